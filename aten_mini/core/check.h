@@ -1,0 +1,89 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include <aten_mini/core/array_ref.h>
+#include <aten_mini/core/scalar.h>
+#include <aten_mini/core/tensor_options.h>
+
+// Note [Naming the operator]
+// A check says what is wrong with which argument, and does not name its operator. The generated
+// kernel of each operator catches an Error on its way out and puts its own name in front. The
+// outermost wins, so the message names what the user called even when a composite's helper failed.
+
+namespace at::inline mini {
+
+class Error;
+class IndexError;
+class ValueError;
+class TypeError;
+class NotImplementedError;
+class OutOfMemoryError;
+
+namespace detail {
+
+/// One borrowed piece of a message. All formatting happens out of line.
+struct MessagePart {
+  enum class Kind : uint8_t { Text, Integer, Real, List, Device };
+
+  MessagePart(const char* text) : MessagePart(std::string_view(text)) {}
+  template <class T>
+    requires std::is_convertible_v<const T&, std::string_view>
+  MessagePart(const T& value) : kind(Kind::Text), text(value) {}
+  template <class T>
+    requires std::is_integral_v<T>
+  MessagePart(T value) : kind(Kind::Integer), integer(static_cast<int64_t>(value)) {}
+  MessagePart(double value) : kind(Kind::Real), real(value) {}
+  template <class T>
+    requires(std::is_class_v<T> && std::is_convertible_v<const T&, IntArrayRef>)
+  MessagePart(const T& value) : kind(Kind::List), list(value) {}
+  MessagePart(Device value) : kind(Kind::Device), device(value) {}
+  MessagePart(DeviceType value) : MessagePart(toString(value)) {}
+  MessagePart(ScalarType value) : MessagePart(toString(value)) {}
+  MessagePart(MemoryFormat value) : MessagePart(toString(value)) {}
+  MessagePart(const Scalar& value)
+      : MessagePart(value.isFloatingPoint() ? MessagePart(value.cast<double>())
+                                            : MessagePart(value.cast<int64_t>())) {}
+
+  Kind kind;
+  union {
+    std::string_view text;
+    int64_t integer;
+    double real;
+    IntArrayRef list;
+    Device device;
+  };
+};
+
+template <class E>
+[[noreturn]] AT_API void throw_error(std::initializer_list<MessagePart> parts);
+
+AT_API void emit_warning(std::initializer_list<MessagePart> parts);
+
+/// Rethrows the exception being handled, as one raised by the operator `name`.
+[[noreturn]] AT_API void rethrow_from(const char* name);
+
+}  // namespace detail
+
+/// Throws an E whose message joins the parts: text, numbers, shapes, dtypes and devices.
+template <class E = Error, class... Parts>
+[[noreturn]] AT_INLINE void fail(const Parts&... parts) {
+  detail::throw_error<E>({detail::MessagePart(parts)...});
+}
+
+/// Fails unless `condition` holds. The parts are evaluated either way, so keep them cheap.
+template <class E = Error, class... Parts>
+AT_INLINE void check(bool condition, const Parts&... parts) {
+  if (!condition) [[unlikely]] {
+    fail<E>(parts...);
+  }
+}
+
+/// Hands a message to the warning handler.
+template <class... Parts>
+void warn(const Parts&... parts) {
+  detail::emit_warning({detail::MessagePart(parts)...});
+}
+
+}  // namespace at::inline mini
