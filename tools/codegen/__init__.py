@@ -1,0 +1,1 @@
+"""The operator generator: YAML is parsed into a validated model, which small emitters print."""

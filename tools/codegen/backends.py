@@ -1,0 +1,34 @@
+"""The built-in backends, as data: no emitter has a branch for one of them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Backend:
+    key: str
+    """The name of its DispatchKey."""
+
+    namespace: str
+    """Of its direct calls and its loops, and the folder of its headers."""
+
+    loops_suffix: str | None = None
+    """The ending of the files that instantiate its loops. None if it has no impls at all."""
+
+    guard: str | None = None
+    """The class, made from a Device, that makes that device current while an impl runs."""
+
+    guard_header: str | None = None
+
+    @property
+    def has_impls(self) -> bool:
+        return self.loops_suffix is not None
+
+
+BACKENDS = {
+    backend.key: backend
+    for backend in (
+        Backend("CPU", "cpu", ".cpp"),
+        Backend("CUDA", "cuda", ".cu", "at::cuda::DeviceGuard", "aten_mini/cuda/device_guard.h"),
+        Backend("Meta", "meta"),
+    )
+}

@@ -1,0 +1,122 @@
+"""The part of a structured operator that its forms share: run meta, bind outputs, run an impl."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .. import cpp_text, cpp_types
+from ..backends import Backend
+from ..cpp_signatures import Parameter, Signature
+from ..model import Formula, Library, Loops, Structured
+from ..schema import Argument, Form, Schema
+from . import native_headers
+
+
+def includes(library: Library, structured: Structured) -> Iterator[str]:
+    yield "aten_mini/structured/output_policy.h"
+    yield native_headers.structured_header(library, structured)
+    for backend in filter(structured.has_impl, library.backends):
+        if backend.guard_header:
+            yield backend.guard_header
+        if structured.loops:
+            yield f"aten_mini/{backend.namespace}/{structured.loops.kind}.h"
+        if structured.shared_impl:
+            yield f"aten_mini/{backend.namespace}/shared_impls.h"
+
+
+def generated_meta(structured: Structured) -> str:
+    """The formula takes the tensors and then the numbers, each in the order of the schema."""
+    inputs = structured.out.inputs
+    tensors = ", ".join(f"&{cpp_types.name(a)}" for a in inputs if a.type.is_tensor)
+    body = [f"  build_pointwise({{{tensors}}}, kRules);"]
+    body += [
+        f'  add_constant({cpp_types.name(a)}, "{a.name}");' for a in inputs if not a.type.is_tensor
+    ]
+    signature = native_headers.meta_signature(structured)
+    return cpp_text.definition(replace(signature, name=f"{structured.name}_meta::meta"), body)
+
+
+def runner(library: Library, structured: Structured) -> str:
+    inputs = structured.out.inputs
+    meta = "const auto precomputed = op.meta" if structured.precomputed else "op.meta"
+    named = [f'{{"{a.name}", {cpp_types.name(a)}}}' for a in inputs if a.type.is_tensor]
+    backends = [b for b in library.backends if structured.has_impl(b) or not b.has_impls]
+    keys = ", ".join(f"at::DispatchKey::{b.key}" for b in backends)
+    body = [
+        f"  native::{structured.name}_meta op;",
+        "  outputs.attach(op);",
+        cpp_text.call("[[maybe_unused]] " * bool(structured.precomputed) + meta, cpp_types.names(inputs)),
+        cpp_text.call("outputs.bind", [f"{{{', '.join(named)}}}", f"at::DispatchKeySet({keys})"]),
+    ]
+    for backend in filter(structured.has_impl, backends):
+        body += [f"  if (outputs.key() == at::DispatchKey::{backend.key}) {{"]
+        body += [*_run_impl(structured, backend), "  }"]
+    parameters = (Parameter("at::detail::OutputPolicy&", "outputs"), *native_headers.parameters(inputs))
+    signature = Signature("void", f"run_{structured.name}", parameters)
+    return cpp_text.definition(signature, [*body, "  outputs.finish();"])
+
+
+def form_body(schema: Schema, structured: Structured) -> list[str]:
+    """One form: it chooses the output policy, and that is all."""
+    count = len(structured.out.outs)
+    arguments = [f'"{schema.name}"', "backend"]
+    if schema.form is Form.FUNCTIONAL:
+        policy = f"FunctionalOutputs<{count}>"
+        results = [f"at::Tensor(outputs.take({i}))" for i in range(count)]
+        if schema.options:
+            arguments.append(f"at::TensorOptions({', '.join(cpp_types.names(schema.options))})")
+    elif schema.form is Form.INPLACE:
+        policy = "InplaceOutput"
+        results = [cpp_types.name(schema.arguments[0])]
+        arguments += results
+    else:
+        policy = f"GivenOutputs<{count}>"
+        results = cpp_types.names(schema.outs)
+        named = (f'{{"{a.name}", {cpp_types.name(a)}}}' for a in schema.outs)
+        arguments.append(f"{{{', '.join(named)}}}")
+    inputs = [_as_structured(a) for a in structured.out.inputs]
+    return [
+        cpp_text.call(f"at::detail::{policy} outputs", arguments),
+        cpp_text.call(f"run_{structured.name}", ["outputs", *inputs]),
+        f"  return {results[0]};" if count == 1 else cpp_text.wrap("return {", results, "};", 2),
+    ]
+
+
+def loop_arguments(formula: Formula) -> str:
+    return f"formula::{formula.name}, at::Dtypes::{formula.dtypes}"
+
+
+def _as_structured(argument: Argument) -> str:
+    is_optional_tensor = argument.type.is_tensor and argument.type.is_optional
+    name = cpp_types.name(argument)
+    return f"at::detail::or_undefined({name})" if is_optional_tensor else name
+
+
+def _run_impl(structured: Structured, backend: Backend) -> Iterator[str]:
+    outputs = [f"outputs[{i}]" for i in range(len(structured.out.outs))]
+    if backend.guard:
+        yield f"    const {backend.guard} guard(outputs.device());"
+    yield cpp_text.call("op.bind_outputs", outputs, 4)
+    if backend.key in structured.impls:
+        inputs = [
+            "precomputed." * any(a is v for v in structured.precomputed_values) + cpp_types.name(a)
+            for a in structured.impl_inputs
+        ]
+        head = f"native::{structured.impls[backend.key]}{{op}}.impl"
+        yield cpp_text.call(head, [*inputs, *outputs], 4)
+    elif structured.loops:
+        yield from _run_loops(structured.loops, backend)
+    else:
+        yield f"    at::{backend.namespace}::{structured.shared_impl}(op);"
+
+
+def _run_loops(loops: Loops, backend: Backend) -> Iterator[str]:
+    run = f"at::{backend.namespace}::run_{loops.kind}"
+    if len(loops.formulas) == 1:
+        yield f"    {run}<{loop_arguments(loops.formulas[0])}>(op);"
+        return
+    yield "    switch (static_cast<decltype(op)::Formula>(op.formula())) {"
+    for formula in loops.formulas:
+        yield f"      case decltype(op)::{formula.name}:"
+        yield f"        {run}<{loop_arguments(formula)}>(op);"
+        yield "        break;"
+    yield "    }"

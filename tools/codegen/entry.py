@@ -1,0 +1,190 @@
+"""One operator entry of the YAML, read and checked on its own."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from . import cpp_types, derive
+from .backends import BACKENDS
+from .errors import Location, located, require
+from .model import (
+    ANY_DEVICE,
+    COMPOSITE,
+    ITERATOR,
+    Family,
+    Formula,
+    HandWritten,
+    Loops,
+    Precomputed,
+    Structured,
+)
+from .schema import Schema
+from .schema_parser import parse_precomputed, parse_schema
+from .yaml_source import Node
+
+# The keys that say what kind of entry it is, each with the keys that only that kind may have.
+_KINDS = {
+    "structured": ("structured_inherits", "precomputed", "pointwise", "reduction", "shared_impl"),
+    "structured_delegate": (),
+    "alias_of": ("bind", "casts_output"),
+}
+_KEYS = (
+    "func",
+    *_KINDS,
+    *(key for keys in _KINDS.values() for key in keys),
+    "dispatch",
+    "autogen",
+    "copy_of",
+    "variants",
+    "python_module",
+    "manual_cpp_binding",
+    "cpp_no_default_args",
+)
+_DERIVATIONS = {
+    "functional": derive.functional,
+    "factory": derive.factory,
+    "inplace": derive.inplace,
+    "out": derive.out,
+    "copy": derive.view_copy,
+}
+_DTYPE_SETS = ("all", "numeric", "floating", "integral", "integer", "bool")
+_FORMULA_KEYS = ("formula", "dtypes", "formulas")
+_POINTWISE_KEYS = (*_FORMULA_KEYS, "promotion", "predicate", "casts_output", "meta")
+
+
+@dataclass(frozen=True)
+class Entry:
+    schema: Schema
+    family: Family
+    location: Location
+    fields: Mapping[str, Node]
+    body: Structured | HandWritten | None
+    """None if the entry refers to another, by `structured_delegate` or `alias_of`."""
+
+    derived: Mapping[str, Schema]
+    """What `autogen` asks for, by its word."""
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return _flag(self.fields, key, default)
+
+
+def read_entry(node: Node, family: Family) -> Entry:
+    name = re.sub(r"\s", "", node.peek("func").partition("(")[0])
+    location = Location(node.location.file, node.location.line, name)
+    with located(location):
+        fields = node.mapping(_KEYS)
+        require("func" in fields, "an entry needs the key 'func', or 'family'")
+        with located(fields["func"].location):
+            schema = parse_schema(fields["func"].text())
+        require(not cpp_types.is_keyword(schema.name), "its name is a keyword of C++")
+        if "structured" in fields and not fields["structured"].flag():
+            del fields["structured"]
+        body = _read_body(schema, fields)
+        require(
+            not (isinstance(body, Structured) and body.loops) or family.formulas_header,
+            "its formula needs a header: put '- family: NAME' with 'formulas: HEADER' above it",
+        )
+        return Entry(schema, family, location, fields, body, _read_autogen(schema, fields))
+
+
+def read_family(node: Node) -> Family:
+    fields = node.mapping(("family", "formulas"))
+    header = fields["formulas"].text() if "formulas" in fields else None
+    if header and not re.fullmatch(r"[A-Za-z0-9_./+-]+", header):
+        raise fields["formulas"].error(f"'formulas' must be an include path, got '{header}'")
+    return Family(fields["family"].identifier(), header)
+
+
+def _flag(fields: Mapping[str, Node], key: str, default: bool = False) -> bool:
+    return fields[key].flag() if key in fields else default
+
+
+def _at_most_one(fields: Mapping[str, Node], *keys: str) -> str | None:
+    given = [key for key in keys if key in fields]
+    if len(given) > 1:
+        raise fields[given[1]].error(f"'{given[1]}' cannot stand beside '{given[0]}'")
+    return given[0] if given else None
+
+
+def _read_body(schema: Schema, fields: Mapping[str, Node]) -> Structured | HandWritten | None:
+    kind = _at_most_one(fields, *_KINDS)
+    for owner, keys in _KINDS.items():
+        for key in keys:
+            if key in fields and kind != owner:
+                raise fields[key].error(f"'{key}' needs '{owner}'")
+    if kind == "structured":
+        return _read_structured(schema, fields)
+    if kind is not None:
+        _at_most_one(fields, kind, "dispatch")
+        return None
+    if "dispatch" not in fields:
+        return HandWritten({COMPOSITE: schema.name + "_out" * bool(schema.outs)})
+    functions = fields["dispatch"].mapping((*BACKENDS, COMPOSITE, ANY_DEVICE))
+    require(functions, "'dispatch' names no kernel")
+    return HandWritten({key: node.identifier() for key, node in functions.items()})
+
+
+def _read_structured(schema: Schema, fields: Mapping[str, Node]) -> Structured:
+    impls = fields["dispatch"].mapping(BACKENDS) if "dispatch" in fields else {}
+    for key, node in impls.items():
+        if not BACKENDS[key].has_impls:
+            raise node.error(f"a structured operator's {key} kernel is its meta function")
+    generic = _at_most_one(fields, "pointwise", "reduction", "shared_impl")
+    loops = _read_loops(generic, fields[generic]) if generic and generic != "shared_impl" else None
+    base_class = ITERATOR if loops else "MetaBase"
+    if "structured_inherits" in fields:
+        base_class = fields["structured_inherits"].choice({base_class, ITERATOR})
+    precomputed = []
+    for item in fields["precomputed"].items() if "precomputed" in fields else ():
+        with located(item.location):
+            precomputed.append(Precomputed(*parse_precomputed(item.text())))
+    return Structured(
+        schema,
+        base_class,
+        tuple(precomputed),
+        {key: node.identifier() for key, node in impls.items()},
+        loops,
+        fields["shared_impl"].identifier() if generic == "shared_impl" else None,
+    )
+
+
+def _read_loops(kind: str, node: Node) -> Loops:
+    fields = node.mapping(_POINTWISE_KEYS if kind == "pointwise" else _FORMULA_KEYS)
+    _at_most_one(fields, "formulas", "formula")
+    _at_most_one(fields, "formulas", "dtypes")
+    if "formulas" in fields:
+        sets = fields["formulas"].mapping()
+    elif "formula" in fields and "dtypes" in fields:
+        sets = {fields["formula"].identifier(): fields["dtypes"]}
+    else:
+        sets = {}
+    if not sets:
+        raise node.error(f"'{kind}' needs 'formula' and 'dtypes', or 'formulas'")
+
+    def choice(key: str, *valid: str) -> str:
+        return fields[key].choice(valid) if key in fields else valid[0]
+
+    is_manual = choice("meta", "generated", "manual") == "manual" or "formulas" in fields
+    return Loops(
+        kind,
+        tuple(Formula(name, n.choice(_DTYPE_SETS).capitalize()) for name, n in sets.items()),
+        has_generated_meta=kind == "pointwise" and not is_manual,
+        promotion=choice("promotion", "common", "float", "none").capitalize(),
+        is_predicate=_flag(fields, "predicate"),
+        casts_output=_flag(fields, "casts_output", default=True),
+    )
+
+
+def _read_autogen(schema: Schema, fields: Mapping[str, Node]) -> dict[str, Schema]:
+    """A list of words, or a mapping from each to the overload's name, where `default` is none."""
+    if "autogen" not in fields:
+        return {}
+    node = fields["autogen"]
+    overloads: dict[str, str | None] = {}
+    if node.is_mapping:
+        for word, value in node.mapping(_DERIVATIONS).items():
+            overloads[word] = "" if value.text() == "default" else value.identifier()
+    else:
+        overloads = dict.fromkeys(node.words(_DERIVATIONS))
+    with located(node.location):
+        return {word: _DERIVATIONS[word](schema, name) for word, name in overloads.items()}

@@ -1,0 +1,306 @@
+"""The validated model of a library of operators: all that the emitters know."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from .backends import Backend
+from .errors import InputError, Location, require
+from .schema import Argument, Form, Literal, Schema
+
+ITERATOR = "TensorIteratorBase"
+
+# The limits of aten_mini/structured/.
+MAX_ITERATOR_INPUTS = 4
+MAX_CONSTANTS = 3
+
+
+@dataclass(frozen=True)
+class Family:
+    """Operators that share generated source files, and the header of their formulas."""
+
+    name: str
+    formulas_header: str | None = None
+
+
+@dataclass(frozen=True)
+class Formula:
+    name: str
+    dtypes: str
+    """The name of a set in `at::Dtypes`."""
+
+
+@dataclass(frozen=True)
+class Loops:
+    """The formulas from which each backend builds an operator's impl."""
+
+    kind: str
+    """`pointwise` or `reduction`."""
+
+    formulas: tuple[Formula, ...]
+    has_generated_meta: bool = False
+    promotion: str = "Common"
+    is_predicate: bool = False
+    casts_output: bool = True
+
+
+@dataclass(frozen=True)
+class Precomputed:
+    """Values that meta hands to impl, in the place of the argument `replaces` or after all."""
+
+    replaces: str | None
+    values: tuple[Argument, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Structured:
+    """A meta function and its impls. It is the body of every form of its operator."""
+
+    out: Schema
+    base_class: str
+    precomputed: tuple[Precomputed, ...]
+    impls: Mapping[str, str]
+    """The hand-written impl class of each key. It takes the place of `loops` or `shared_impl`."""
+
+    loops: Loops | None
+    shared_impl: str | None
+    """A function that every backend has and that needs only the meta object."""
+
+    def __post_init__(self) -> None:
+        require(self.out.form is Form.OUT, "'structured: True' belongs on the out= form")
+        require(
+            not any(a.type.is_list for a in self.out.outs),
+            "an operator with a list output cannot be structured: its number of outputs varies",
+        )
+        require(
+            self.impls or self.loops or self.shared_impl,
+            "a structured operator needs 'dispatch', 'pointwise', 'reduction' or 'shared_impl'",
+        )
+        if self.base_class == ITERATOR:
+            require(len(self.out.outs) == 1, f"{ITERATOR} has exactly one output")
+        names = [a.name for a in self.out.inputs]
+        for item in self.precomputed:
+            require(
+                item.replaces is None or item.replaces in names,
+                f"'precomputed' replaces '{item.replaces}', which is no argument",
+            )
+            if item.replaces:
+                names.remove(item.replaces)
+            for value in item.values:
+                require(
+                    not (value.type.is_tensor or value.type.is_list or value.default),
+                    f"the precomputed '{value}' must be a single value without a default",
+                )
+        impl_names = [a.name for a in (*self.impl_inputs, *self.out.outs)]
+        require(len(set(impl_names)) == len(impl_names), "'precomputed' repeats a name")
+        if self.loops and self.loops.has_generated_meta:
+            self._check_generated_meta()
+
+    @property
+    def name(self) -> str:
+        """The operator's name and what its overload says beside `out`: `div_mode`."""
+        noise = {"out", *(a.name for a in self.out.outs)}
+        words = [] if self.out.overload in noise else self.out.overload.split("_")
+        return "_".join([self.out.name, *(w for w in words if w and w not in noise)])
+
+    @property
+    def precomputed_values(self) -> tuple[Argument, ...]:
+        return tuple(value for item in self.precomputed for value in item.values)
+
+    @property
+    def impl_inputs(self) -> tuple[Argument, ...]:
+        replacements = {item.replaces: item.values for item in self.precomputed}
+        kept = [b for a in self.out.inputs for b in replacements.get(a.name, (a,))]
+        added = [v for item in self.precomputed if item.replaces is None for v in item.values]
+        return (*kept, *added)
+
+    def has_impl(self, backend: Backend) -> bool:
+        is_generic = self.loops is not None or self.shared_impl is not None
+        return backend.has_impls and (is_generic or backend.key in self.impls)
+
+    def check_form(self, schema: Schema) -> None:
+        """Refuses a functional or in-place schema that disagrees with the out= one."""
+        require(schema.form is not Form.OUT, "an out= form cannot delegate to another")
+        ours = [_essence(a) for a in self.out.inputs]
+        theirs = [_essence(a) for a in schema.arguments if a not in schema.options]
+        require(
+            ours == theirs,
+            f"its arguments ({', '.join(theirs)}) differ from those of "
+            f"{self.out.full_name} ({', '.join(ours)})",
+        )
+        count = len(self.out.outs)
+        require(
+            len(schema.results) == count
+            and all(r.type.is_tensor and not r.type.is_list for r in schema.results)
+            and not schema.is_view,
+            f"it must return {count} Tensor{'s' * (count > 1)}, as {self.out.full_name} does",
+        )
+
+    def _check_generated_meta(self) -> None:
+        types = [str(a.type) for a in self.out.inputs]
+        tensors, constants = types.count("Tensor"), len(types) - types.count("Tensor")
+        require(
+            all(t in ("Tensor", "Scalar", "float", "int") for t in types)
+            and 1 <= tensors <= MAX_ITERATOR_INPUTS
+            and constants <= MAX_CONSTANTS
+            and not self.precomputed,
+            f"a generated meta function takes 1 to {MAX_ITERATOR_INPUTS} Tensors and at most "
+            f"{MAX_CONSTANTS} numbers, and precomputes nothing; say 'meta: manual' and write one",
+        )
+
+
+def _essence(argument: Argument) -> str:
+    """What must agree between the forms of an operator."""
+    plain = replace(argument, type=replace(argument.type, alias=None), default=None)
+    return "*" * argument.is_keyword_only + str(plain)
+
+
+COMPOSITE = "Composite"
+ANY_DEVICE = "Any"
+
+
+@dataclass(frozen=True)
+class HandWritten:
+    """Functions in `native::`, by backend key, or one under COMPOSITE or ANY_DEVICE."""
+
+    functions: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        for key in (COMPOSITE, ANY_DEVICE):
+            require(
+                key not in self.functions or len(self.functions) == 1,
+                f"'{key}' serves every backend, so it stands alone in 'dispatch'",
+            )
+
+
+@dataclass(frozen=True)
+class Forward:
+    """A call of another operator. Each of its arguments gets an argument of ours, or a literal."""
+
+    target: Schema
+    sources: tuple[Argument | Literal, ...]
+    casts_output: bool = True
+
+
+@dataclass(frozen=True)
+class CopyOfResults:
+    """A call of `source`, whose results are copied: to new contiguous tensors, or to `out=`."""
+
+    source: Schema
+
+
+@dataclass(frozen=True)
+class InplaceView:
+    """Gives the first argument the geometry of `view`'s result."""
+
+    view: Schema
+
+
+Body = Structured | HandWritten | Forward | CopyOfResults | InplaceView
+
+
+@dataclass(frozen=True)
+class Function:
+    """One overload of an operator."""
+
+    schema: Schema
+    body: Body
+    family: Family
+    location: Location
+    is_function: bool = True
+    """Whether it is a free function in C++ and in Python."""
+
+    is_method: bool = False
+    python_module: str | None = None
+    """`nn` if Python has the free function in `nn.functional`, and not at the top."""
+
+    manual_cpp_binding: bool = False
+    cpp_no_default_args: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        if self.is_method:
+            require(
+                any(
+                    a.name == "self" and a.type.is_tensor and not a.type.is_list
+                    for a in self.schema.arguments
+                ),
+                "a method needs an argument 'Tensor self'",
+            )
+
+    @property
+    def is_composite(self) -> bool:
+        if isinstance(self.body, HandWritten):
+            return COMPOSITE in self.body.functions
+        return isinstance(self.body, Forward | CopyOfResults)
+
+    def has_kernel(self, backend: Backend) -> bool:
+        if isinstance(self.body, Structured):
+            return self.body.has_impl(backend) or not backend.has_impls
+        if isinstance(self.body, HandWritten):
+            return bool({backend.key, COMPOSITE, ANY_DEVICE} & self.body.functions.keys())
+        return True
+
+
+def identifier(schema: Schema) -> str:
+    """The C++ name of an overload's kernel and table: `add_Tensor`."""
+    return f"{schema.name}_{schema.overload}" if schema.overload else schema.name
+
+
+@dataclass(frozen=True)
+class Library:
+    namespace: str
+    """`aten` for the built-in operators."""
+
+    origin: str
+    """The name of the YAML file."""
+
+    functions: tuple[Function, ...]
+    """In the order of the YAML, each entry before what it generates."""
+
+    backends: tuple[Backend, ...]
+    """Those that this build has."""
+
+    def __post_init__(self) -> None:
+        owners: dict[str, Function] = {}
+        for function in self.functions:
+            names = [identifier(function.schema)]
+            if isinstance(function.body, Structured) and function.schema == function.body.out:
+                names.append(f"{function.body.name}_meta")
+            for name in names:
+                first = owners.setdefault(name, function)
+                if first is not function:
+                    raise InputError(
+                        f"{function.schema.full_name} clashes with {first.schema.full_name} of "
+                        f"line {first.location.line}: both are '{name}' in C++",
+                        function.location,
+                    )
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.namespace == "aten"
+
+    @property
+    def cpp_namespace(self) -> str:
+        return "at::inline mini" if self.is_builtin else self.namespace
+
+    @property
+    def cpp_qualifier(self) -> str:
+        return "at" if self.is_builtin else self.namespace
+
+    @property
+    def include_folder(self) -> str:
+        return "aten_mini" if self.is_builtin else self.namespace
+
+    @cached_property
+    def families(self) -> dict[Family, list[Function]]:
+        families: dict[Family, list[Function]] = {}
+        for function in self.functions:
+            families.setdefault(function.family, []).append(function)
+        return families
+
+
+def structured_in(functions: Iterable[Function]) -> list[Structured]:
+    """The structured operators whose out= form is among `functions`."""
+    return [
+        f.body for f in functions if isinstance(f.body, Structured) and f.schema == f.body.out
+    ]
