@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+
+#include <aten_mini/core/check.h>
+#include <aten_mini/core/cpu_count.h>
+#include <aten_mini/core/parallel.h>
+#include <aten_mini/core/worker_pool.h>
+
+namespace at::inline mini {
+namespace {
+
+/// More chunks than threads let the quick ones make up for one that is late or preempted.
+constexpr int64_t kChunksPerThread = 8;
+
+constinit std::atomic<int> thread_count{0};  // 0 until first asked for or set
+constinit std::atomic<const detail::LongWorkHooks*> long_work_hooks{nullptr};
+
+int default_thread_count() {
+  const char* text = std::getenv("ATEN_MINI_NUM_THREADS");
+  if (text == nullptr || *text == '\0') {
+    return std::min(detail::available_cpus(), detail::kMaxThreads);
+  }
+  char* rest = nullptr;
+  const long count = std::strtol(text, &rest, 10);
+  check<ValueError>(*rest == '\0' && count >= 1 && count <= detail::kMaxThreads,
+                    "ATEN_MINI_NUM_THREADS must be a number from 1 to ", detail::kMaxThreads,
+                    ", got '", text, "'");
+  return static_cast<int>(count);
+}
+
+}  // namespace
+
+int get_num_threads() {
+  int count = thread_count.load(std::memory_order_relaxed);
+  if (count != 0) return count;
+  const int initial = default_thread_count();
+  return thread_count.compare_exchange_strong(count, initial) ? initial : count;
+}
+
+void set_num_threads(int count) {
+  check(count >= 1 && count <= detail::kMaxThreads, "set_num_threads: count must be from 1 to ",
+        detail::kMaxThreads, ", got ", count);
+  thread_count.store(count, std::memory_order_relaxed);
+}
+
+namespace detail {
+
+void set_long_work_hooks(const LongWorkHooks* hooks) {
+  long_work_hooks.store(hooks, std::memory_order_release);
+}
+
+void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction function,
+                  const void* context) {
+  if (begin >= end) return;
+  if (in_parallel_region) return function(context, begin, end);
+
+  const int threads = get_num_threads();
+  const int64_t chunks =
+      std::min((end - begin - 1) / std::max<int64_t>(grain, 1) + 1, threads * kChunksPerThread);
+  const int useful_threads = static_cast<int>(std::min<int64_t>(threads, chunks));
+
+  const LongWorkHooks* hooks = long_work_hooks.load(std::memory_order_acquire);
+  void* token = hooks != nullptr ? hooks->enter() : nullptr;
+  in_parallel_region = true;
+  // Not a destructor, since `leave` may end the thread by unwinding, as Python does at its exit.
+  const auto leave = [&] {
+    in_parallel_region = false;
+    if (hooks != nullptr) hooks->leave(token);
+  };
+  try {
+    if (useful_threads == 1 || !run_on_workers(begin, end, chunks - chunks % useful_threads,
+                                               useful_threads, function, context)) {
+      function(context, begin, end);
+    }
+  } catch (...) {
+    leave();
+    throw;
+  }
+  leave();
+}
+
+}  // namespace detail
+}  // namespace at::inline mini

@@ -1,0 +1,236 @@
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <ctime>
+#include <exception>
+#include <new>
+#include <utility>
+
+#include <aten_mini/core/worker_pool.h>
+
+namespace at::inline mini::detail {
+
+constinit thread_local bool in_parallel_region = false;
+
+namespace {
+
+/// Long enough to bridge the gap between two operators, in which a wake-up would cost more.
+constexpr int64_t kSpinNanoseconds = 200'000;
+
+int64_t now_in_nanoseconds() {
+  timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+void relax_cpu() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+/// A place where one thread waits for another: by spinning for a while, and then asleep.
+class Doorbell {
+ public:
+  /// After each ring it spins again, even if it woke too late: more work is then likely to follow.
+  template <class Condition>
+  void wait_until(Condition ready) {
+    while (!spin_until(ready)) {
+      pthread_mutex_lock(&mutex_);
+      asleep_.store(true);
+      while (asleep_.load() && !ready()) pthread_cond_wait(&woken_, &mutex_);
+      asleep_.store(false);
+      pthread_mutex_unlock(&mutex_);
+    }
+  }
+
+  /// Follows the sequentially consistent store that makes the condition true.
+  void ring() {
+    if (!asleep_.load()) return;
+    pthread_mutex_lock(&mutex_);
+    asleep_.store(false);
+    pthread_mutex_unlock(&mutex_);
+    pthread_cond_signal(&woken_);
+  }
+
+ private:
+  template <class Condition>
+  static bool spin_until(Condition ready) {
+    if (ready()) return true;
+    const int64_t deadline = now_in_nanoseconds() + kSpinNanoseconds;
+    do {
+      for (int i = 0; i < 512; ++i) {
+        if (ready()) return true;
+        relax_cpu();
+      }
+      sched_yield();  // the awaited thread may need this very CPU
+    } while (now_in_nanoseconds() < deadline);
+    return false;
+  }
+
+  std::atomic<bool> asleep_{false};
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  pthread_cond_t woken_ = PTHREAD_COND_INITIALIZER;
+};
+
+struct Job {
+  int64_t begin;
+  int64_t end;
+  int64_t chunk_size;
+  int threads;
+  RangeFunction function;
+  const void* context;
+};
+
+class WorkerPool;
+
+/// What belongs to one thread of a job. Seat 0 is the caller's.
+struct alignas(128) Seat {
+  enum State : uint8_t { kIdle, kInvited, kWorking };
+
+  bool move(State from, State to) { return state.compare_exchange_strong(from, to); }
+
+  WorkerPool* pool = nullptr;
+  int index = 0;
+  std::atomic<State> state{kIdle};
+  std::atomic<int64_t> next_chunk{0};
+  int64_t end_chunk = 0;
+  Doorbell doorbell;
+};
+
+/// Each thread starts on a share of its own, so that repeated calls find their data in the same
+/// core's cache, and then takes what is left of the others. Nobody waits for a worker to wake.
+class WorkerPool {
+ public:
+  WorkerPool() { seats_[0] = &caller_; }
+
+  bool try_acquire() { return !busy_.exchange(true, std::memory_order_acquire); }
+
+  /// Runs the job and releases the pool.
+  void run(const Job& job) {
+    while (seat_count_ < job.threads && start_worker()) ++seat_count_;
+    job_ = job;
+    job_.threads = std::min(job.threads, seat_count_);
+    const int64_t chunks = (job.end - job.begin - 1) / job.chunk_size + 1;
+    for (int i = 0; i < job_.threads; ++i) {
+      seats_[i]->next_chunk.store(chunks * i / job_.threads, std::memory_order_relaxed);
+      seats_[i]->end_chunk = chunks * (i + 1) / job_.threads;
+    }
+    for (int i = 1; i < job_.threads; ++i) {
+      seats_[i]->state.store(Seat::kInvited);
+      seats_[i]->doorbell.ring();
+    }
+    work(0);
+    for (int i = 1; i < job_.threads; ++i) {
+      Seat& seat = *seats_[i];
+      if (seat.move(Seat::kInvited, Seat::kIdle)) continue;
+      caller_.doorbell.wait_until([&] { return seat.state.load() == Seat::kIdle; });
+    }
+    const std::exception_ptr error = std::exchange(error_, nullptr);
+    failed_.store(false, std::memory_order_relaxed);
+    busy_.store(false, std::memory_order_release);
+    if (error) std::rethrow_exception(error);
+  }
+
+ private:
+  void work(int own_seat) noexcept {
+    try {
+      for (int i = 0; i < job_.threads; ++i) drain(*seats_[(own_seat + i) % job_.threads]);
+    } catch (...) {
+      if (!failed_.exchange(true)) error_ = std::current_exception();
+    }
+  }
+
+  void drain(Seat& seat) {
+    while (!failed_.load(std::memory_order_relaxed)) {
+      const int64_t chunk = seat.next_chunk.fetch_add(1, std::memory_order_relaxed);
+      if (chunk >= seat.end_chunk) return;
+      const int64_t first = job_.begin + chunk * job_.chunk_size;
+      job_.function(job_.context, first, first + std::min(job_.chunk_size, job_.end - first));
+    }
+  }
+
+  static void* serve(void* argument) {
+    Seat& seat = *static_cast<Seat*>(argument);
+    in_parallel_region = true;
+    while (true) {
+      seat.doorbell.wait_until([&] { return seat.state.load() == Seat::kInvited; });
+      if (!seat.move(Seat::kInvited, Seat::kWorking)) continue;
+      seat.pool->work(seat.index);
+      seat.state.store(Seat::kIdle);
+      seat.pool->caller_.doorbell.ring();
+    }
+  }
+
+  /// If the system refuses a thread, the job runs on those that there are.
+  bool start_worker() {
+    auto* seat = new (std::nothrow) Seat;
+    if (seat == nullptr) return false;
+    seat->pool = this;
+    seat->index = seat_count_;
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, size_t{4} << 20);
+    // Signals are for the program's own threads, so workers inherit a mask that blocks them.
+    sigset_t blocked;
+    sigset_t previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    pthread_t thread;
+    const bool started = pthread_create(&thread, &attributes, serve, seat) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    pthread_attr_destroy(&attributes);
+
+    if (started) {
+      seats_[seat_count_] = seat;
+    } else {
+      delete seat;
+    }
+    return started;
+  }
+
+  Seat caller_;
+  Job job_ = {};
+  std::atomic<bool> busy_{false};
+  std::atomic<bool> failed_{false};
+  std::exception_ptr error_;
+  int seat_count_ = 1;
+  Seat* seats_[kMaxThreads] = {};
+};
+
+// Never destroyed: workers sleep through the exit of the process.
+constinit std::atomic<WorkerPool*> process_pool{nullptr};
+
+WorkerPool& get_pool() {
+  WorkerPool* pool = process_pool.load(std::memory_order_acquire);
+  if (pool != nullptr) return *pool;
+  // A child has none of the workers, and their locks may be held: it starts a pool of its own.
+  static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] { pthread_atfork(nullptr, nullptr, [] { process_pool = nullptr; }); });
+  auto* fresh = new WorkerPool;
+  if (process_pool.compare_exchange_strong(pool, fresh)) return *fresh;
+  delete fresh;
+  return *pool;
+}
+
+}  // namespace
+
+bool run_on_workers(int64_t begin, int64_t end, int64_t chunks, int threads, RangeFunction function,
+                    const void* context) {
+  WorkerPool& pool = get_pool();
+  if (!pool.try_acquire()) return false;
+  pool.run({begin, end, (end - begin - 1) / chunks + 1, threads, function, context});
+  return true;
+}
+
+}  // namespace at::inline mini::detail
