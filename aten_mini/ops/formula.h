@@ -1,0 +1,176 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <aten_mini/core/macros.h>
+#include <aten_mini/core/scalar_type.h>
+
+// Note [Formulas]
+// A formula is an empty struct whose call operator is a template over T: a number on a CUDA device,
+// and a vector of numbers on the host. Its arguments are the operator's inputs and then its
+// constants, all in the compute dtype. It returns a T or, if it is a predicate, a comparison.
+//
+// So a formula cannot branch on a value. It spells literals `T(3)`, and uses arithmetic,
+// comparisons, `&&`, `||`, `!` and the functions below, unqualified, so that the vector layer's
+// overloads are found. Integers wrap. Spare lanes of a vector hold ones, and their results are
+// dropped.
+
+#ifdef __CUDACC__
+#define AT_MATH(name) ::name
+#else
+#define AT_MATH(name) __builtin_##name  // spares every loop file <cmath>
+#endif
+
+namespace at::inline mini {
+namespace detail {
+
+[[noreturn]] AT_API void fail_division_by_zero();
+
+template <class T>
+struct ElementOf {
+  using type = T;
+};
+template <class T>
+  requires std::is_class_v<T>
+struct ElementOf<T> {
+  using type = typename T::Element;
+};
+
+template <size_t, class T>
+using Repeat = T;
+
+/// The number of Ts with which F can be called.
+template <class F, class T, class... Arguments>
+constexpr int count_arguments() {
+  if constexpr (requires(const F& f, Arguments... arguments) { f(arguments...); }) {
+    return sizeof...(Arguments);
+  } else {
+    static_assert(sizeof...(Arguments) < 8, "a formula must take only arguments of type T");
+    if constexpr (sizeof...(Arguments) < 8) return count_arguments<F, T, T, Arguments...>();
+  }
+}
+
+}  // namespace detail
+
+namespace formula {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T>;
+
+/// The type of one lane of T.
+template <class T>
+using element_t = typename detail::ElementOf<T>::type;
+
+template <class T>
+inline constexpr bool is_floating = std::is_floating_point_v<element_t<T>>;
+
+/// How many arguments a formula takes.
+template <class Formula, class T>
+inline constexpr int arity = detail::count_arguments<Formula, T>();
+
+/// The dtype in which a formula sees values of the common dtype. See Note [Reduction formulas].
+template <class Formula>
+AT_HOST_DEVICE constexpr ScalarType compute_dtype_for(ScalarType common) {
+  if constexpr (requires { requires Formula::kCountsBools; }) {
+    if (common == ScalarType::Bool) return ScalarType::Long;
+  }
+  return compute_dtype(common);
+}
+
+template <Number T>
+AT_HOST_DEVICE T select(bool condition, T if_true, T if_false) {
+  return condition ? if_true : if_false;
+}
+
+/// Applies a function of numbers to each lane, for what has no vector form.
+template <class F, Number T, class... Rest>
+AT_HOST_DEVICE T map_lanes(F function, T first, Rest... rest) {
+  return function(first, rest...);
+}
+
+/// a * b + c, rounded once where the hardware can.
+template <Number T>
+AT_HOST_DEVICE T fma(T a, T b, T c) {
+  if constexpr (std::is_same_v<T, float>) {
+    return AT_MATH(fmaf)(a, b, c);
+  } else if constexpr (std::is_same_v<T, double>) {
+    return AT_MATH(fma)(a, b, c);
+  } else {
+    using Bits = std::make_unsigned_t<T>;
+    return static_cast<T>(static_cast<Bits>(a) * static_cast<Bits>(b) + static_cast<Bits>(c));
+  }
+}
+
+template <Number T>
+AT_HOST_DEVICE bool is_nan(T x) {
+  return x != x;
+}
+
+/// NaN if either is.
+template <Number T>
+AT_HOST_DEVICE T minimum(T a, T b) {
+  return b < a || is_nan(b) ? b : a;
+}
+template <Number T>
+AT_HOST_DEVICE T maximum(T a, T b) {
+  return b > a || is_nan(b) ? b : a;
+}
+
+/// NaN if x is. Cheaper than `minimum` and `maximum`, because a NaN bound is ignored.
+template <Number T>
+AT_HOST_DEVICE T clamp(T x, T low, T high) {
+  const T raised = low > x ? low : x;
+  return high < raised ? high : raised;
+}
+
+template <Number T>
+AT_HOST_DEVICE T abs(T x) {
+  if constexpr (std::is_same_v<T, float>) {
+    return AT_MATH(fabsf)(x);
+  } else if constexpr (std::is_same_v<T, double>) {
+    return AT_MATH(fabs)(x);
+  } else {
+    return x > 0 ? x : static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(x));
+  }
+}
+
+AT_HOST_DEVICE float floor(float x) { return AT_MATH(floorf)(x); }
+AT_HOST_DEVICE double floor(double x) { return AT_MATH(floor)(x); }
+AT_HOST_DEVICE float ceil(float x) { return AT_MATH(ceilf)(x); }
+AT_HOST_DEVICE double ceil(double x) { return AT_MATH(ceil)(x); }
+AT_HOST_DEVICE float trunc(float x) { return AT_MATH(truncf)(x); }
+AT_HOST_DEVICE double trunc(double x) { return AT_MATH(trunc)(x); }
+/// To the nearest integer, and ties to the even one.
+AT_HOST_DEVICE float rint(float x) { return AT_MATH(rintf)(x); }
+AT_HOST_DEVICE double rint(double x) { return AT_MATH(rint)(x); }
+AT_HOST_DEVICE float sqrt(float x) { return AT_MATH(sqrtf)(x); }
+AT_HOST_DEVICE double sqrt(double x) { return AT_MATH(sqrt)(x); }
+AT_HOST_DEVICE float fmod(float a, float b) { return AT_MATH(fmodf)(a, b); }
+AT_HOST_DEVICE double fmod(double a, double b) { return AT_MATH(fmod)(a, b); }
+AT_HOST_DEVICE float copysign(float x, float sign) { return AT_MATH(copysignf)(x, sign); }
+AT_HOST_DEVICE double copysign(double x, double sign) { return AT_MATH(copysign)(x, sign); }
+
+/// The quotient of integers, rounded towards zero. The lowest value divided by -1 wraps. A zero
+/// divisor raises on the host, and gives 0 on a device.
+template <Number T>
+AT_HOST_DEVICE T quotient(T a, T b) {
+  if (b == 0) {
+#ifdef __CUDA_ARCH__
+    return 0;
+#else
+    detail::fail_division_by_zero();
+#endif
+  }
+  if constexpr (std::is_signed_v<T>) {
+    if (b == -1) return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a));
+  }
+  return static_cast<T>(a / b);
+}
+
+}  // namespace formula
+}  // namespace at::inline mini
+
+#undef AT_MATH
