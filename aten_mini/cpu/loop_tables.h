@@ -1,0 +1,89 @@
+#pragma once
+
+#include <aten_mini/core/scalar_type.h>
+#include <aten_mini/cpu/target.h>
+
+// What loop files publish and drivers call. See Note [Instruction sets].
+
+namespace at::inline mini {
+namespace detail {
+
+/// The element type that stands for a compute dtype.
+template <ScalarType Dtype>
+using ComputeType = std::conditional_t<
+    Dtype == kFloat, float,
+    std::conditional_t<Dtype == kDouble, double,
+                       std::conditional_t<Dtype == kLong, int64_t,
+                                          std::conditional_t<Dtype == kInt, int32_t, uint8_t>>>>;
+
+/// One operand of a loop, in the compute dtype. A row is dense or, in an input, one repeated value.
+struct Rows {
+  char* data;
+  /// In bytes.
+  int64_t stride;
+  bool repeats;
+};
+
+/// Applies a formula to `height` rows of `width` elements, neither 0. Operand 0 is the output.
+using PointwiseLoop = void (*)(const Rows* operands, int64_t width, int64_t height);
+
+struct PointwiseLoops {
+  /// By common dtype. Dtypes with one compute dtype share a loop; unsupported ones have null.
+  PointwiseLoop by_dtype[kNumScalarTypes];
+  Dtypes dtypes;
+  int arity;
+  bool is_predicate;
+};
+
+/// The parts of a reduction in one compute dtype. `constants` is an array in that dtype.
+struct ReductionSteps {
+  using Leaf = void (*)(void* totals, const Rows& input, int64_t width, int64_t height,
+                        const void* constants);
+
+  /// Write the total of each row, or of each column. `input` may be empty.
+  Leaf reduce_rows;
+  Leaf reduce_columns;
+  /// Folds `more` into `totals`. Both have room for whole vectors, as has `totals` in `finish`.
+  void (*combine)(void* totals, const void* more, int64_t size);
+  /// Null if the formula has none.
+  void (*finish)(void* totals, int64_t size, int64_t count, const void* constants);
+  ScalarType dtype;
+};
+
+struct ReductionLoops {
+  /// By common dtype; unsupported ones have null.
+  const ReductionSteps* by_dtype[kNumScalarTypes];
+  Dtypes dtypes;
+};
+
+/// Converts a dense run to another that does not overlap it.
+using ConvertLoop = void (*)(void* to, const void* from, int64_t count);
+
+struct ConvertLoops {
+  /// Null where the bits stay as they are, and between a 16-bit float and anything but float32.
+  ConvertLoop to_from[kNumScalarTypes][kNumScalarTypes];
+};
+
+template <cpu::Target T>
+struct ConvertKernel {
+  static const ConvertLoops loops;
+};
+
+}  // namespace detail
+
+namespace cpu {
+
+/// A formula's loops for one target. A loop file instantiates it with `kTarget`, after including
+/// pointwise_loops.h or reduction_loops.h.
+template <class Formula, Dtypes Set, Target T>
+struct PointwiseKernel {
+  static const detail::PointwiseLoops loops;
+};
+
+template <class Formula, Dtypes Set, Target T>
+struct ReductionKernel {
+  static const detail::ReductionLoops loops;
+};
+
+}  // namespace cpu
+}  // namespace at::inline mini

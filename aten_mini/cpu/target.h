@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include <aten_mini/core/macros.h>
+
+// Note [Instruction sets]
+// Hot loops are built once for each target, and publish a table of function pointers. All other
+// code is built for the baseline and calls through the table of the active target. Loop files may
+// define only what has their target in its name, or is static or AT_INLINE: of any other inline
+// function the linker keeps one copy, which might be the one that this CPU cannot run.
+
+namespace at::inline mini {
+
+/// The instruction set of the CPU kernels: "baseline" (SSE2 on x86-64, NEON on AArch64), "avx2" or
+/// "avx512". It is the best that the machine has, unless ATEN_MINI_CPU_CAPABILITY names a lower
+/// one. Any other value of that variable raises ValueError, here and in every kernel.
+AT_API const char* get_cpu_capability();
+
+namespace cpu {
+
+enum class Target : uint8_t { Baseline, Avx2, Avx512 };
+
+/// Chosen on first use, and the same from then on.
+AT_API Target active_target();
+
+}  // namespace cpu
+
+namespace detail {
+
+// The tables are defined by the loop files, which are linked but never included.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wundefined-var-template"
+#endif
+
+/// The addresses of `Kernel<Target>::loops`, indexed by target.
+template <template <cpu::Target> class Kernel>
+inline constexpr decltype(&Kernel<cpu::Target::Baseline>::loops) kLoopsByTarget[] = {
+    &Kernel<cpu::Target::Baseline>::loops,
+#ifdef __x86_64__
+    &Kernel<cpu::Target::Avx2>::loops,
+    &Kernel<cpu::Target::Avx512>::loops,
+#endif
+};
+
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
+template <class Loops>
+AT_INLINE const Loops& active_loops(const Loops* const* by_target) {
+  return *by_target[static_cast<int>(cpu::active_target())];
+}
+
+}  // namespace detail
+}  // namespace at::inline mini

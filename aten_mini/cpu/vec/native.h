@@ -1,0 +1,244 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <aten_mini/cpu/target.h>
+
+// The target of this translation unit, and the few instructions that the compiler's vector
+// extensions cannot spell. They are inline assembly, which reads the same for every vector width
+// and on both compilers, and spares each loop file the intrinsics headers.
+
+#if defined(AT_CPU_TARGET_AVX512)
+#define AT_CPU_NAMESPACE avx512
+#define AT_CPU_TARGET Avx512
+#elif defined(AT_CPU_TARGET_AVX2)
+#define AT_CPU_NAMESPACE avx2
+#define AT_CPU_TARGET Avx2
+#else
+#define AT_CPU_NAMESPACE baseline
+#define AT_CPU_TARGET Baseline
+#endif
+
+#if defined(AT_CPU_TARGET_AVX512) || defined(AT_CPU_TARGET_AVX2)
+#define AT_CPU_AVX
+#endif
+
+namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
+
+inline constexpr Target kTarget = Target::AT_CPU_TARGET;
+inline constexpr int kVectorBytes = 16 << static_cast<int>(kTarget);
+
+namespace native {
+
+template <class T, int Lanes>
+struct VectorOf {
+  typedef T type __attribute__((vector_size(Lanes * sizeof(T))));  // NOLINT(modernize-use-using)
+};
+
+/// The compiler's vector of Ts, by default a register full.
+template <class T, int Lanes = kVectorBytes / sizeof(T)>
+using Vector = typename VectorOf<T, Lanes>::type;
+
+using Floats = Vector<float>;
+using Doubles = Vector<double>;
+using Bytes16 = Vector<uint8_t, 16>;
+
+/// Reads or writes any value at any alignment.
+template <class V>
+AT_INLINE V load(const void* address) {
+  V value;
+  __builtin_memcpy(&value, address, sizeof value);
+  return value;
+}
+template <class V>
+AT_INLINE void store(void* address, V value) {
+  __builtin_memcpy(address, &value, sizeof value);
+}
+
+/// The numbers are those of the x86 instructions.
+enum class Rounding : uint8_t { Nearest, Down, Up, TowardsZero };
+
+// Declared for every target, and defined where the flag beside them is true.
+template <class V>
+AT_INLINE V fused_multiply_add(V a, V b, V c);  // kHasFma
+template <Rounding Mode, class V>
+AT_INLINE V round(V x);  // kHasRound
+
+// Picks the instruction for floats or for doubles.
+#define AT_FLOAT_ASM(V, for_floats, for_doubles, ...) \
+  if constexpr (std::is_same_v<V, Floats>) {          \
+    asm(for_floats : __VA_ARGS__);                    \
+  } else {                                            \
+    asm(for_doubles : __VA_ARGS__);                   \
+  }
+
+#if defined(AT_CPU_AVX)
+
+inline constexpr bool kHasFma = true;
+inline constexpr bool kHasRound = true;
+
+template <class V>
+AT_INLINE V fused_multiply_add(V a, V b, V c) {
+  AT_FLOAT_ASM(V, "vfmadd231ps %2, %1, %0", "vfmadd231pd %2, %1, %0", "+v"(c) : "v"(a), "v"(b))
+  return c;
+}
+
+template <Rounding Mode, class V>
+AT_INLINE V round(V x) {
+  constexpr int kControl = static_cast<int>(Mode) | 8;  // 8 keeps the inexact flag quiet
+  V y;
+#ifdef AT_CPU_TARGET_AVX512
+  AT_FLOAT_ASM(V, "vrndscaleps %2, %1, %0", "vrndscalepd %2, %1, %0", "=v"(y) : "v"(x),
+               "n"(kControl))
+#else
+  AT_FLOAT_ASM(V, "vroundps %2, %1, %0", "vroundpd %2, %1, %0", "=x"(y) : "x"(x), "n"(kControl))
+#endif
+  return y;
+}
+
+template <class V>
+AT_INLINE V sqrt(V x) {
+  V y;
+  AT_FLOAT_ASM(V, "vsqrtps %1, %0", "vsqrtpd %1, %0", "=v"(y) : "v"(x))
+  return y;
+}
+
+/// a < b ? a : b, and a > b ? a : b.
+template <class V>
+AT_INLINE V lesser(V a, V b) {
+  V y;
+  AT_FLOAT_ASM(V, "vminps %2, %1, %0", "vminpd %2, %1, %0", "=v"(y) : "v"(a), "v"(b))
+  return y;
+}
+template <class V>
+AT_INLINE V greater(V a, V b) {
+  V y;
+  AT_FLOAT_ASM(V, "vmaxps %2, %1, %0", "vmaxpd %2, %1, %0", "=v"(y) : "v"(a), "v"(b))
+  return y;
+}
+
+#else
+
+template <class V>
+AT_INLINE V lesser(V a, V b) {
+  return a < b ? a : b;
+}
+template <class V>
+AT_INLINE V greater(V a, V b) {
+  return a > b ? a : b;
+}
+
+#ifdef __aarch64__
+
+inline constexpr bool kHasFma = true;
+inline constexpr bool kHasRound = true;
+
+template <class V>
+AT_INLINE V fused_multiply_add(V a, V b, V c) {
+  AT_FLOAT_ASM(V, "fmla %0.4s, %1.4s, %2.4s", "fmla %0.2d, %1.2d, %2.2d", "+w"(c) : "w"(a), "w"(b))
+  return c;
+}
+
+template <Rounding Mode, class V>
+AT_INLINE V round(V x) {
+  V y;
+  if constexpr (Mode == Rounding::Nearest) {
+    AT_FLOAT_ASM(V, "frintn %0.4s, %1.4s", "frintn %0.2d, %1.2d", "=w"(y) : "w"(x))
+  } else if constexpr (Mode == Rounding::Down) {
+    AT_FLOAT_ASM(V, "frintm %0.4s, %1.4s", "frintm %0.2d, %1.2d", "=w"(y) : "w"(x))
+  } else if constexpr (Mode == Rounding::Up) {
+    AT_FLOAT_ASM(V, "frintp %0.4s, %1.4s", "frintp %0.2d, %1.2d", "=w"(y) : "w"(x))
+  } else {
+    AT_FLOAT_ASM(V, "frintz %0.4s, %1.4s", "frintz %0.2d, %1.2d", "=w"(y) : "w"(x))
+  }
+  return y;
+}
+
+template <class V>
+AT_INLINE V sqrt(V x) {
+  V y;
+  AT_FLOAT_ASM(V, "fsqrt %0.4s, %1.4s", "fsqrt %0.2d, %1.2d", "=w"(y) : "w"(x))
+  return y;
+}
+
+#else
+
+inline constexpr bool kHasFma = false;
+inline constexpr bool kHasRound = false;
+
+template <class V>
+AT_INLINE V sqrt(V x) {
+#ifdef __x86_64__
+  AT_FLOAT_ASM(V, "sqrtps %0, %0", "sqrtpd %0, %0", "+x"(x))
+#else
+  for (size_t i = 0; i < sizeof x / sizeof x[0]; ++i) x[i] = __builtin_sqrt(x[i]);
+#endif
+  return x;
+}
+
+#endif
+#endif
+
+#undef AT_FLOAT_ASM
+
+#if defined(AT_CPU_AVX) || defined(__aarch64__)
+#define AT_CPU_HAS_HALF_AND_LOOKUP
+
+/// The bits of as many binary16 values as there are floats in a register.
+using Halves = Vector<uint16_t, kVectorBytes / sizeof(float)>;
+
+AT_INLINE Floats widen_halves(Halves halves) {
+  Floats floats;
+#ifdef __aarch64__
+  asm("fcvtl %0.4s, %1.4h" : "=w"(floats) : "w"(halves));
+#else
+  asm("vcvtph2ps %1, %0" : "=v"(floats) : "v"(halves));
+#endif
+  return floats;
+}
+
+AT_INLINE Halves narrow_to_halves(Floats floats) {
+  Halves halves;
+#ifdef __aarch64__
+  asm("fcvtn %0.4h, %1.4s" : "=w"(halves) : "w"(floats));
+#else
+  asm("vcvtps2ph $0, %1, %0" : "=v"(halves) : "v"(floats));
+#endif
+  return halves;
+}
+
+/// Byte i of the result is table[indices[i]].
+AT_INLINE Bytes16 look_up(Bytes16 table, Bytes16 indices) {
+  Bytes16 bytes;
+#ifdef __aarch64__
+  asm("tbl %0.16b, {%1.16b}, %2.16b" : "=w"(bytes) : "w"(table), "w"(indices));
+#else
+  asm("vpshufb %2, %1, %0" : "=v"(bytes) : "v"(table), "v"(indices));
+#endif
+  return bytes;
+}
+
+#endif
+
+/// Writes to an aligned address past the cache, which saves reading the line first. Other threads
+/// may not see it until `finish_streaming`.
+AT_INLINE void stream(void* address, Bytes16 bytes) {
+#if defined(AT_CPU_AVX)
+  asm("vmovntdq %1, %0" : "=m"(*static_cast<Bytes16*>(address)) : "v"(bytes));
+#elif defined(__x86_64__)
+  asm("movntdq %1, %0" : "=m"(*static_cast<Bytes16*>(address)) : "x"(bytes));
+#else
+  store(address, bytes);
+#endif
+}
+
+AT_INLINE void finish_streaming() {
+#ifdef __x86_64__
+  asm volatile("sfence" ::: "memory");
+#endif
+}
+
+}  // namespace native
+}  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE
