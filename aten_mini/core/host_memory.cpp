@@ -7,16 +7,6 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/host_memory.h>
 
-// A sanitizer must see each block's true size and lifetime.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define AT_SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || \
-    __has_feature(memory_sanitizer)
-#define AT_SANITIZED
-#endif
-#endif
-
 // Saves a call into the loader on each access. Only glibc allows it in a library loaded late.
 #ifdef __GLIBC__
 #define AT_FAST_TLS [[gnu::tls_model("initial-exec")]]
@@ -27,12 +17,6 @@
 namespace at::inline mini {
 namespace detail {
 namespace {
-
-#ifdef AT_SANITIZED
-constexpr bool kPooled = false;
-#else
-constexpr bool kPooled = true;
-#endif
 
 // Sizes are rounded up to a class: in steps of 64 bytes up to 1 KiB, then four to each doubling.
 constexpr size_t kLinearBits = 10;
@@ -121,7 +105,7 @@ void open_pool() {
 
 void* try_allocate(size_t nbytes) {
   if (nbytes > kMaxBytes) return nullptr;
-  if (!kPooled) return allocate_from_heap(std::max<size_t>(nbytes, 1));
+  if (!kPoolsHostMemory) return allocate_from_heap(std::max<size_t>(nbytes, 1));
   const size_t rounded = class_bytes(size_class(nbytes));
   if (nbytes > kMaxSmallBytes) {
     if (void* block = take_cached_block(rounded)) return block;
@@ -139,7 +123,7 @@ void* try_allocate(size_t nbytes) {
 }
 
 [[gnu::noinline]] void free_slowly(void* block, size_t nbytes) {
-  if (!kPooled) return free_to_heap(block);
+  if (!kPoolsHostMemory) return free_to_heap(block);
   const size_t rounded = class_bytes(size_class(nbytes));
   if (nbytes > kMaxSmallBytes) return cache_block(block, rounded);
   free_block(block, rounded);
@@ -148,14 +132,14 @@ void* try_allocate(size_t nbytes) {
 }  // namespace
 
 void* allocate_host(size_t nbytes) {
-  if (kPooled && nbytes <= kMaxSmallBytes) [[likely]] {
+  if (kPoolsHostMemory && nbytes <= kMaxSmallBytes) [[likely]] {
     if (void* block = (*thread_pool)[size_class(nbytes)].pop()) return block;
   }
   return allocate_slowly(nbytes);
 }
 
 void free_host(void* block, size_t nbytes) noexcept {
-  if (kPooled && nbytes <= kMaxSmallBytes) [[likely]] {
+  if (kPoolsHostMemory && nbytes <= kMaxSmallBytes) [[likely]] {
     if ((*thread_pool)[size_class(nbytes)].push(block)) return;
   }
   free_slowly(block, nbytes);

@@ -32,10 +32,7 @@ class Reader {
     return values;
   }
 
-  /// The padding is 1 because no formula fails or slows down on it.
-  AT_INLINE Vec<T> read_last(int64_t count) const {
-    return step_ == 0 ? Vec<T>::load(next_) : Vec<T>::load(next_, count, Vec<T>(1));
-  }
+  AT_INLINE Vec<T> read_tail(int64_t count) const { return Vec<T>::load_tail(next_, count); }
 
  private:
   const T* next_;
@@ -68,7 +65,7 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
     for (const Result* end = output + (width - rest); output != end; output += kLanes) {
       Formula()(inputs.read()...).store(output);
     }
-    if (rest != 0) Formula()(inputs.read_last(rest)...).store(output, rest);
+    if (rest != 0) Formula()(inputs.read_tail(rest)...).store_tail(output, rest);
   }
 };
 

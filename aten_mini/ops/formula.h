@@ -15,8 +15,7 @@
 //
 // So a formula cannot branch on a value. It spells literals `T(3)`, and uses arithmetic,
 // comparisons, `&&`, `||`, `!` and the functions below, unqualified, so that the vector layer's
-// overloads are found. Integers wrap. Spare lanes of a vector hold ones, and their results are
-// dropped.
+// overloads are found. Integers wrap.
 
 #ifdef __CUDACC__
 #define AT_MATH(name) ::name

@@ -32,8 +32,9 @@ void convert_run<float, Half>(void* __restrict to, const void* __restrict from, 
     Floats(native::widen_halves(native::load<native::Halves>(halves + i))).store(floats + i);
   }
   if (i == count) return;
-  const auto last = native::load_first_bytes(halves + i, (count - i) * sizeof(Half));
-  Floats(native::widen_halves(native::load<native::Halves>(&last))).store(floats + i, count - i);
+  const auto last = native::load_ends(halves + i, (count - i) * sizeof(Half));
+  Floats(native::widen_halves(native::load<native::Halves>(&last)))
+      .store_tail(floats + i, count - i);
 }
 
 template <>
@@ -46,9 +47,8 @@ void convert_run<Half, float>(void* __restrict to, const void* __restrict from, 
   }
   if (i == count) return;
   native::Words<> last = {};
-  native::store(&last,
-                native::narrow_to_halves(Floats::load(floats + i, count - i, Floats(0)).lanes));
-  native::store_first_bytes(halves + i, last, (count - i) * sizeof(Half));
+  native::store(&last, native::narrow_to_halves(Floats::load_tail(floats + i, count - i).lanes));
+  native::store_ends(halves + i, last, (count - i) * sizeof(Half));
 }
 
 #endif

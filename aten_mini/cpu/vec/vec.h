@@ -19,14 +19,14 @@ struct Mask {
     return {indices(std::make_index_sequence<kLanes>()) < static_cast<Lane>(count)};
   }
 
-  /// Writes one bool for each of the lanes, or of the first `count`.
+  /// Writes one bool for each lane, as the stores of Vec write elements.
   AT_INLINE void store(bool* address) const {
     const Native bytes = as_bools(std::make_index_sequence<kVectorBytes>());
     __builtin_memcpy(address, &bytes, kLanes);
   }
-  AT_INLINE void store(bool* address, int64_t count) const {
+  AT_INLINE void store_tail(bool* address, int64_t count) const {
     const Native bytes = as_bools(std::make_index_sequence<kVectorBytes>());
-    native::store_first_bytes(address, native::Words<>(bytes), count);
+    native::store_ends(address, native::Words<>(bytes), count);
   }
 
   friend AT_INLINE Mask operator!(Mask a) { return {~a.lanes}; }
@@ -76,13 +76,19 @@ struct Vec {
   static AT_INLINE Vec load(const T* address) { return native::load<Native>(address); }
   AT_INLINE void store(T* address) const { native::store(address, lanes); }
 
-  /// Reads or writes only the first `count` lanes, fewer than kLanes.
+  /// Reads only the first `count` lanes, fewer than kLanes.
   static AT_INLINE Vec load(const T* address, int64_t count, Vec padding) {
     const Vec loaded = Native(native::load_first_bytes(address, count * sizeof(T)));
     return select(Mask<T>::first(count), loaded, padding);
   }
-  AT_INLINE void store(T* address, int64_t count) const {
-    native::store_first_bytes(address, native::Words<>(lanes), count * sizeof(T));
+
+  /// Read and write `count` elements, fewer than kLanes, for work that treats all lanes alike. The
+  /// lanes are in an order that depends only on `count`, and each holds one of the elements.
+  static AT_INLINE Vec load_tail(const T* address, int64_t count) {
+    return Native(native::load_ends(address, count * sizeof(T)));
+  }
+  AT_INLINE void store_tail(T* address, int64_t count) const {
+    native::store_ends(address, native::Words<>(lanes), count * sizeof(T));
   }
 
   AT_INLINE T operator[](int lane) const { return lanes[lane]; }
