@@ -1,0 +1,90 @@
+"""The methods of Tensor that are other spellings of operators, or too rare to be worth C++."""
+
+from __future__ import annotations
+
+from . import _C, _exchange
+
+TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_CASTS = {
+    "bool": _C.bool,
+    "byte": _C.uint8,
+    "char": _C.int8,
+    "short": _C.int16,
+    "int": _C.int32,
+    "long": _C.int64,
+    "half": _C.float16,
+    "bfloat16": _C.bfloat16,
+    "float": _C.float32,
+    "double": _C.float64,
+}
+
+_to: Callable[..., _C.Tensor] = _C.Tensor.to
+
+
+def to(self: _C.Tensor, *args: Any, **kwargs: Any) -> _C.Tensor:
+    """to(dtype, non_blocking=False, copy=False, *, memory_format=None) -> Tensor
+    to(device=None, dtype=None, non_blocking=False, copy=False, *, memory_format=None) -> Tensor
+    to(other: Tensor, non_blocking=False, copy=False, *, memory_format=None) -> Tensor
+
+    The tensor itself if it is already as asked and `copy` is False, else a converted copy.
+    """
+    names = ("device", "dtype", "non_blocking", "copy")
+    if 0 < len(args) <= len(names) and isinstance(args[0], (_C.device, str, int, type(None))):
+        return _to(self, **dict(zip(names, args, strict=False)), **kwargs)
+    return _to(self, *args, **kwargs)
+
+
+def cpu(self: _C.Tensor, memory_format: _C.memory_format | None = None) -> _C.Tensor:
+    """The tensor itself if it is on the CPU, else a copy there."""
+    return _to(self, device="cpu", memory_format=memory_format)
+
+
+def cuda(
+    self: _C.Tensor,
+    device: _C.device | str | int | None = None,
+    non_blocking: bool = False,
+    memory_format: _C.memory_format | None = None,
+) -> _C.Tensor:
+    """The tensor itself if it is on that CUDA device, else a copy there."""
+    target = _C.device("cuda" if device is None else device)
+    if target.type != "cuda":
+        raise RuntimeError(f"cuda: device must be a CUDA device, got {target}")
+    return _to(self, device=target, non_blocking=non_blocking, memory_format=memory_format)
+
+
+def __repr__(self: _C.Tensor) -> str:
+    from ._printing import format_tensor
+
+    return format_tensor(self)
+
+
+def __format__(self: _C.Tensor, spec: str) -> str:
+    if self.ndim == 0 and not self.is_meta:
+        return format(self.item(), spec)
+    return object.__format__(self, spec)
+
+
+def _cast(name: str, dtype: _C.dtype) -> Callable[..., _C.Tensor]:
+    def cast(self: _C.Tensor, memory_format: _C.memory_format | None = None) -> _C.Tensor:
+        return _to(self, dtype, memory_format=memory_format)
+
+    cast.__name__ = name
+    cast.__doc__ = f"The same as to({dtype})."
+    return cast
+
+
+def install() -> None:
+    """Adds the methods to the class."""
+    methods: list[Callable[..., Any]] = [to, cpu, cuda, __repr__, __format__]
+    methods += [_exchange.numpy, _exchange.__array__]
+    methods += [_exchange.__dlpack__, _exchange.__dlpack_device__]
+    methods += [_cast(name, dtype) for name, dtype in _CASTS.items()]
+    for method in methods:
+        method.__qualname__ = f"Tensor.{method.__name__}"
+        setattr(_C.Tensor, method.__name__, method)
+    # Makes NumPy leave `numpy.float32(2) * tensor` to the tensor.
+    _C.Tensor.__array_priority__ = 1000

@@ -1,0 +1,3 @@
+"""The operators of neural networks. There are functions only, and no modules."""
+
+from . import functional as functional

@@ -1,0 +1,26 @@
+"""Every operator, called exactly as its schema says.
+
+`ops.aten.add(a, b)` picks an overload and `ops.aten.add.Tensor(a, b)` names one. The unnamed
+overload is `default`.
+"""
+
+import sys as _sys
+
+from .. import _C
+
+aten: "_C._Namespace"
+
+
+def _add_registered_operators() -> None:
+    """Makes what the library has registered by now an attribute.
+
+    A namespace is a plain module with no `__getattr__`, which the interpreter reads fastest.
+    """
+    for name, operators in _C._registered_operators().items():
+        qualified = f"{__name__}.{name}"
+        namespace = _sys.modules.setdefault(qualified, type(_sys)(qualified))
+        vars(namespace).update(operators)
+        globals()[name] = namespace
+
+
+_add_registered_operators()

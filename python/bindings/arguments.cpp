@@ -1,0 +1,163 @@
+#include "arguments.h"
+
+#include <algorithm>
+
+#include "options.h"
+
+namespace at::inline mini::python {
+namespace {
+
+/// The items of a list or a tuple, safe from Python code that changes the list meanwhile.
+nb::object snapshot(PyObject* sequence) {
+  return PyTuple_Check(sequence) ? nb::borrow(sequence) : owned(PyList_AsTuple(sequence));
+}
+
+/// Fills `values` with `read(item(i))`.
+template <class T, class Item, class Read>
+std::optional<ArrayRef<T>> read_each(T* values, size_t count, Item item, Read read, Match match) {
+  for (size_t i = 0; i < count; ++i) {
+    const auto value = read(item(i), match);
+    if (!value) return std::nullopt;
+    values[i] = *value;
+  }
+  return ArrayRef<T>(values, count);
+}
+
+/// Reads a list of numbers, or one number that stands for `repeats` equal ones.
+template <class T, class Allocate, class Read>
+std::optional<ArrayRef<T>> read_list(PyObject* object, size_t repeats, Allocate allocate, Read read,
+                                     Match match) {
+  if (!is_list_or_tuple(object)) {
+    const auto value = repeats > 0 ? read(object, match) : std::nullopt;
+    if (!value) return std::nullopt;
+    T* values = allocate(repeats);
+    std::fill_n(values, repeats, *value);
+    return ArrayRef<T>(values, repeats);
+  }
+  const nb::object items = snapshot(object);
+  const auto count = static_cast<size_t>(tuple_size(items.ptr()));
+  const auto item = [&](size_t i) { return tuple_item(items.ptr(), static_cast<Py_ssize_t>(i)); };
+  return read_each(allocate(count), count, item, read, match);
+}
+
+/// `Entry` is Tensor, or an optional one.
+template <class Entry>
+std::optional<ArrayRef<Entry>> read_tensors(Frame& frame, size_t index, bool is_written,
+                                            PyObject* object) {
+  if (!is_list_or_tuple(object)) return std::nullopt;
+  constexpr bool kOptional = !std::is_same_v<Entry, Tensor>;
+  PyObject* items = frame.keep(snapshot(object)).ptr();
+  auto& entries = frame.keep(std::vector<Entry>(static_cast<size_t>(tuple_size(items))));
+  for (size_t i = 0; i < entries.size(); ++i) {
+    PyObject* item = tuple_item(items, static_cast<Py_ssize_t>(i));
+    if (kOptional && item == Py_None) continue;
+    if (!is_tensor(item)) return std::nullopt;
+    entries[i] = unwrap(item);
+    if constexpr (kOptional) {
+      frame.add_list_entry(index, item, *entries[i], is_written);
+    } else {
+      frame.add_list_entry(index, item, entries[i], is_written);
+    }
+  }
+  return ArrayRef<Entry>(entries);
+}
+
+std::optional<std::string_view> read_string(PyObject* object) {
+  if (!PyUnicode_Check(object)) return std::nullopt;
+  Py_ssize_t size = 0;
+  const char* text = PyUnicode_AsUTF8AndSize(object, &size);
+  if (text == nullptr) throw_pending();
+  return std::string_view(text, static_cast<size_t>(size));
+}
+
+AT_COLD bool bind_generator(Frame& frame, size_t index, bool is_optional, PyObject* object) {
+  auto& generator = frame.keep(std::optional<Generator>());
+  if (!is_optional || object != Py_None) {
+    if (!nb::try_cast(nb::handle(object), generator.emplace(), /*convert=*/false)) return false;
+    frame.add_key(generator);
+  }
+  frame.set_default(index, is_optional ? static_cast<const void*>(&generator) : &*generator);
+  return true;
+}
+
+template <class T>
+struct OptionalOf {
+  using type = std::optional<T>;
+};
+template <class T>
+  requires std::is_arithmetic_v<T>
+struct OptionalOf<ArrayRef<T>> {
+  using type = OptionalArrayRef<T>;
+};
+
+/// Stores the result of `read()`, a std::optional, in the type that the argument has.
+template <class Read>
+AT_INLINE bool store(Frame& frame, size_t index, bool is_optional, PyObject* object, Read read) {
+  using Optional = typename OptionalOf<typename decltype(read())::value_type>::type;
+  if (is_optional && object == Py_None) {
+    frame.set(index, Optional());
+    return true;
+  }
+  const auto value = read();
+  if (!value) return false;
+  if (is_optional) {
+    frame.set(index, Optional(*value));
+  } else {
+    frame.set(index, *value);
+  }
+  return true;
+}
+
+}  // namespace
+
+bool bind_value(Frame& frame, size_t index, const SchemaArgument& argument, PyObject* object,
+                Match match) {
+  const auto bind = [&](auto read) {
+    return store(frame, index, argument.is_optional(), object, read);
+  };
+  switch (argument.type) {
+    case SchemaType::Scalar: return bind([&] { return read_number(object, match); });
+    case SchemaType::Int: return bind([&] { return read_integer(object, match); });
+    case SchemaType::Float: return bind([&] { return read_real(object, match); });
+    case SchemaType::Bool: return bind([&] { return read_bool(object, match); });
+    case SchemaType::String: return bind([&] { return read_string(object); });
+    case SchemaType::ScalarType: return bind([&] { return read_dtype(object); });
+    case SchemaType::Layout: return bind([&] { return read_layout(object); });
+    case SchemaType::MemoryFormat: return bind([&] { return read_memory_format(object); });
+    case SchemaType::Device:
+      return bind([&] {
+        const auto device = read_device(object);
+        frame.add_key(device);
+        return device;
+      });
+    case SchemaType::IntList:
+      return bind([&] {
+        const auto allocate = [&](size_t count) { return frame.allocate_integers(count); };
+        return read_list<int64_t>(object, argument.list_size, allocate, read_integer, match);
+      });
+    case SchemaType::FloatList:
+      return bind([&] {
+        const auto allocate = [&](size_t n) { return frame.keep(std::vector<double>(n)).data(); };
+        return read_list<double>(object, argument.list_size, allocate, read_real, match);
+      });
+    case SchemaType::TensorList:
+      return bind(
+          [&] { return read_tensors<Tensor>(frame, index, argument.is_written(), object); });
+    case SchemaType::OptionalTensorList:
+      return bind([&] { return read_tensors<std::optional<Tensor>>(frame, index, false, object); });
+    case SchemaType::Generator: return bind_generator(frame, index, argument.is_optional(), object);
+    case SchemaType::Tensor: break;
+  }
+  return false;
+}
+
+bool bind_varargs(Frame& frame, size_t index, const SchemaArgument& argument,
+                  ArrayRef<PyObject*> objects, Match match) {
+  return store(frame, index, argument.is_optional(), nullptr, [&] {
+    const auto item = [&](size_t i) { return objects[i]; };
+    return read_each(frame.allocate_integers(objects.size()), objects.size(), item, read_integer,
+                     match);
+  });
+}
+
+}  // namespace at::inline mini::python

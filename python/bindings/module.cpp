@@ -1,0 +1,72 @@
+#include "module.h"
+
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/target.h>
+#include <aten_mini/structured/type_promotion.h>
+
+#include "numbers.h"
+#include "options.h"
+#include "tensor_object.h"
+
+namespace at::inline mini::python {
+namespace {
+
+using namespace nb::literals;
+
+/// An operand of type promotion: a tensor, or a number in a tensor's clothes.
+TensorBase promotion_operand(nb::handle object) {
+  if (is_tensor(object.ptr())) return unwrap(object.ptr());
+  if (const auto number = read_number(object.ptr(), Match::Loose)) return wrapped_number(*number);
+  fail<TypeError>("result_type: expected a Tensor or a number, got ", type_name(object.ptr()));
+}
+
+void bind_utilities(nb::module_& module) {
+  module.def("get_num_threads", &get_num_threads, "The number of threads that a kernel may use.");
+  // Changing the pool may wait for a kernel of another thread, which then needs the lock.
+  module.def("set_num_threads", &set_num_threads, "count"_a,
+             nb::call_guard<nb::gil_scoped_release>(),
+             "Sets the number of threads that a kernel may use, the caller's included.");
+  module.def(
+      "get_cpu_capability", [] { return nb::str(str(get_cpu_capability()).c_str()); },
+      "The instruction set that the CPU kernels use.");
+  module.def(
+      "promote_types",
+      [](nb::handle type1, nb::handle type2) {
+        return to_python(promote_types(dtype_argument(type1), dtype_argument(type2)));
+      },
+      "type1"_a, "type2"_a, "The dtype in which tensors of these two dtypes are combined.");
+  module.def(
+      "result_type",
+      [](nb::handle tensor, nb::handle other) {
+        return to_python(result_type(promotion_operand(tensor), promotion_operand(other)));
+      },
+      "tensor"_a, "other"_a, "The dtype of arithmetic on two tensors or numbers.");
+}
+
+}  // namespace
+}  // namespace at::inline mini::python
+
+NB_MODULE(_C, module) {
+  using namespace at::python;
+
+  // The dtypes and the operators live as long as the process, by design.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator([](const std::exception_ptr& error, void*) {
+    try {
+      std::rethrow_exception(error);
+    } catch (const at::Error&) {
+      set_python_error();
+    }
+  });
+  module.attr("__version__") = ATEN_MINI_PYTHON_VERSION;
+  bind_options(module);
+  bind_size(module);
+  bind_tensor(module);
+  bind_functions(module);
+  bind_from_data(module);
+  bind_arrays(module);
+  bind_dlpack(module);
+  bind_utilities(module);
+  install_hooks();
+}

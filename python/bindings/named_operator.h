@@ -1,0 +1,40 @@
+#pragma once
+
+#include <initializer_list>
+
+#include <aten_mini/dispatch/registry.h>
+
+#include "overload_set.h"
+
+namespace at::inline mini::python {
+
+/// An operator that Python's syntax stands for, such as "aten::add" for `+`. It is looked up at its
+/// first use, since a build need not contain it.
+class NamedOperator {
+ public:
+  constexpr explicit NamedOperator(const char* name) : name_(name) {}
+
+  bool exists() { return !overloads().empty(); }
+  const char* name() const { return name_; }
+
+  /// As OverloadSet::try_call. The last arguments are the values of `keywords`, a tuple.
+  PyObject* try_call(std::initializer_list<PyObject*> arguments, PyObject* keywords = nullptr) {
+    Call call{arguments.begin(), arguments.size(), keywords};
+    call.positional_count -= call.keyword_count();
+    return overloads().try_call(call);
+  }
+
+ private:
+  const OverloadSet& overloads() {
+    if (overloads_ == nullptr) [[unlikely]] {
+      overloads_ = new OverloadSet(find_overloads(name_), Style::Schema);
+    }
+    return *overloads_;
+  }
+
+  const char* name_;
+  /// Never freed: it holds Python objects, and would outlive the interpreter.
+  const OverloadSet* overloads_ = nullptr;
+};
+
+}  // namespace at::inline mini::python

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "signature.h"
+
+namespace at::inline mini::python {
+
+/// The arguments of a Python call, as the vectorcall protocol has them.
+struct Call {
+  /// The positional arguments, and after them the values of the keywords.
+  PyObject* const* arguments;
+  size_t positional_count;
+  /// A tuple of strings, or null.
+  PyObject* keywords = nullptr;
+
+  size_t keyword_count() const {
+    return keywords == nullptr ? 0 : static_cast<size_t>(tuple_size(keywords));
+  }
+  PyObject* keyword(size_t i) const { return tuple_item(keywords, static_cast<Py_ssize_t>(i)); }
+  PyObject* keyword_value(size_t i) const { return arguments[positional_count + i]; }
+};
+
+/// Overloads that Python calls by one name. Every call of an operator from Python passes here.
+class OverloadSet {
+ public:
+  OverloadSet(ArrayRef<const Operator*> overloads, Style style);
+
+  /// Runs the first overload that takes the arguments, and returns a new reference to its result.
+  /// Returns null, with no exception, if there is none.
+  PyObject* try_call(const Call& call) const;
+
+  bool empty() const { return signatures_.empty(); }
+
+ private:
+  Style style_;
+  Keywords keywords_;
+  std::vector<Signature> signatures_;
+};
+
+}  // namespace at::inline mini::python

@@ -1,0 +1,56 @@
+#include "python_api.h"
+
+#include <cstring>
+#include <new>
+#include <stdexcept>
+
+namespace at::inline mini::python {
+namespace {
+
+/// A message may quote a caller's bytes, so it need not be valid UTF-8.
+void set_error(PyObject* type, const char* message) {
+  const auto length = static_cast<Py_ssize_t>(std::strlen(message));
+  const nb::object text = nb::steal(PyUnicode_DecodeUTF8(message, length, "replace"));
+  if (text.is_valid()) PyErr_SetObject(type, text.ptr());
+}
+
+}  // namespace
+
+void throw_pending() { throw nb::python_error(); }
+
+void throw_python(PyObject* type, const std::string& message) {
+  set_error(type, message.c_str());
+  throw_pending();
+}
+
+void set_python_error() noexcept {
+  try {
+    throw;
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const IndexError& error) {
+    set_error(PyExc_IndexError, error.what());
+  } catch (const ValueError& error) {
+    set_error(PyExc_ValueError, error.what());
+  } catch (const TypeError& error) {
+    set_error(PyExc_TypeError, error.what());
+  } catch (const NotImplementedError& error) {
+    set_error(PyExc_NotImplementedError, error.what());
+  } catch (const OutOfMemoryError& error) {
+    set_error(PyExc_MemoryError, error.what());
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::length_error&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    set_error(PyExc_RuntimeError, error.what());
+  } catch (...) {
+    set_error(PyExc_RuntimeError, "a kernel threw an exception that is not a std::exception");
+  }
+}
+
+std::string type_name(PyObject* object) {
+  return nb::str(nb::handle(object).type().attr("__name__")).c_str();
+}
+
+}  // namespace at::inline mini::python

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include <aten_mini/dispatch/operator.h>
+
+#include "python_api.h"
+
+// How Python spells the arguments of a schema. Worked out once, at an operator's first call.
+
+namespace at::inline mini::python {
+
+enum class Style : uint8_t {
+  /// `ops.aten.add`: exactly as the schema has it.
+  Schema,
+  /// `aten_mini.add`: `input` for `self`, one `out`, sizes as separate arguments, `requires_grad`.
+  Function,
+  /// `Tensor.add`: the same, with `self` first.
+  Method,
+};
+
+/// The distinct keywords of a set of overloads. A call looks each of its keywords up once.
+class Keywords {
+ public:
+  static constexpr size_t kCapacity = 48;
+  static constexpr int kUnknown = -1;
+
+  /// Returns the keyword's number.
+  int add(const char* name);
+
+  int find(PyObject* name) const {
+    // A keyword written in source code is interned, as ours are.
+    for (size_t i = 0; i < names_.size(); ++i) {
+      if (names_[i].ptr() == name) return static_cast<int>(i);
+    }
+    return find_by_text(name);
+  }
+
+ private:
+  int find_by_text(PyObject* name) const;
+
+  std::vector<nb::object> names_;
+};
+
+/// Where a keyword's value goes in one overload: to the argument of that index, or as named here.
+enum KeywordTarget : int8_t {
+  kNotTaken = -1,
+  /// `out` of a function: one tensor, or a tuple if the overload has several outputs.
+  kOutputs = -2,
+  /// `out` of a function, in an overload without outputs: only None will do.
+  kNoOutputs = -3,
+  kRequiresGrad = -4,
+  /// The options of a factory, in its `out=` form: they must agree with the output.
+  kDtypeOfOutput = -5,
+  kDeviceOfOutput = -6,
+  kLayoutOfOutput = -7,
+};
+
+/// One overload, as Python calls it.
+struct Signature {
+  static constexpr uint8_t kNoVarargs = UINT8_MAX;
+
+  const Operator* op = nullptr;
+  /// Sets of arguments, one bit each: those without a default, and the tensors that take a number.
+  uint32_t required = 0;
+  uint32_t takes_number = 0;
+  /// The schema's index for each positional argument.
+  std::array<uint8_t, kMaxArguments> positions{};
+  uint8_t position_count = 0;
+  /// The position from which all remaining arguments may be the entries of an integer list.
+  uint8_t varargs = kNoVarargs;
+  /// The `out=` arguments, which end the schema.
+  uint8_t first_output = 0;
+  uint8_t output_count = 0;
+  /// A KeywordTarget for each of the Keywords.
+  std::array<int8_t, Keywords::kCapacity> targets{};
+};
+
+/// The signatures of `overloads` in the order in which to try them. Fills `keywords`.
+std::vector<Signature> make_signatures(ArrayRef<const Operator*> overloads, Style style,
+                                       Keywords& keywords);
+
+}  // namespace at::inline mini::python

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "named_operator.h"
+#include "numbers.h"
+#include "tensor_object.h"
+
+// Python's operators on tensors. Each stands for the operator of a name, if the build has one.
+
+namespace at::inline mini::python {
+namespace {
+
+/// A string as a template argument.
+template <size_t N>
+struct Name {
+  constexpr Name(const char (&literal)[N]) { std::copy_n(literal, N, text); }
+  char text[N];
+};
+
+template <Name Qualified>
+constinit NamedOperator named{Qualified.text};
+
+[[noreturn]] void fail_missing(const NamedOperator& op) {
+  fail<NotImplementedError>("this build of aten_mini has no operator ", op.name());
+}
+
+bool is_operand(PyObject* object) {
+  return is_tensor(object) || read_number(object, Match::Loose).has_value();
+}
+
+/// Leaves operands of other kinds to their own classes.
+AT_COLD PyObject* decline(NamedOperator& op, PyObject* left, PyObject* right) {
+  if (!op.exists() && is_operand(left) && is_operand(right)) fail_missing(op);
+  Py_RETURN_NOTIMPLEMENTED;
+}
+
+template <Name Qualified>
+PyObject* unary(PyObject* self) {
+  PyObject* result = named<Qualified>.try_call({self});
+  if (result == nullptr) fail_missing(named<Qualified>);
+  return result;
+}
+
+template <Name Qualified>
+PyObject* binary(PyObject* left, PyObject* right) {
+  PyObject* result = named<Qualified>.try_call({left, right});
+  return result != nullptr ? result : decline(named<Qualified>, left, right);
+}
+
+/// Puts the tensor first, so that `2 * a` finds the overload with a Scalar.
+template <Name Qualified>
+PyObject* commutative(PyObject* left, PyObject* right) {
+  if (!is_tensor(left)) std::swap(left, right);
+  return binary<Qualified>(left, right);
+}
+
+template <Name Qualified>
+PyObject* power(PyObject* base, PyObject* exponent, PyObject* modulus) {
+  if (modulus != Py_None) Py_RETURN_NOTIMPLEMENTED;
+  return binary<Qualified>(base, exponent);
+}
+
+template <Name Division>
+PyObject* floor_divide(PyObject* left, PyObject* right) {
+  static PyObject* const keywords =
+      checked(Py_BuildValue("(N)", PyUnicode_InternFromString("rounding_mode")));
+  static PyObject* const mode = checked(PyUnicode_FromString("floor"));
+  PyObject* result = named<Division>.try_call({left, right, mode}, keywords);
+  return result != nullptr ? result : decline(named<Division>, left, right);
+}
+
+PyObject* negative(PyObject* self) {
+  if (named<"aten::neg">.exists()) return unary<"aten::neg">(self);
+  check(unwrap(self).dtype() != kBool, "a bool tensor cannot be negated");
+  return binary<"aten::mul">(self, nb::int_(-1).ptr());
+}
+
+PyObject* positive(PyObject* self) {
+  check(unwrap(self).dtype() != kBool, "unary + does not take a bool tensor");
+  return Py_NewRef(self);
+}
+
+PyObject* compare(PyObject* self, PyObject* other, int comparison) {
+  switch (comparison) {
+    case Py_LT: return binary<"aten::lt">(self, other);
+    case Py_LE: return binary<"aten::le">(self, other);
+    case Py_GT: return binary<"aten::gt">(self, other);
+    case Py_GE: return binary<"aten::ge">(self, other);
+    case Py_EQ: return binary<"aten::eq">(self, other);
+    default: return binary<"aten::ne">(self, other);
+  }
+}
+
+}  // namespace
+
+void add_arithmetic_slots(TypeSlots& slots) {
+  const PyType_Slot arithmetic[] = {
+      slot<commutative<"aten::add">>(Py_nb_add),
+      slot<binary<"aten::sub">>(Py_nb_subtract),
+      slot<commutative<"aten::mul">>(Py_nb_multiply),
+      slot<binary<"aten::div">>(Py_nb_true_divide),
+      slot<floor_divide<"aten::div">>(Py_nb_floor_divide),
+      slot<binary<"aten::remainder">>(Py_nb_remainder),
+      slot<power<"aten::pow">>(Py_nb_power),
+      slot<binary<"aten::matmul">>(Py_nb_matrix_multiply),
+      slot<commutative<"aten::bitwise_and">>(Py_nb_and),
+      slot<commutative<"aten::bitwise_or">>(Py_nb_or),
+      slot<commutative<"aten::bitwise_xor">>(Py_nb_xor),
+
+      slot<binary<"aten::add_">>(Py_nb_inplace_add),
+      slot<binary<"aten::sub_">>(Py_nb_inplace_subtract),
+      slot<binary<"aten::mul_">>(Py_nb_inplace_multiply),
+      slot<binary<"aten::div_">>(Py_nb_inplace_true_divide),
+      slot<floor_divide<"aten::div_">>(Py_nb_inplace_floor_divide),
+      slot<binary<"aten::remainder_">>(Py_nb_inplace_remainder),
+      slot<power<"aten::pow_">>(Py_nb_inplace_power),
+      slot<binary<"aten::bitwise_and_">>(Py_nb_inplace_and),
+      slot<binary<"aten::bitwise_or_">>(Py_nb_inplace_or),
+      slot<binary<"aten::bitwise_xor_">>(Py_nb_inplace_xor),
+
+      slot<negative>(Py_nb_negative),
+      slot<positive>(Py_nb_positive),
+      slot<unary<"aten::abs">>(Py_nb_absolute),
+      slot<unary<"aten::bitwise_not">>(Py_nb_invert),
+      slot<compare>(Py_tp_richcompare),
+  };
+  slots.insert(slots.end(), std::begin(arithmetic), std::end(arithmetic));
+}
+
+}  // namespace at::inline mini::python

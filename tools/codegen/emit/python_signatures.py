@@ -1,0 +1,193 @@
+"""The operators as Python offers them: which names, where, and with which signatures.
+
+This describes what python/bindings/signature.cpp accepts, for docstrings and stubs.
+"""
+
+import enum
+import keyword
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..model import Forward, Function, Library
+from ..schema import Argument, Form, Name, Schema, Type
+
+_TYPES = {
+    "Tensor": "Tensor",
+    "Scalar": "Number",
+    "int": "int",
+    "SymInt": "int",
+    "float": "float",
+    "bool": "bool",
+    "str": "str",
+    "ScalarType": "dtype",
+    "Layout": "layout",
+    "Device": "device",
+    "MemoryFormat": "memory_format",
+    "Generator": "Generator",
+}
+
+
+class Place(enum.Enum):
+    """The values are the enumerators of python/bindings/binding_table.h."""
+
+    FUNCTION = "Function"
+    METHOD = "Method"
+    NN = "NN"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    """With a leading `*` for sizes that are passed one by one."""
+
+    types: tuple[str, ...]
+    default: str | None = None
+    is_keyword_only: bool = False
+
+
+@dataclass(frozen=True)
+class Signature:
+    parameters: tuple[Parameter, ...]
+    returns: str
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One function or method."""
+
+    place: Place
+    name: str
+    overloads: tuple[Schema, ...]
+    inplace_overloads: tuple[Schema, ...]
+    """What `inplace=True` calls."""
+
+    def signatures(self) -> list[Signature]:
+        """An out= overload is folded into the functional one that has the same inputs."""
+        outs = {_inputs(s): s for s in self.overloads if s.form is Form.OUT}
+        plain = [s for s in self.overloads if s.form is not Form.OUT]
+        folded = {_inputs(s) for s in plain}
+        pairs = [(s, outs.get(_inputs(s))) for s in plain]
+        pairs += [(s, s) for inputs, s in outs.items() if inputs not in folded]
+        return list(dict.fromkeys(v for pair in pairs for v in self._variants(*pair)))
+
+    def _variants(self, schema: Schema, out: Schema | None) -> Iterator[Signature]:
+        is_method = self.place is Place.METHOD
+        arguments = [a for a in schema.inputs if not (is_method and a.name == "self")]
+        front = [self._parameter(a) for a in arguments if not a.is_keyword_only]
+        back = [self._parameter(a) for a in arguments if a.is_keyword_only]
+        if self.inplace_overloads:
+            front.append(Parameter("inplace", ("bool",), "False"))
+        if out is not None:
+            back.append(_out_parameter(out, is_required=out is schema))
+        if schema.options:
+            back.append(Parameter("requires_grad", ("bool",), "False", is_keyword_only=True))
+        yield Signature((*front, *back), _returns(schema))
+        if len(front) == 1 and arguments[0].type.is_list and arguments[0].type.is_integer:
+            yield Signature((Parameter(f"*{front[0].name}", ("int",)), *back), _returns(schema))
+
+    def _parameter(self, argument: Argument) -> Parameter:
+        types = _types(argument.type)
+        if types == ("Tensor",) and self._takes_number(argument):
+            types += ("Number",)
+        name = "input" if argument.name == "self" else argument.name
+        name += "_" * keyword.iskeyword(name)
+        return Parameter(name, types, _default(argument), argument.is_keyword_only)
+
+    def _takes_number(self, argument: Argument) -> bool:
+        is_arithmetic = any(
+            a.name == "other" and a.type.base == "Scalar"
+            for schema in self.overloads
+            for a in schema.arguments
+        )
+        names = ("src", "self", "other") if is_arithmetic else ("src",)
+        return argument.name in names and not argument.type.is_written
+
+
+def bindings(library: Library) -> list[Binding]:
+    """Sorted by name. An operator with a leading underscore is only in `ops`."""
+    found: dict[tuple[str, Place], list[Schema]] = {}
+    for function in library.functions:
+        for place in _places(function):
+            found.setdefault((function.schema.name, place), []).append(function.schema)
+    return [
+        Binding(
+            place,
+            name,
+            tuple(sorted(schemas, key=lambda s: s.form is Form.OUT)),
+            tuple(found.get((f"{name}_", place), ()) if place is Place.NN else ()),
+        )
+        for (name, place), schemas in sorted(found.items(), key=lambda item: item[0][0])
+        if not name.startswith("_")
+    ]
+
+
+def _places(function: Function) -> Iterator[Place]:
+    is_out = function.schema.form is Form.OUT
+    if function.is_function and not (is_out and _only_wraps_a_number(function)):
+        yield Place.NN if function.python_module == "nn" else Place.FUNCTION
+    if function.is_method and not is_out:
+        yield Place.METHOD
+
+
+def _only_wraps_a_number(function: Function) -> bool:
+    """Such an out= form is stricter about its output than the one on tensors, which Python uses."""
+    if not isinstance(function.body, Forward):
+        return False
+    ours = {a.name: a.type.base for a in function.schema.arguments}
+    theirs = {a.name: a.type.base for a in function.body.target.arguments}
+    return function.body.target.name == function.schema.name and (
+        ours.get("other"),
+        theirs.get("other"),
+    ) == ("Scalar", "Tensor")
+
+
+def _inputs(schema: Schema) -> tuple[Argument, ...]:
+    return tuple(
+        replace(a, type=replace(a.type, alias=None))
+        for a in schema.inputs
+        if a not in schema.options
+    )
+
+
+def _types(type_: Type) -> tuple[str, ...]:
+    element = _TYPES[type_.base]
+    types = [element, "str", "int"] if type_.base == "Device" else [element]
+    if type_.is_list:
+        sequence = f"Sequence[{element}{' | None' * type_.has_optional_elements}]"
+        types = [element, sequence] if type_.list_size else [sequence]
+    return (*types, "None") if type_.is_optional else tuple(types)
+
+
+def _default(argument: Argument) -> str | None:
+    if argument.default is None:
+        return None
+    value = argument.default.value
+    return value.text if isinstance(value, Name) else repr(value)
+
+
+def _out_parameter(schema: Schema, is_required: bool) -> Parameter:
+    types = [_types(a.type)[0] for a in schema.outs]
+    type_ = types[0] if len(types) == 1 else f"tuple[{', '.join(types)}]"
+    if is_required:
+        return Parameter("out", (type_,), is_keyword_only=True)
+    return Parameter("out", (type_, "None"), "None", is_keyword_only=True)
+
+
+def _returns(schema: Schema) -> str:
+    types = [
+        "tuple[Tensor, ...]" if r.type.is_list else _TYPES[r.type.base] for r in schema.results
+    ]
+    return f"tuple[{', '.join(types)}]" if len(types) > 1 else "".join(types) or "None"
+
+
+def parameter_list(signature: Signature) -> list[str]:
+    """The parameters as Python writes them, with the `*` before the keyword-only ones."""
+    parts = []
+    has_star = False
+    for parameter in signature.parameters:
+        if parameter.is_keyword_only and not has_star:
+            parts.append("*")
+        has_star = has_star or parameter.is_keyword_only or parameter.name.startswith("*")
+        default = f" = {parameter.default}" if parameter.default else ""
+        parts.append(f"{parameter.name}: {' | '.join(parameter.types)}{default}")
+    return parts
