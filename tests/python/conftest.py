@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parent))
+pytest.register_assert_rewrite("optable")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--device", default="cpu", help="the device that the operator table runs on")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "kernel: runs code that is built for each instruction set")
+
+
+@pytest.fixture
+def device(request):
+    return request.config.getoption("--device")
+
+
+@pytest.fixture
+def set_threads():
+    """`aten_mini.set_num_threads`, undone after the test."""
+    import aten_mini
+
+    before = aten_mini.get_num_threads()
+    yield aten_mini.set_num_threads
+    aten_mini.set_num_threads(before)

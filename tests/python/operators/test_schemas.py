@@ -1,0 +1,25 @@
+import pytest
+import torch
+from optable.running import reference
+from optable.table import OPERATORS, OVERLOADS
+
+for_all = pytest.mark.parametrize("overload", OVERLOADS, ids=repr)
+
+
+@for_all
+def test_schema_is_pytorchs(overload):
+    assert str(torch._C.parse_schema(overload.ours.__doc__)) == str(overload.schema)
+
+
+@for_all
+def test_has_a_valid_sample(overload):
+    cases = overload.cases([torch.float32], ["contiguous"])
+    assert any(not reference(case).error for case in cases), "add one to optable/families"
+
+
+@pytest.mark.parametrize("name", OPERATORS)
+def test_every_sample_fits_a_schema(name):
+    op = OPERATORS[name]
+    overloads = [overload for overload in OVERLOADS if overload.op is op]
+    for call in op.samples + op.large:
+        assert any(overload.bind(call) is not None for overload in overloads), call

@@ -1,0 +1,1 @@
+"""The samples, one module for each family of operators."""

@@ -1,0 +1,93 @@
+"""Runs a case on either library, and compares what came of it."""
+
+import dataclasses
+import warnings
+from typing import Any
+
+import torch
+
+from .tensors import Operand, assert_values, theirs, to_torch
+
+REFUSALS = (RuntimeError, IndexError, ValueError, TypeError)
+_REDUCED = (torch.float16, torch.bfloat16)
+
+
+@dataclasses.dataclass
+class Outcome:
+    arguments: dict[str, Any]
+    operands: dict[str, Operand]
+    returned: Any = None
+    error: Exception | None = None
+
+    @property
+    def results(self):
+        """A flat list, which for an operator with a list output is that list."""
+        returned = self.arguments.get("out") if self.returned is None else self.returned
+        return list(returned) if isinstance(returned, tuple | list) else [returned]
+
+
+def call(overload, device, arguments, operands=None, outs=()):
+    """Calls aten_mini, or PyTorch if `device` is None. A warning of ours is a failure."""
+    if overload.outs and overload.outs[0].type.kind() == "ListType":
+        outs = [list(outs)]
+    arguments = arguments | {a.name: out for a, out in zip(overload.outs, outs, strict=True)}
+    outcome = Outcome(arguments, operands or {})
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore" if device is None else "error")
+        try:
+            outcome.returned = (overload.theirs if device is None else overload.ours)(**arguments)
+        except REFUSALS as error:
+            outcome.error = error.with_traceback(None)
+    return outcome
+
+
+def run(case, device, outs=()):
+    return call(case.overload, device, *case.arguments(device), outs)
+
+
+def reference(case):
+    """PyTorch's outcome, through the functional form in the place of an out= one.
+
+    Values in a 16-bit float come from a run in float32, since aten_mini rounds only once.
+    """
+    case = case.functional()
+    outcome = run(case, None)
+    if outcome.error or not case.overload.op.rounds or outcome.returned.dtype not in _REDUCED:
+        return outcome
+    arguments, operands = case.arguments(None)
+    narrow = outcome.returned.dtype
+    for name, value in arguments.items():
+        if name in operands and (value.dim() > 0 or value.dtype is narrow):
+            arguments[name] = value.to(narrow).float()
+        elif value is narrow:
+            arguments[name] = torch.float32
+    outcome.returned.copy_(call(case.overload, None, arguments).returned)
+    return outcome
+
+
+def outputs_for(case, expected, device):
+    """Operands for an out= form that suit PyTorch's outcome, in the layout under test."""
+    if not case.overload.outs:
+        return []
+    layout = "contiguous" if case.layout == "expanded" else case.layout
+    if expected.error:
+        return [Operand((2,), case.dtype, layout, device) for _ in case.overload.outs]
+    return [Operand(r.shape, r.dtype, layout, device, seed=9) for r in expected.results]
+
+
+def significant_strides(tensor):
+    """Those that are ever taken."""
+    sizes = tensor.shape if tensor.numel() > 0 else ()
+    return [stride for size, stride in zip(sizes, tensor.stride(), strict=False) if size > 1]
+
+
+def assert_results(overload, actual, expected):
+    """Compares shapes, dtypes and values."""
+    assert len(actual) == len(expected)
+    for mine, wanted in zip(actual, expected, strict=True):
+        if not isinstance(wanted, torch.Tensor):
+            assert (type(mine), mine) == (type(wanted), wanted)
+            continue
+        assert (tuple(mine.shape), theirs(mine.dtype)) == (tuple(wanted.shape), wanted.dtype)
+        if not overload.op.uninitialised:
+            assert_values(to_torch(mine), wanted, overload.op.rounds)

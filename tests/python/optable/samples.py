@@ -1,0 +1,82 @@
+"""What the modules in `families/` are written in."""
+
+from dataclasses import dataclass, field
+
+import torch
+
+DTYPE = object()
+"""Stands for the dtype under test."""
+
+DEVICE = object()
+"""Stands for the device under test."""
+
+
+class T:
+    """A tensor argument. Its dtype and layout are those under test, unless given here.
+
+    `values` is "any", "nonzero", "positive", "special" (NaN, infinities, zeros, subnormals and extremes), or a
+    list of numbers to repeat.
+    """
+
+    def __init__(self, *shape, dtype=None, layout=None, values="any"):
+        self.shape = shape
+        self.dtype = dtype
+        self.layout = layout
+        self.values = values if isinstance(values, str) else tuple(values)
+
+    def __repr__(self):
+        extras = [self.dtype, self.layout, self.values if self.values != "any" else None]
+        return f"T({', '.join(map(str, [*self.shape, *filter(None, extras)]))})"
+
+
+class Call:
+    """The arguments of one call, without `out`. PyTorch decides whether it is a valid one."""
+
+    def __init__(self, *args, **kwargs):
+        self.args = args
+        self.kwargs = kwargs
+
+    def __repr__(self):
+        names = {id(DTYPE): "DTYPE", id(DEVICE): "DEVICE"}
+        parts = [("", value) for value in self.args]
+        parts += [(f"{key}=", value) for key, value in self.kwargs.items()]
+        return f"({', '.join(key + names.get(id(value), repr(value)) for key, value in parts)})"
+
+
+@dataclass(frozen=True)
+class Op:
+    samples: list[Call]
+
+    large: list[Call] = field(default_factory=list)
+    """Calls with enough work for several threads."""
+
+    rounds: bool = False
+    """Whether floating results may differ from PyTorch's by rounding."""
+
+    pointwise: bool = False
+    """Whether each result depends on one element of each input alone."""
+
+    uninitialised: bool = False
+    """Whether the values of the result mean nothing."""
+
+    reads_values: bool = False
+    """Whether the shape of the result, or a refusal, depends on the values of a tensor."""
+
+
+ALL_DTYPES = (
+    torch.float32,
+    torch.float64,
+    torch.float16,
+    torch.bfloat16,
+    torch.int64,
+    torch.int32,
+    torch.int16,
+    torch.int8,
+    torch.uint8,
+    torch.bool,
+)
+
+POINTWISE_SHAPES = [(), (1,), (67,), (5, 19), (2, 3, 4, 5), (3, 1, 2), (0,), (2, 0, 3)]
+"""No, few and many dimensions; vectors with a tail; no elements."""
+
+LARGE = (301, 523)

@@ -1,0 +1,164 @@
+"""Pairs each schema of the library with its samples."""
+
+import contextlib
+import functools
+import importlib
+import pkgutil
+from dataclasses import dataclass
+
+import aten_mini
+import pytest
+import torch
+
+from . import families
+from .samples import ALL_DTYPES, DEVICE, DTYPE, Call, T
+from .tensors import LAYOUTS, Operand, ours
+
+OPERATORS = {
+    name: op
+    for module in pkgutil.iter_modules(families.__path__)
+    for name, op in importlib.import_module(f"{families.__name__}.{module.name}").OPERATORS.items()
+}
+
+_OPTIONS = ("dtype", "layout", "device", "pin_memory")
+
+
+def _has_type(value, type_):
+    kind = type_.kind()
+    if kind == "OptionalType":
+        return value is None or _has_type(value, type_.getElementType())
+    if kind == "ListType":
+        element = type_.getElementType()
+        return isinstance(value, tuple | list) and all(_has_type(v, element) for v in value)
+    if value is DTYPE or value is DEVICE:
+        return kind == ("ScalarTypeType" if value is DTYPE else "DeviceObjType")
+    classes = {
+        "TensorType": [T],
+        "NumberType": [bool, int, float],
+        "IntType": [int],
+        "SymIntType": [int],
+        "FloatType": [float],
+        "BoolType": [bool],
+        "StringType": [str],
+        "ScalarTypeType": [torch.dtype],
+        "MemoryFormatType": [torch.memory_format],
+    }
+    return type(value) in classes.get(kind, [])
+
+
+class Overload:
+    """One schema, in both libraries."""
+
+    def __init__(self, name, overload):
+        self.name = name
+        self.overload = overload
+        self.ours = getattr(getattr(aten_mini.ops.aten, name), overload)
+        self.theirs = getattr(getattr(torch.ops.aten, name), overload)
+        self.schema = self.theirs._schema
+        self.inputs = [a for a in self.schema.arguments if not a.is_out]
+        self.outs = [a for a in self.schema.arguments if a.is_out]
+        self.is_inplace = not self.outs and self.schema.is_mutable
+        self.is_view = self.theirs.is_view
+        self.changes_geometry = torch.Tag.inplace_view in self.theirs.tags
+        base = name.removesuffix("_") if self.is_inplace else name
+        self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))
+
+    def __repr__(self):
+        return f"{self.name}.{self.overload}"
+
+    def bind(self, call):
+        """The call's values by the names of the arguments, or None if it is not for this schema."""
+        names = [a.name for a in self.inputs if not a.kwarg_only]
+        if len(call.args) > len(names) or call.kwargs.keys() & set(names[: len(call.args)]):
+            return None
+        bound = dict(zip(names, call.args, strict=False)) | call.kwargs
+        types = {a.name: a.real_type for a in self.inputs}
+        if self.outs:  # the output stands for the options of a factory
+            bound = {k: v for k, v in bound.items() if k in types or k not in _OPTIONS}
+        fits = all(name in types and _has_type(v, types[name]) for name, v in bound.items())
+        complete = all(a.name in bound or a.has_default_value() for a in self.inputs)
+        return bound if fits and complete else None
+
+    def samples(self, large=False):
+        calls = [] if self.op is None else self.op.large if large else self.op.samples
+        return [call for call in calls if self.bind(call) is not None]
+
+    def cases(self, dtypes=ALL_DTYPES, layouts=LAYOUTS, large=False):
+        """Every sample in every dtype and layout that makes a difference to it."""
+        for call in self.samples(large):
+            values = [*call.args, *call.kwargs.values()]
+            tensors = [value for value in values if isinstance(value, T)]
+            has_dtype = any(v is DTYPE for v in values) or any(not t.dtype for t in tensors)
+            has_layout = self.outs or any(not t.layout for t in tensors)
+            for dtype in dtypes if has_dtype else dtypes[:1]:
+                for layout in layouts if has_layout else layouts[:1]:
+                    yield Case(self, call, dtype, layout)
+
+    @functools.cached_property
+    def functional_forms(self):
+        """For an out= form: PyTorch's overloads of the same name that return new tensors."""
+        return [o for o in OVERLOADS if o.name == self.name and not o.outs]
+
+
+@dataclass(frozen=True)
+class Case:
+    overload: Overload
+    call: Call
+    dtype: torch.dtype
+    layout: str
+
+    def __repr__(self):
+        return f"{self.overload}{self.call} in {self.dtype}, {self.layout}"
+
+    def arguments(self, device):
+        """The keyword arguments for our `device`, or for PyTorch if that is None, and the operands."""
+        operands = {}
+
+        def make(name, value):
+            if isinstance(value, T):
+                dtype, layout = value.dtype or self.dtype, value.layout or self.layout
+                operand = Operand(value.shape, dtype, layout, device, value.values, len(operands))
+                operands[name] = operand
+                return operand.tensor
+            if isinstance(value, tuple | list):
+                return [make(f"{name}[{i}]", item) for i, item in enumerate(value)]
+            if value is DEVICE:
+                return device or torch.device("cpu")
+            value = self.dtype if value is DTYPE else value
+            is_constant = isinstance(value, torch.dtype | torch.memory_format)
+            return ours(value) if is_constant and device is not None else value
+
+        bound = self.overload.bind(self.call)
+        return {name: make(name, value) for name, value in bound.items()}, operands
+
+    def functional(self):
+        """The same call of the form that returns new tensors."""
+        if not self.overload.outs:
+            return self
+        form = next(o for o in self.overload.functional_forms if o.bind(self.call) is not None)
+        return Case(form, self.call, self.dtype, self.layout)
+
+    @contextlib.contextmanager
+    def named_on_failure(self):
+        try:
+            yield
+        except (Exception, pytest.fail.Exception) as error:
+            raise AssertionError(f"{self}: {error}") from error
+
+
+OVERLOADS = [
+    Overload(name, overload)
+    for name, operator in vars(aten_mini.ops.aten).items()
+    if callable(operator)
+    for overload in vars(operator)
+]
+
+
+def for_overloads(condition=lambda overload: True):
+    """Runs a test for each overload that has samples and meets the condition."""
+    chosen = [o for o in OVERLOADS if o.op is not None and condition(o)]
+    marked = [
+        pytest.param(o, marks=[pytest.mark.kernel] if o.op.large else [], id=repr(o))
+        for o in chosen
+    ]
+    return pytest.mark.parametrize("overload", marked)

@@ -1,0 +1,134 @@
+"""Equal tensors for both libraries, in each layout, with guard values around their elements."""
+
+import functools
+import math
+
+import aten_mini
+import torch
+
+LAYOUTS = ("contiguous", "transposed", "sliced", "expanded", "channels_last", "offset")
+
+_GUARD = 1
+_MARGIN = 3
+
+
+def ours(value):
+    """aten_mini's dtype or memory format for PyTorch's."""
+    return getattr(aten_mini, str(value).removeprefix("torch."))
+
+
+def theirs(dtype):
+    return getattr(torch, str(dtype).removeprefix("aten_mini."))
+
+
+def to_torch(tensor):
+    """The same memory if it is on the CPU."""
+    return torch.from_dlpack(tensor.cpu())
+
+
+def from_torch(tensor, device):
+    """A copy in memory of our own."""
+    return aten_mini.from_dlpack(tensor).to(device, copy=True)
+
+
+def geometry(shape, layout):
+    """The strides and the offset of a tensor of `shape` in `layout`."""
+    order = list(range(len(shape)))
+    if layout == "transposed":
+        order.reverse()
+    elif layout == "channels_last" and len(shape) >= 3:
+        order.append(order.pop(1))
+    strides, step = [0] * len(shape), 2 if layout == "sliced" else 1
+    for dim in reversed(order):
+        strides[dim] = step
+        step *= max(shape[dim], 1) + (layout == "sliced")
+    if layout == "expanded" and shape:
+        strides[0] = 0
+    return tuple(strides), _MARGIN if layout in ("sliced", "offset") else 0
+
+
+def _special(dtype):
+    if not dtype.is_floating_point:
+        info = torch.iinfo(torch.uint8 if dtype is torch.bool else dtype)
+        return [0, 1, -1, info.min, info.max, info.min + 1, info.max - 1, 2, -7]
+    info = torch.finfo(dtype)
+    positive = [0.0, math.inf, info.tiny / 4, info.tiny, info.max / 8, 1.0, 2.5]
+    return [math.nan, *positive, *(-value for value in positive)]
+
+
+def make_values(count, dtype, values, seed):
+    if values == "special":
+        values = _special(dtype)
+    if not isinstance(values, str):
+        wide = torch.float64 if dtype.is_floating_point else torch.int64
+        pattern = torch.tensor(
+            [v if dtype.is_floating_point else int(v) for v in values], dtype=wide
+        )
+        return pattern.repeat(count // len(values) + 1)[:count].to(dtype)
+    draws = torch.rand(count, dtype=torch.float64, generator=torch.Generator().manual_seed(seed))
+    if dtype is torch.bool:
+        return draws < (0.5 if values == "any" else 1)
+    draws = draws * 9 if values == "positive" or dtype is torch.uint8 else draws * 18 - 9
+    return (draws + draws.sign() if values == "nonzero" else draws).to(dtype)
+
+
+@functools.lru_cache(maxsize=4096)
+def _filled_storage(shape, dtype, layout, values, seed):
+    strides, offset = geometry(shape, layout)
+    span = sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True)) + 1
+    storage = torch.full((offset + max(span, 0) + _MARGIN,), _GUARD, dtype=dtype)
+    distinct = [
+        min(size, 1) if stride == 0 else size for size, stride in zip(shape, strides, strict=True)
+    ]
+    elements = make_values(math.prod(distinct), dtype, values, seed).view(distinct)
+    storage.as_strided(distinct, strides, offset).copy_(elements)
+    return storage
+
+
+class Operand:
+    """A tensor argument, and the whole storage of which it is a view.
+
+    `device` is one of ours, or None for PyTorch.
+    """
+
+    def __init__(self, shape, dtype, layout, device, values="any", seed=0):
+        shape = tuple(shape)
+        self.initial = _filled_storage(shape, dtype, layout, values, seed)
+        self.storage = self.initial.clone() if device is None else from_torch(self.initial, device)
+        self._geometry = (shape, *geometry(shape, layout))
+        self.tensor = self.storage.as_strided(*self._geometry)
+
+    def has_its_geometry(self):
+        tensor = self.tensor
+        return (tensor.shape, tensor.stride(), tensor.storage_offset()) == self._geometry
+
+    def is_unchanged(self):
+        if not self.has_its_geometry():
+            return False
+        return self.storage.is_meta or same_bits(to_torch(self.storage), self.initial)
+
+    def has_intact_gaps(self):
+        now = to_torch(self.storage).clone()
+        now.as_strided(*self._geometry).copy_(self.initial.as_strided(*self._geometry))
+        return same_bits(now, self.initial)
+
+
+_BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
+
+
+def same_bits(a, b):
+    if a.dtype is not b.dtype:
+        return False
+    if a.is_floating_point():
+        a, b = a.view(_BITS[a.itemsize]), b.view(_BITS[b.itemsize])
+    return torch.equal(a, b)
+
+
+def assert_values(actual, expected, rounds=False):
+    """Equal, with the signs of zeros; or, if the operator rounds, within PyTorch's tolerances."""
+    if same_bits(actual, expected):
+        return
+    exact = {} if rounds and expected.is_floating_point() else {"rtol": 0, "atol": 0}
+    torch.testing.assert_close(actual, expected, equal_nan=True, **exact)
+    zeros = (actual == 0) & (expected == 0)
+    assert torch.equal(actual[zeros].signbit(), expected[zeros].signbit()), "a zero's sign differs"
