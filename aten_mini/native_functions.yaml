@@ -4,7 +4,7 @@
 
 - func: empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  shared_impl: leave_uninitialised
+  shared_impl: none
   autogen: {factory: memory_format}
 
 - func: empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -14,12 +14,12 @@
 
 - func: empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  shared_impl: leave_uninitialised
+  shared_impl: none
   autogen: [factory]
 
 - func: new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  shared_impl: leave_uninitialised
+  shared_impl: none
   autogen: [factory]
   variants: method
 

@@ -14,12 +14,12 @@
 
 namespace at::inline mini {
 
-class Error;
-class IndexError;
-class ValueError;
-class TypeError;
-class NotImplementedError;
-class OutOfMemoryError;
+class AT_API Error;
+class AT_API IndexError;
+class AT_API ValueError;
+class AT_API TypeError;
+class AT_API NotImplementedError;
+class AT_API OutOfMemoryError;
 
 namespace detail {
 

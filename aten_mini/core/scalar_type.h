@@ -50,6 +50,10 @@ enum class Dtypes : uint16_t {
   All = Numeric | Bool,
 };
 
+constexpr Dtypes operator|(Dtypes a, Dtypes b) {
+  return static_cast<Dtypes>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
+
 AT_HOST_DEVICE constexpr bool contains(Dtypes set, ScalarType dtype) {
   return ((static_cast<unsigned>(set) >> static_cast<unsigned>(dtype)) & 1U) != 0;
 }
@@ -137,6 +141,11 @@ AT_INLINE decltype(auto) visit_among(ScalarType dtype, F& visitor) {
 }
 
 }  // namespace detail
+
+/// Raises NotImplementedError unless `dtype` is among the `supported`.
+inline void check_dtype(ScalarType dtype, Dtypes supported) {
+  if (!contains(supported, dtype)) detail::fail_unsupported_dtype(dtype, supported);
+}
 
 /// Calls `visitor<T>()` with the element type of `dtype`, which must be in `Set`:
 ///

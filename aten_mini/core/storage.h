@@ -38,8 +38,9 @@ class AT_API Storage {
   size_t nbytes() const { return block_->nbytes; }
   Device device() const { return block_->device; }
   bool is_read_only() const { return block_->read_only; }
+  bool is_borrowed() const { return block_->allocator == nullptr; }
   /// Whether kStoragePadding bytes past the end may be read.
-  bool is_padded() const { return block_->allocator != nullptr && block_->device.is_cpu(); }
+  bool is_padded() const { return !is_borrowed() && block_->device.is_cpu(); }
   bool is_alias_of(const Storage& other) const { return block_ == other.block_; }
   size_t use_count() const { return block_->owners.count(); }
 

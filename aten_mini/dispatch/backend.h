@@ -12,8 +12,11 @@ class Backend {
   constexpr explicit Backend(DispatchKey key) : key_(key) {}
 
   constexpr DispatchKey key() const { return key_; }
-  constexpr bool is_direct() const {
-    return key_ == DispatchKey::CPU || key_ == DispatchKey::CUDA || key_ == DispatchKey::Meta;
+
+  /// Whether the operators that a kernel calls go through the table.
+  constexpr bool dispatches() const {
+    return key_ == DispatchKey::PrivateUse1 || key_ == DispatchKey::CustomGenerator ||
+           key_ == DispatchKey::Tracer;
   }
 
   /// Where a factory puts its result if the caller does not say.
@@ -21,18 +24,38 @@ class Backend {
     return key_ <= DispatchKey::Meta ? static_cast<DeviceType>(key_) : kCPU;
   }
 
-  /// The backend for a step on `device`, in a kernel that crosses devices.
-  constexpr Backend on(Device device) const {
-    return is_direct() ? Backend(key_of(device.type())) : *this;
+  /// The key for a call whose arguments bring `keys`.
+  constexpr DispatchKey key_for(DispatchKeySet keys) const {
+    return keys.empty() ? key_ : keys.highest();
   }
 
+  /// The same backend, on which an `out=` tensor is resized without a warning.
+  constexpr Backend reusing_outputs() const { return with(kReusesOutputs); }
+  constexpr bool reuses_outputs() const { return (flags_ & kReusesOutputs) != 0; }
+
+  /// The same backend, on which an `out=` tensor must have the functional form's dtype.
+  constexpr Backend without_output_cast() const { return with(kNoOutputCast); }
+  constexpr bool casts_outputs() const { return (flags_ & kNoOutputCast) == 0; }
+
  private:
+  enum Flag : uint8_t { kReusesOutputs = 1, kNoOutputCast = 2 };
+
+  constexpr Backend with(Flag flag) const {
+    Backend copy = *this;
+    copy.flags_ |= flag;
+    return copy;
+  }
+
   DispatchKey key_;
+  uint8_t flags_ = 0;
 };
 
 namespace detail {
 
 [[noreturn]] AT_API void fail_wrong_backend(const char* name, DispatchKey wanted, DispatchKey got);
+
+/// Raises the reason why the key's device cannot be used, or else NotImplementedError.
+[[noreturn]] AT_API void fail_no_kernel(DispatchKey key);
 
 /// The backend of a direct call such as `at::cpu::add`, which refuses arguments that would take a
 /// dispatched call elsewhere.

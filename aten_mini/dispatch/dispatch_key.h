@@ -61,6 +61,9 @@ class DispatchKeySet {
     for (const T& value : values) add(value);
   }
 
+  constexpr bool has(DispatchKey key) const {
+    return ((bits_ >> static_cast<unsigned>(key)) & 1U) != 0;
+  }
   constexpr bool empty() const { return bits_ == 0; }
   /// CPU if the set is empty.
   constexpr DispatchKey highest() const {

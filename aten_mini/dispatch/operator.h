@@ -39,7 +39,7 @@ class AT_API Operator {
     Primitive,
   };
 
-  /// Runs the kernel in the slot of `key`, and says whether there was one.
+  /// Says whether the slot of `key` has a kernel, and runs it unless `arguments` is null.
   using Invoker = bool (*)(const Operator& op, DispatchKey key, Backend backend,
                            const void* const* arguments, UntypedResults& results);
 
@@ -47,6 +47,8 @@ class AT_API Operator {
   Kind kind() const { return kind_; }
   /// For the functional and in-place forms of a structured operator, its `out=` form; else null.
   const Operator* out_form() const { return out_form_; }
+
+  bool has_kernel(DispatchKey key) const;
 
   /// Dispatches a call. See Note [Untyped calls].
   void call_untyped(const void* const* arguments, UntypedResults& results) const;
@@ -83,6 +85,16 @@ class AT_API Operator {
 };
 
 namespace detail {
+
+/// The defaults of `Tensor?` and `Generator?` arguments. They are never destroyed.
+template <class T>
+union Absent {
+  constexpr Absent() : value() {}
+  ~Absent() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+  std::optional<T> value;
+};
+extern AT_API const Absent<Tensor> kNoTensor;
+extern AT_API const Absent<Generator> kNoGenerator;
 
 /// How a kernel's return type crosses into and out of UntypedResults.
 template <class R>
@@ -170,6 +182,9 @@ class TypedOperator<R(Args...)> : public Operator {
     return call_without_kernel(key, args...);
   }
 
+  /// The same, out of line.
+  AT_COLD R call_rarely(DispatchKeySet keys, Args... args) const { return call(keys, args...); }
+
   /// Null if the slot is empty.
   Kernel kernel(DispatchKey key) const {
     return __atomic_load_n(&kernels_[static_cast<int>(key)], __ATOMIC_ACQUIRE);
@@ -190,7 +205,7 @@ class TypedOperator<R(Args...)> : public Operator {
   static bool invoke(const Operator& op, DispatchKey key, Backend backend,
                      const void* const* arguments, UntypedResults& results) {
     const Kernel found = static_cast<const TypedOperator&>(op).kernel(key);
-    if (found == nullptr) return false;
+    if (found == nullptr || arguments == nullptr) return found != nullptr;
     invoke(found, backend, arguments, results, std::index_sequence_for<Args...>{});
     return true;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct OperatorLibrary {
   ArrayRef<const Operator*> operators;
 };
 
+/// Such as "aten::add.out".
+AT_API std::string qualified_name(const Operator& op);
+
 /// Finds "aten::add.out", or "aten::add" for the unnamed overload. Null if there is none.
 AT_API const Operator* find_operator(std::string_view name);
 
@@ -27,4 +31,30 @@ AT_API std::vector<const Operator*> find_overloads(std::string_view name);
 /// Every operator, the built-in ones first.
 AT_API std::vector<const Operator*> all_operators();
 
+/// Loads a shared library of operators or kernels, which stays loaded. Raises if it cannot be
+/// loaded, or if what it registers clashes with what is there.
+AT_API void load_library(const char* path);
+
+namespace detail {
+
+/// Defined by the generator.
+extern const OperatorLibrary library;
+
+/// Adds an outside library's operators to the registry for as long as it lives.
+class AT_API LibraryRegistration {
+ public:
+  explicit LibraryRegistration(const OperatorLibrary& operators);
+  LibraryRegistration(const LibraryRegistration&) = delete;
+  LibraryRegistration& operator=(const LibraryRegistration&) = delete;
+  ~LibraryRegistration();
+
+ private:
+  const OperatorLibrary* library_;
+};
+
+/// Raises `message`; but under `load_library`, where an exception cannot leave a static
+/// initialiser, returns and has that call raise it.
+void report_clash(const std::string& message);
+
+}  // namespace detail
 }  // namespace at::inline mini

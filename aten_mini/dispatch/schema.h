@@ -60,7 +60,7 @@ struct Schema {
   const char* name_space;
   const char* name;
   const char* overload;
-  /// The whole schema, as PyTorch prints it.
+  /// The whole schema, with its namespace.
   const char* text;
   ArrayRef<SchemaArgument> arguments;
   ArrayRef<SchemaResult> results;

@@ -8,6 +8,16 @@ namespace at::inline mini {
 /// The most tensors that one loop walks: an output and four inputs.
 inline constexpr int kMaxOperands = 5;
 
+namespace detail {
+
+/// The stride of `tensor` along dimension `dim` of a `shape` to which it broadcasts.
+inline int64_t broadcast_stride(const TensorBase& tensor, IntArrayRef shape, int64_t dim) {
+  const int64_t own = dim - (static_cast<int64_t>(shape.size()) - tensor.dim());
+  return own >= 0 && tensor.sizes()[own] == shape[dim] ? tensor.strides()[own] : 0;
+}
+
+}  // namespace detail
+
 /// The loops that visit several tensors in step, innermost first. Dimensions of size 1 are dropped
 /// and those that continue one another in every operand are merged. Operand 0 is the output.
 struct AT_API LoopNest {
@@ -17,7 +27,8 @@ struct AT_API LoopNest {
     int64_t strides[kMaxOperands];
   };
 
-  /// In the order of the output's memory. The other operands must broadcast to its shape.
+  /// In the order of the output's memory. The other operands must broadcast to its shape. A
+  /// dimension along which no operand moves is visited once.
   void build_pointwise(ArrayRef<const TensorBase*> operands);
 
   /// In row-major order of the output's indices, for work that depends on an element's position.

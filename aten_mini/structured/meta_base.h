@@ -22,7 +22,10 @@ struct OutputSlot {
     return model != nullptr ? model->strides() : IntArrayRef(own_strides);
   }
 
+  OutputSlot() {}  // NOLINT(modernize-use-equals-default): see DimVector
+
   const TensorBase* given = nullptr;
+  const char* name = nullptr;
   /// A new result, or the temporary that stands in for `given`.
   TensorBase owned;
   /// A dense input with the declared geometry, which then needs no copy.
@@ -30,6 +33,8 @@ struct OutputSlot {
   ScalarType dtype = ScalarType::Undefined;
   Device device = kCPU;
   bool exact_strides = false;
+  bool needs_resize = false;
+  bool needs_temporary = false;
   OutputCast cast = OutputCast::None;
   DimVector own_sizes;
   DimVector own_strides;
@@ -58,9 +63,12 @@ class AT_API MetaBase {
     set_output_strided(index, sizes, {}, options);
   }
 
-  /// The dtype and device that the caller asked for: those of its first output tensor, or of a
-  /// factory's options. The device is always set.
-  TensorOptions requested_options() const;
+  /// The dtype and device that the caller asked for, by its first output tensor or by a factory's
+  /// options. What it left open comes from `defaults`, and a device at last from the backend.
+  TensorOptions requested_options(TensorOptions defaults = {}) const;
+
+  /// Lets the tensors be on any devices, and picks the one whose impl runs.
+  void run_on(Device device) { impl_device_ = device; }
 
   /// Lets the caller give an output of another dtype. The impl still gets the declared one.
   void allow_output_cast(int index, OutputCast cast) { slots_[index].cast = cast; }
@@ -79,8 +87,8 @@ class AT_API MetaBase {
     kConvertsOutput = 4,
     /// A 0-dim CPU tensor may join inputs on another device.
     kTakesCpuScalars = 8,
-    /// The tensors may be on any devices.
-    kCrossesDevices = 16,
+    /// The impl updates its first input, which the output may therefore be.
+    kUpdatesFirstInput = 16,
     /// Every element gets the same value, so the output may be an expanded tensor.
     kUniform = 32,
   };
@@ -94,13 +102,16 @@ class AT_API MetaBase {
     slot.dtype = dtype;
     slot.device = model.device();
   }
+  ScalarType declared_dtype(int index) const { return slots_[index].dtype; }
 
  private:
   friend class detail::OutputPolicy;
 
-  detail::OutputSlot* slots_ = nullptr;  // the policy's, and valid only while it lives
-  TensorOptions requested_;
+  // These two are valid only while the policy lives.
+  const detail::OutputPolicy* policy_ = nullptr;
+  detail::OutputSlot* slots_ = nullptr;
   unsigned traits_ = 0;
+  Device impl_device_ = DeviceType::Undefined;
 };
 
 }  // namespace at::inline mini

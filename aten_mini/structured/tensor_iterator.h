@@ -55,8 +55,8 @@ class AT_API TensorIteratorBase : public MetaBase {
   void build_reduction(const TensorBase& input, OptionalIntArrayRef dims, bool keepdim,
                        ScalarType dtype);
 
-  /// Iterates over the output and `inputs` as they are, without promotion. The caller declares the
-  /// output, and has checked that the inputs broadcast to it.
+  /// Iterates over the output and `inputs` as they are, without promotion. The caller has declared
+  /// the output, and has checked that the inputs broadcast to it.
   void build_elementwise(std::initializer_list<const TensorBase*> inputs);
 
   void bind_outputs(const TensorBase& output);

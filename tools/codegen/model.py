@@ -9,6 +9,7 @@ from .errors import InputError, Location, require
 from .schema import Argument, Form, Literal, Schema
 
 ITERATOR = "TensorIteratorBase"
+NO_IMPL = "none"
 
 # The limits of aten_mini/structured/.
 MAX_ITERATOR_INPUTS = 4
@@ -64,7 +65,7 @@ class Structured:
 
     loops: Loops | None
     shared_impl: str | None
-    """A function that every backend has and that needs only the meta object."""
+    """A function that every backend has and that needs only the meta object, or NO_IMPL."""
 
     def __post_init__(self) -> None:
         require(self.out.form is Form.OUT, "'structured: True' belongs on the out= form")
@@ -115,8 +116,11 @@ class Structured:
         return (*kept, *added)
 
     def has_impl(self, backend: Backend) -> bool:
-        is_generic = self.loops is not None or self.shared_impl is not None
+        is_generic = self.loops is not None or self.shared_impl not in (None, NO_IMPL)
         return backend.has_impls and (is_generic or backend.key in self.impls)
+
+    def runs_on(self, backend: Backend) -> bool:
+        return self.has_impl(backend) or not backend.has_impls or self.shared_impl == NO_IMPL
 
     def check_form(self, schema: Schema) -> None:
         """Refuses a functional or in-place schema that disagrees with the out= one."""
@@ -233,11 +237,19 @@ class Function:
             return COMPOSITE in self.body.functions
         return isinstance(self.body, Forward | CopyOfResults)
 
+    @property
+    def serves_any_device(self) -> bool:
+        if isinstance(self.body, Structured):
+            return self.body.shared_impl == NO_IMPL
+        if isinstance(self.body, HandWritten):
+            return bool({COMPOSITE, ANY_DEVICE} & self.body.functions.keys())
+        return True
+
     def has_kernel(self, backend: Backend) -> bool:
         if isinstance(self.body, Structured):
-            return self.body.has_impl(backend) or not backend.has_impls
+            return self.body.runs_on(backend)
         if isinstance(self.body, HandWritten):
-            return bool({backend.key, COMPOSITE, ANY_DEVICE} & self.body.functions.keys())
+            return self.serves_any_device or backend.key in self.body.functions
         return True
 
 

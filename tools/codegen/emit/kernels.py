@@ -100,20 +100,24 @@ def _call(schema: Schema, arguments: list[str]) -> str:
 
 
 def _call_hand_written(library: Library, schema: Schema, body: HandWritten) -> Iterator[str]:
-    arguments = cpp_signatures.native(schema, "").arguments
+    arguments = list(cpp_signatures.native(schema, "").arguments)
+    if schema.options and COMPOSITE not in body.functions:
+        # Such a kernel is not given the backend, which knows where a factory's result belongs.
+        position = schema.arguments.index(schema.options[0])
+        arguments[position] += ".or_else(backend.default_device())"
     if COMPOSITE in body.functions:
         yield cpp_text.call(f"return native::{body.functions[COMPOSITE]}", ["backend", *arguments])
     elif ANY_DEVICE in body.functions:
         yield cpp_text.call(f"return native::{body.functions[ANY_DEVICE]}", arguments)
     else:
         keys = cpp_signatures.dispatch_keys(schema, cpp_types.names(schema.arguments))
-        yield f"  const at::DispatchKey op = backend.key_for({keys});"
+        yield f"  const at::DispatchKey device_key = backend.key_for({keys});"
         for backend in library.backends:
             if backend.key in body.functions:
-                yield f"  if (op == at::DispatchKey::{backend.key}) {{"
+                yield f"  if (device_key == at::DispatchKey::{backend.key}) {{"
                 yield cpp_text.call(f"return native::{body.functions[backend.key]}", arguments, 4)
                 yield "  }"
-        yield "  at::detail::fail_no_kernel(op);"
+        yield "  at::detail::fail_no_kernel(device_key);"
 
 
 def _forwarded(source: Argument | Literal, wanted: Argument) -> str:

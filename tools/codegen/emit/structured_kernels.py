@@ -6,7 +6,7 @@ from dataclasses import replace
 from .. import cpp_text, cpp_types
 from ..backends import Backend
 from ..cpp_signatures import Parameter, Signature
-from ..model import Formula, Library, Loops, Structured
+from ..model import NO_IMPL, Formula, Library, Loops, Structured
 from ..schema import Argument, Form, Schema
 from . import native_headers
 
@@ -39,8 +39,9 @@ def runner(library: Library, structured: Structured) -> str:
     inputs = structured.out.inputs
     meta = "const auto precomputed = op.meta" if structured.precomputed else "op.meta"
     named = [f'{{"{a.name}", {cpp_types.name(a)}}}' for a in inputs if a.type.is_tensor]
-    backends = [b for b in library.backends if structured.has_impl(b) or not b.has_impls]
-    keys = ", ".join(f"at::DispatchKey::{b.key}" for b in backends)
+    backends = list(filter(structured.runs_on, library.backends))
+    served = ["Composite"] if structured.shared_impl == NO_IMPL else [b.key for b in backends]
+    keys = ", ".join(f"at::DispatchKey::{key}" for key in served)
     body = [
         f"  native::{structured.name}_meta op;",
         "  outputs.attach(op);",
@@ -59,11 +60,14 @@ def form_body(schema: Schema, structured: Structured) -> list[str]:
     """One form: it chooses the output policy, and that is all."""
     count = len(structured.out.outs)
     arguments = [f'"{schema.name}"', "backend"]
+    prologue = []
     if schema.form is Form.FUNCTIONAL:
         policy = f"FunctionalOutputs<{count}>"
         results = [f"at::Tensor(outputs.take({i}))" for i in range(count)]
         if schema.options:
-            arguments.append(f"at::TensorOptions({', '.join(cpp_types.names(schema.options))})")
+            parts = cpp_types.names(schema.options)
+            prologue.append(cpp_text.call("const at::TensorOptions options", parts))
+            arguments.append("&options")
     elif schema.form is Form.INPLACE:
         policy = "InplaceOutput"
         results = [cpp_types.name(schema.arguments[0])]
@@ -75,6 +79,7 @@ def form_body(schema: Schema, structured: Structured) -> list[str]:
         arguments.append(f"{{{', '.join(named)}}}")
     inputs = [_as_structured(a) for a in structured.out.inputs]
     return [
+        *prologue,
         cpp_text.call(f"at::detail::{policy} outputs", arguments),
         cpp_text.call(f"run_{structured.name}", ["outputs", *inputs]),
         f"  return {results[0]};" if count == 1 else cpp_text.wrap("return {", results, "};", 2),

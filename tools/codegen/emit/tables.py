@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from .. import cpp_signatures, cpp_text, cpp_types
-from ..model import ANY_DEVICE, Family, Function, HandWritten, InplaceView, Library, Structured
-from ..model import identifier
+from ..model import Family, Function, Library, Structured, identifier
 from ..schema import Argument, Schema, Type
 
 _TYPE_NAMES = {"int": "Int", "SymInt": "Int", "float": "Float", "bool": "Bool", "str": "String"}
@@ -93,9 +92,7 @@ def _operator(library: Library, function: Function, constants: _Constants) -> st
 
 def _keys(library: Library, function: Function) -> Iterator[str]:
     yield from (b.key for b in library.backends if function.has_kernel(b))
-    body = function.body
-    serves_any_device = isinstance(body, HandWritten) and ANY_DEVICE in body.functions
-    if function.is_composite or serves_any_device or isinstance(body, InplaceView):
+    if function.serves_any_device:
         yield "Composite"
 
 

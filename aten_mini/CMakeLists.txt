@@ -1,0 +1,26 @@
+if(ATEN_MINI_SHARED)
+  add_library(aten_mini SHARED)
+  # Calls inside the library bind at link time, and need no look-up at load time.
+  target_link_options(aten_mini PRIVATE
+    LINKER:-Bsymbolic-functions LINKER:--gc-sections)
+else()
+  add_library(aten_mini STATIC)
+endif()
+add_library(aten_mini::aten_mini ALIAS aten_mini)
+
+target_compile_features(aten_mini PUBLIC cxx_std_20)
+target_include_directories(aten_mini PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+
+find_package(Threads REQUIRED)
+target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp)
+target_sources(aten_mini PRIVATE ${sources})
+file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
+aten_mini_add_cpu_loops(aten_mini ${loops})
+
+set(backends CPU)
+target_sources(aten_mini PRIVATE cuda/not_built.cpp)
+
+_aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/native_functions.yaml" aten
+                    "${ATEN_MINI_GENERATED_DIR}" "${backends}")

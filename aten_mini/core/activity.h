@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include <aten_mini/core/device.h>
+
+namespace at::inline mini {
+
+/// Records what the library does for this thread while it lives: for tests, and for finding the
+/// copy that should not be there. Scopes nest, and an outer one also sees what an inner one sees.
+class AT_API ActivityScope {
+ public:
+  struct Kernel {
+    /// The operator, or a step inside one such as "xnnpack::hardswish". It lives for ever.
+    const char* name;
+    DeviceType device;
+  };
+
+  ActivityScope();
+  ActivityScope(const ActivityScope&) = delete;
+  ActivityScope& operator=(const ActivityScope&) = delete;
+  ~ActivityScope();
+
+  /// How many blocks of tensor data were allocated, whether or not a cache served them.
+  int64_t allocations() const { return allocations_; }
+  int64_t allocated_bytes() const { return allocated_bytes_; }
+  /// The structured kernels that ran, in order.
+  const std::vector<Kernel>& kernels() const { return kernels_; }
+
+  /// What the library and outside kernels call. They cost one load while no scope is open.
+  static void note_allocation(size_t nbytes) {
+    if (is_any_open()) record_allocation(nbytes);
+  }
+  static void note_kernel(const char* name, DeviceType device) {
+    if (is_any_open()) record_kernel({name, device});
+  }
+
+ private:
+  static bool is_any_open() { return open_scopes_.load(std::memory_order_relaxed) != 0; }
+  static void record_allocation(size_t nbytes);
+  static void record_kernel(Kernel kernel);
+
+  static std::atomic<int> open_scopes_;
+  ActivityScope* outer_;
+  int64_t allocations_ = 0;
+  int64_t allocated_bytes_ = 0;
+  std::vector<Kernel> kernels_;
+};
+
+}  // namespace at::inline mini

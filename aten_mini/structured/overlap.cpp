@@ -1,0 +1,43 @@
+#include <aten_mini/core/geometry.h>
+#include <aten_mini/structured/overlap.h>
+
+namespace at::inline mini::detail {
+namespace {
+
+struct Span {
+  uintptr_t begin;
+  uintptr_t end;
+};
+
+Span span_of(const TensorBase& tensor) {
+  const uintptr_t begin = reinterpret_cast<uintptr_t>(tensor.storage().data()) +
+                          static_cast<uintptr_t>(tensor.storage_offset() * tensor.element_size());
+  return {begin, begin + storage_bytes(tensor.sizes(), tensor.strides(), 0, tensor.dtype())};
+}
+
+}  // namespace
+
+Overlap overlap_between(const TensorBase& a, const TensorBase& b) {
+  if (a.is_same(b)) return Overlap::Exact;
+  if (a.numel() == 0 || b.numel() == 0 || a.device() != b.device()) return Overlap::None;
+  if (!may_share_memory(a, b) || (a.is_meta() && !a.is_alias_of(b))) return Overlap::None;
+  const Span first = span_of(a);
+  const Span second = span_of(b);
+  if (first.end <= second.begin || second.end <= first.begin) return Overlap::None;
+  if (first.begin == second.begin && a.element_size() == b.element_size() &&
+      a.sizes() == b.sizes() && a.strides() == b.strides()) {
+    return Overlap::Exact;
+  }
+  const bool are_dense = a.is_non_overlapping_and_dense() && b.is_non_overlapping_and_dense();
+  return are_dense && a.is_alias_of(b) ? Overlap::Partial : Overlap::Possible;
+}
+
+bool is_expanded(const TensorBase& tensor) {
+  if (tensor.is_non_overlapping_and_dense()) return false;
+  for (size_t d = 0; d < tensor.sizes().size(); ++d) {
+    if (tensor.sizes()[d] > 1 && tensor.strides()[d] == 0) return true;
+  }
+  return false;
+}
+
+}  // namespace at::inline mini::detail

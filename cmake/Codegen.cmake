@@ -1,0 +1,73 @@
+include_guard(GLOBAL)
+
+# In the source tree the generator is in tools/; an installed package has it beside this file.
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/codegen/__main__.py")
+  set_property(GLOBAL PROPERTY ATEN_MINI_GENERATOR_ROOT "${CMAKE_CURRENT_LIST_DIR}")
+else()
+  set_property(GLOBAL PROPERTY ATEN_MINI_GENERATOR_ROOT "${CMAKE_CURRENT_LIST_DIR}/../tools")
+endif()
+
+# Runs the generator now, and again whenever it or the YAML changes, and adds what it wrote to
+# <target>. The generator leaves unchanged files alone, so a new run rebuilds only what differs.
+function(_aten_mini_generate target yaml namespace output backends)
+  if(NOT Python_EXECUTABLE)
+    find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+  endif()
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import yaml"
+                  RESULT_VARIABLE lacks_yaml OUTPUT_QUIET ERROR_QUIET)
+  if(lacks_yaml)
+    message(FATAL_ERROR "The operator generator needs PyYAML. Install it with\n"
+                        "  ${Python_EXECUTABLE} -m pip install pyyaml\n"
+                        "or set Python_EXECUTABLE to an interpreter that has it.")
+  endif()
+
+  get_property(root GLOBAL PROPERTY ATEN_MINI_GENERATOR_ROOT)
+  file(GLOB_RECURSE generator CONFIGURE_DEPENDS "${root}/codegen/*.py")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${yaml}" ${generator})
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" -B -m codegen "${yaml}" --namespace "${namespace}"
+            --output "${output}" --backends ${backends}
+    WORKING_DIRECTORY "${root}" RESULT_VARIABLE failed ERROR_VARIABLE reason)
+  if(failed)
+    message(FATAL_ERROR " ${reason}")
+  endif()
+
+  file(GLOB sources "${output}/sources/*.cpp" "${output}/cuda/*.cu")
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${output}>")
+  file(GLOB loops "${output}/cpu/*.cpp")
+  if(loops)
+    aten_mini_add_cpu_loops(${target} ${loops})
+  endif()
+endfunction()
+
+# aten_mini_add_operators(<target> YAML <file> [NAMESPACE <name>] [CUDA])
+#
+# Generates every form of the operators in <file> and adds them to <target>, which supplies their
+# meta functions and impls. The namespace, by default the target's name, is theirs in schemas, in
+# C++ and in include paths. CUDA also builds their CUDA kernels.
+function(aten_mini_add_operators target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CUDA" "YAML;NAMESPACE" "")
+  if(NOT arg_YAML OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR
+      "Usage: aten_mini_add_operators(<target> YAML <file> [NAMESPACE <name>] [CUDA])")
+  endif()
+  if(NOT arg_NAMESPACE)
+    set(arg_NAMESPACE ${target})
+  endif()
+  if(arg_NAMESPACE STREQUAL "aten")
+    message(FATAL_ERROR "The namespace aten belongs to the built-in operators.")
+  endif()
+  set(backends CPU)
+  if(arg_CUDA)
+    list(APPEND backends CUDA)
+  endif()
+  get_filename_component(yaml "${arg_YAML}" ABSOLUTE)
+  get_filename_component(yaml_folder "${yaml}" DIRECTORY)
+  # A family's header of formulas is looked for beside the YAML too.
+  target_include_directories(${target} PRIVATE "${yaml_folder}")
+  target_link_libraries(${target} PUBLIC aten_mini::aten_mini)
+  _aten_mini_generate(${target} "${yaml}" ${arg_NAMESPACE}
+                      "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated/${arg_NAMESPACE}"
+                      "${backends}")
+endfunction()
