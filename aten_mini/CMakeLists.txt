@@ -19,6 +19,17 @@ target_sources(aten_mini PRIVATE ${sources})
 file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
+# Boxing and registration are never hot, and their templates are slow to optimise.
+file(GLOB cold_sources dispatch/*.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+# Parsing these is half the time of a small file. A compiler cache does better without the help.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(common_headers optional string string_view tuple vector)
+  list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(aten_mini PRIVATE ${common_headers})
+endif()
+
 set(backends CPU)
 target_sources(aten_mini PRIVATE cuda/not_built.cpp)
 

@@ -5,15 +5,15 @@ namespace {
 constinit thread_local ActivityScope* innermost = nullptr;
 }
 
-constinit std::atomic<int> ActivityScope::open_scopes_{0};
+constinit detail::UseCount ActivityScope::open_scopes_;
 
 ActivityScope::ActivityScope() : outer_(innermost) {
   innermost = this;
-  ++open_scopes_;
+  open_scopes_.enter();
 }
 
 ActivityScope::~ActivityScope() {
-  --open_scopes_;
+  open_scopes_.leave();
   // Scopes that Python holds need not close in order.
   for (ActivityScope** link = &innermost; *link != nullptr; link = &(*link)->outer_) {
     if (*link == this) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <vector>
 
 #include <aten_mini/core/device.h>
+#include <aten_mini/core/ref_count.h>
 
 namespace at::inline mini {
 
@@ -31,18 +31,17 @@ class AT_API ActivityScope {
 
   /// What the library and outside kernels call. They cost one load while no scope is open.
   static void note_allocation(size_t nbytes) {
-    if (is_any_open()) record_allocation(nbytes);
+    if (open_scopes_.is_in_use()) record_allocation(nbytes);
   }
   static void note_kernel(const char* name, DeviceType device) {
-    if (is_any_open()) record_kernel({name, device});
+    if (open_scopes_.is_in_use()) record_kernel({name, device});
   }
 
  private:
-  static bool is_any_open() { return open_scopes_.load(std::memory_order_relaxed) != 0; }
   static void record_allocation(size_t nbytes);
   static void record_kernel(Kernel kernel);
 
-  static std::atomic<int> open_scopes_;
+  static detail::UseCount open_scopes_;
   ActivityScope* outer_;
   int64_t allocations_ = 0;
   int64_t allocated_bytes_ = 0;

@@ -38,7 +38,9 @@ class ArrayRef {
   constexpr const T& front() const { return data_[0]; }
   constexpr const T& back() const { return data_[size_ - 1]; }
 
-  constexpr ArrayRef slice(size_t start, size_t count) const { return ArrayRef(data_ + start, count); }
+  constexpr ArrayRef slice(size_t start, size_t count) const {
+    return ArrayRef(data_ + start, count);
+  }
   constexpr ArrayRef slice(size_t start) const { return slice(start, size_ - start); }
   std::vector<T> vec() const { return std::vector<T>(begin(), end()); }
 

@@ -7,7 +7,9 @@
 namespace at::inline mini {
 namespace {
 
-void print_warning(const char* message) { std::fprintf(stderr, "aten_mini: warning: %s\n", message); }
+void print_warning(const char* message) {
+  std::fprintf(stderr, "aten_mini: warning: %s\n", message);
+}
 
 constinit std::atomic<WarningHandler> warning_handler{print_warning};
 

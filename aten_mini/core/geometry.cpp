@@ -99,7 +99,8 @@ size_t storage_bytes(IntArrayRef sizes, IntArrayRef strides, int64_t storage_off
     overflows |= __builtin_add_overflow(end, reach, &end);
     signs |= strides[d];
   }
-  check(signs >= 0, "strides and offset cannot be negative, got ", strides, " and ", storage_offset);
+  check(signs >= 0, "strides and offset cannot be negative, got ", strides, " and ",
+        storage_offset);
   overflows |= __builtin_mul_overflow(end, elementSize(dtype), &end);
   check(!overflows, "a tensor of shape ", sizes, ", strides ", strides, " and dtype ", dtype,
         " would overflow 63 bits of bytes");

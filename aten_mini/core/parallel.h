@@ -31,8 +31,8 @@ AT_API void set_long_work_hooks(const LongWorkHooks* hooks);
 }  // namespace detail
 
 /// Calls `body(first, last)` on disjoint ranges that cover [begin, end), from several threads if
-/// there are more than `grain` indices. Returns when all are done, and rethrows the first exception.
-/// A nested call runs on its own thread.
+/// there are more than `grain` indices. Returns when all are done, and rethrows the first
+/// exception. A nested call runs on its own thread.
 template <class F>
 AT_INLINE void parallel_for(int64_t begin, int64_t end, int64_t grain, const F& body) {
   if (end - begin <= grain) {

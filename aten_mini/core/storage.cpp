@@ -53,8 +53,8 @@ void Storage::check_can_reserve(size_t nbytes) const {
   if (nbytes <= block_->nbytes) return;
   check(!is_borrowed(), "a storage of ", block_->nbytes, " bytes of foreign memory cannot grow to ",
         nbytes);
-  check(block_->pins.load(std::memory_order_acquire) == 0, "a storage of ", block_->nbytes,
-        " bytes cannot grow to ", nbytes, " while an exported array or another thread uses it");
+  check(!block_->pins.is_in_use(), "a storage of ", block_->nbytes, " bytes cannot grow to ",
+        nbytes, " while an exported array or another thread uses it");
 }
 
 void Storage::reserve(size_t nbytes) const {

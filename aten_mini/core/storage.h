@@ -46,8 +46,8 @@ class AT_API Storage {
 
   /// While a storage is pinned its data stays where it is: growing it is an error. Whoever hands
   /// the address to other code pins it for that long, and keeps a handle.
-  void pin() const { block_->pins.fetch_add(1, std::memory_order_relaxed); }
-  void unpin() const { block_->pins.fetch_sub(1, std::memory_order_release); }
+  void pin() const { block_->pins.enter(); }
+  void unpin() const { block_->pins.leave(); }
 
   /// Raises if `reserve(nbytes)` would be refused.
   void check_can_reserve(size_t nbytes) const;
@@ -57,7 +57,7 @@ class AT_API Storage {
  private:
   struct Block {
     detail::RefCount owners;
-    std::atomic<uint32_t> pins{0};
+    detail::UseCount pins;
     void* data = nullptr;
     size_t nbytes = 0;
     Allocator* allocator = nullptr;  // null for borrowed memory

@@ -36,7 +36,8 @@ bool TensorBase::is_contiguous(MemoryFormat format) const {
 }
 
 MemoryFormat TensorBase::suggest_memory_format() const {
-  const MemoryFormat format = dim() == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;
+  const MemoryFormat format =
+      dim() == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;
   const IntArrayRef order = channels_last_order(format, sizes().size());
   return is_ordered(sizes(), strides(), order) ? format : MemoryFormat::Contiguous;
 }

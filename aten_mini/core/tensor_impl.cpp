@@ -33,8 +33,12 @@ constinit int64_t undefined_dims[2] = {0, 1};
 
 }  // namespace
 
-constinit TensorImpl TensorImpl::undefined{
-    .owners = {}, .flags = kContiguous | kDense, .rank = 1, .storage = {}, .dims = undefined_dims, .inline_dims = {}};
+constinit TensorImpl TensorImpl::undefined{.owners = {},
+                                           .flags = kContiguous | kDense,
+                                           .rank = 1,
+                                           .storage = {},
+                                           .dims = undefined_dims,
+                                           .inline_dims = {}};
 
 TensorImpl* TensorImpl::create(Storage storage, ScalarType dtype) {
   auto* impl = new (allocate_host(sizeof(TensorImpl))) TensorImpl;
@@ -71,7 +75,8 @@ void TensorImpl::set_geometry(IntArrayRef new_sizes, IntArrayRef new_strides, in
     }
     filled *= static_cast<uint64_t>(new_sizes[d]);
   }
-  check(signs >= 0, "strides and offset cannot be negative, got ", new_strides, " and ", new_offset);
+  check(signs >= 0, "strides and offset cannot be negative, got ", new_strides, " and ",
+        new_offset);
   if (new_numel == 0) {
     new_flags = kContiguous | kDense;
   } else if (new_flags == 0 && fills_its_span(new_sizes, new_strides, new_numel)) {

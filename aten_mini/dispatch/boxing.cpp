@@ -55,9 +55,10 @@ void add_keys(DispatchKeySet& keys, const SchemaArgument& argument, const void* 
 UnboxedArguments::UnboxedArguments(const Schema& schema, ArrayRef<IValue> values) {
   for (size_t i = 0; i < values.size(); ++i) {
     const SchemaArgument& argument = schema.arguments[i];
-    pointers_[i] = values[i].isNone() && !argument.is_optional() ? nullptr : unbox(argument, values[i]);
-    check<TypeError>(pointers_[i] != nullptr, schema.name, ": ", argument.name, " cannot be a boxed ",
-                     values[i].type_name(), " in ", schema.text);
+    pointers_[i] =
+        values[i].isNone() && !argument.is_optional() ? nullptr : unbox(argument, values[i]);
+    check<TypeError>(pointers_[i] != nullptr, schema.name, ": ", argument.name,
+                     " cannot be a boxed ", values[i].type_name(), " in ", schema.text);
   }
 }
 
@@ -89,8 +90,7 @@ const void* UnboxedArguments::unbox(const SchemaArgument& argument, const IValue
   };
   switch (argument.type) {
     case SchemaType::Tensor: return single(value.get_if<Tensor>());
-    case SchemaType::TensorList:
-      return value.isTensorList() ? keep(value.toTensorList()) : nullptr;
+    case SchemaType::TensorList: return value.isTensorList() ? keep(value.toTensorList()) : nullptr;
     case SchemaType::OptionalTensorList: {
       using List = std::vector<std::optional<Tensor>>;
       const List* held = value.get_if<List>();

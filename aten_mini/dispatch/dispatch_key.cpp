@@ -8,19 +8,19 @@ constinit thread_local bool is_tracing = false;
 }
 
 const char* toString(DispatchKey key) {
-  static constexpr const char* kNames[] = {"CPU",    "CUDA",      "PrivateUse1", "Meta", "CustomGenerator",
-                                           "Tracer", "Composite", "Undefined"};
+  static constexpr const char* kNames[] = {
+      "CPU", "CUDA", "PrivateUse1", "Meta", "CustomGenerator", "Tracer", "Composite", "Undefined"};
   return kNames[static_cast<int>(key)];
 }
 
-constinit std::atomic<int> TracerGuard::live_guards_{0};
+constinit detail::UseCount TracerGuard::live_guards_;
 
 TracerGuard::TracerGuard(bool enabled) : previous_(std::exchange(is_tracing, enabled)) {
-  ++live_guards_;
+  live_guards_.enter();
 }
 
 TracerGuard::~TracerGuard() {
-  --live_guards_;
+  live_guards_.leave();
   is_tracing = previous_;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <optional>
 
 #include <aten_mini/core/generator.h>
@@ -84,12 +83,12 @@ class AT_API TracerGuard {
   ~TracerGuard();
 
   /// Programs that never trace do not pay for reading a thread-local.
-  static bool is_enabled() { return live_guards_.load(std::memory_order_relaxed) != 0 && read(); }
+  static bool is_enabled() { return live_guards_.is_in_use() && read(); }
 
  private:
   static bool read();
 
-  static std::atomic<int> live_guards_;
+  static detail::UseCount live_guards_;
   bool previous_;
 };
 

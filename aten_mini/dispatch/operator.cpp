@@ -55,7 +55,8 @@ void Operator::fall_back(DispatchKey key, const void* const* arguments,
     detail::take_results(schema_, stack, results);
     return;
   }
-  if (!invoke_(*this, DispatchKey::Composite, Backend(DispatchKey::Composite), arguments, results)) {
+  if (!invoke_(*this, DispatchKey::Composite, Backend(DispatchKey::Composite), arguments,
+               results)) {
     detail::fail_no_kernel(key);
   }
 } catch (...) {

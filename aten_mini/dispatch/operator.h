@@ -74,10 +74,10 @@ class AT_API Operator {
     return keys.highest();
   }
 
+ private:
   /// Serves a call whose slot is empty, or raises. See Note [Empty slots].
   void fall_back(DispatchKey key, const void* const* arguments, UntypedResults& results) const;
 
- private:
   Schema schema_;
   const Operator* out_form_;
   Invoker invoke_;
@@ -156,6 +156,13 @@ struct ResultTraits<std::tuple<T...>> {
   }
 };
 
+template <class R>
+AT_COLD R call_returning(const Operator& op, const void* const* arguments) {
+  UntypedResults results;
+  op.call_untyped(arguments, results);
+  return ResultTraits<R>::load(op.schema(), arguments, results);
+}
+
 }  // namespace detail
 
 template <class Signature>
@@ -179,11 +186,14 @@ class TypedOperator<R(Args...)> : public Operator {
     if (const Kernel found = kernel(key)) [[likely]] {
       return found(Backend(key), args...);
     }
-    return call_without_kernel(key, args...);
+    return call_slowly(args...);
   }
 
-  /// The same, out of line.
-  AT_COLD R call_rarely(DispatchKeySet keys, Args... args) const { return call(keys, args...); }
+  /// The same by way of an untyped call, which takes little code.
+  AT_COLD R call_slowly(Args... args) const {
+    const void* const arguments[] = {&args..., nullptr};
+    return detail::call_returning<R>(*this, arguments);
+  }
 
   /// Null if the slot is empty.
   Kernel kernel(DispatchKey key) const {
@@ -195,13 +205,6 @@ class TypedOperator<R(Args...)> : public Operator {
   }
 
  private:
-  AT_COLD R call_without_kernel(DispatchKey key, Args... args) const {
-    const void* const arguments[] = {&args..., nullptr};
-    UntypedResults results;
-    fall_back(key, arguments, results);
-    return detail::ResultTraits<R>::load(schema(), arguments, results);
-  }
-
   static bool invoke(const Operator& op, DispatchKey key, Backend backend,
                      const void* const* arguments, UntypedResults& results) {
     const Kernel found = static_cast<const TypedOperator&>(op).kernel(key);

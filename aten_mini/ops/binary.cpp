@@ -26,8 +26,8 @@ void add_meta::meta(const TensorBase& self, const TensorBase& other, const Scala
 }
 
 void sub_meta::meta(const TensorBase& self, const TensorBase& other, const Scalar& alpha) {
-  check(self.dtype() != kBool && other.dtype() != kBool,
-        "self and other cannot be bool, got ", self.dtype(), " and ", other.dtype());
+  check(self.dtype() != kBool && other.dtype() != kBool, "self and other cannot be bool, got ",
+        self.dtype(), " and ", other.dtype());
   build_pointwise({&self, &other}, kRules);
   add_alpha(*this, alpha, -alpha);
 }

@@ -19,7 +19,8 @@ AT_API Tensor from_blob(void* data, IntArrayRef sizes, std::function<void(void*)
 AT_API Tensor from_blob(void* data, IntArrayRef sizes, TensorOptions options = {});
 
 namespace detail {
-AT_API Tensor copy_values(const void* values, size_t count, ScalarType dtype, TensorOptions options);
+AT_API Tensor copy_values(const void* values, size_t count, ScalarType dtype,
+                          TensorOptions options);
 }
 
 /// A one-dimensional copy of `values`, by default of their own dtype.

@@ -36,8 +36,9 @@ Tensor contiguous(Backend backend, const Tensor& self, MemoryFormat memory_forma
 Tensor to(Backend backend, const Tensor& self, TensorOptions options, bool non_blocking, bool copy,
           std::optional<MemoryFormat> memory_format) {
   const TensorOptions wanted = options.or_else(self.options());
-  const bool has_format = memory_format.value_or(MemoryFormat::Preserve) == MemoryFormat::Preserve ||
-                          memory_format == self.suggest_memory_format();
+  const bool has_format =
+      memory_format.value_or(MemoryFormat::Preserve) == MemoryFormat::Preserve ||
+      memory_format == self.suggest_memory_format();
   if (!copy && has_format && wanted.dtype() == self.dtype() && is_on(self, wanted.device())) {
     return self;
   }

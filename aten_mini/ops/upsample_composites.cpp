@@ -19,7 +19,7 @@ Tensor upsample_nearest1d(Backend backend, const Tensor& input, OptionalIntArray
   const double width = static_cast<double>(input.size(2)) * scale;
   check(width >= 1 && width < 0x1p63, "scale_factors must give a width from 1 to 2^63 - 1, got ",
         scale, " for a width of ", input.size(2));
-  return via::upsample_nearest1d(backend, input, static_cast<int64_t>(width), scale);
+  return via::upsample_nearest1d(backend, input, IntArrayRef(static_cast<int64_t>(width)), scale);
 }
 
 }  // namespace at::inline mini::native

@@ -146,8 +146,8 @@ std::vector<Tensor> split_with_sizes(Backend backend, const Tensor& self, IntArr
     const int64_t end = checked_add(start, length);
     pieces.push_back(via::slice(backend, self, dim, std::exchange(start, end), end));
   }
-  check(start == size, "split_sizes must add up to the size ", size, " of dimension ", dim, ", got ",
-        split_sizes);
+  check(start == size, "split_sizes must add up to the size ", size, " of dimension ", dim,
+        ", got ", split_sizes);
   return pieces;
 }
 

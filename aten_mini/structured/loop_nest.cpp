@@ -52,7 +52,8 @@ void build_over_output(LoopNest& nest, Operands operands, bool in_memory_order) 
     Loop loop{shape[d], {}};
     int64_t moves = 0;
     for (size_t i = 0; i < operands.size(); ++i) {
-      loop.strides[i] = detail::broadcast_stride(*operands[i], shape, d) * operands[i]->element_size();
+      loop.strides[i] =
+          detail::broadcast_stride(*operands[i], shape, d) * operands[i]->element_size();
       moves |= loop.strides[i];
     }
     if (in_memory_order && moves == 0) continue;

@@ -141,7 +141,8 @@ void OutputPolicy::check_overlap(OutputSlot& slot, const NamedTensors& input, bo
       if (tensor.dtype() == slot.given->dtype()) continue;
     } else {
       check(overlap != Overlap::Partial, slot.name, " and ", input.name,
-            " share some of their memory but not element for element; clone ", input.name, " first");
+            " share some of their memory but not element for element; clone ", input.name,
+            " first");
     }
     slot.needs_temporary = true;
   }

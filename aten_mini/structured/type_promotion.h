@@ -19,7 +19,9 @@ AT_API ScalarType result_type(const TensorBase& tensor, const Scalar& number);
 namespace detail {
 
 /// 0 for bool, 1 for integers and 2 for floats.
-constexpr int kind_of(ScalarType dtype) { return isFloatingType(dtype) ? 2 : (dtype == kBool ? 0 : 1); }
+constexpr int kind_of(ScalarType dtype) {
+  return isFloatingType(dtype) ? 2 : (dtype == kBool ? 0 : 1);
+}
 
 }  // namespace detail
 }  // namespace at::inline mini

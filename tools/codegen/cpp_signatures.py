@@ -1,8 +1,8 @@
 """The C++ calling conventions of an operator.
 
 A *kernel* takes a Backend and then the schema's arguments, one for one. The *public* functions
-follow ATen: `_out` takes outputs first and `_outf` last, a factory takes a TensorOptions or its four
-parts, and a method leaves out `self`.
+follow ATen: `_out` takes outputs first and `_outf` last, a factory takes a TensorOptions or its
+four parts, and a method leaves out `self`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,9 @@ class Signature:
 def kernel(schema: Schema) -> Signature:
     parameters = tuple(_parameter(a) for a in schema.arguments)
     names = tuple(p.name for p in parameters)
-    return Signature(cpp_types.return_type(schema), identifier(schema), (BACKEND, *parameters), names)
+    return Signature(
+        cpp_types.return_type(schema), identifier(schema), (BACKEND, *parameters), names
+    )
 
 
 def function_type(schema: Schema) -> str:
@@ -118,7 +120,9 @@ def _public(
         if argument in options:
             parameter = Parameter("at::TensorOptions", "options", "{}")
             if default and isinstance(default.value, Name):
-                parameter = replace(parameter, default=cpp_types.literal(default.value, argument.type))
+                parameter = replace(
+                    parameter, default=cpp_types.literal(default.value, argument.type)
+                )
         else:
             text = cpp_types.literal(default.value, argument.type) if default else None
             parameter = replace(_parameter(argument), default=text)

@@ -32,7 +32,9 @@ def declaration(signature: Signature, prefix: str = "", suffix: str = "", indent
     return wrap(head, signature.parameter_list(defaults=True), f"){suffix};", indent)
 
 
-def definition(signature: Signature, body: Iterable[str], prefix: str = "", suffix: str = "") -> str:
+def definition(
+    signature: Signature, body: Iterable[str], prefix: str = "", suffix: str = ""
+) -> str:
     """Only an inline definition, which is also the declaration, states defaults."""
     head = f"{prefix}{signature.returns} {signature.name}("
     parameters = signature.parameter_list(defaults="inline" in prefix)

@@ -14,9 +14,9 @@ _VALUE_TYPES = {
 
 # Those that could pass for a name.
 _KEYWORDS = frozenset(
-    """alignas alignof and asm auto bitand bitor bool break case catch char class compl concept const
-    continue default delete do double else enum explicit export extern false float for friend goto
-    if inline int long mutable namespace new noexcept not nullptr operator or private protected
+    """alignas alignof and asm auto bitand bitor bool break case catch char class compl concept
+    const continue default delete do double else enum explicit export extern false float for friend
+    goto if inline int long mutable namespace new noexcept not nullptr operator or private protected
     public register requires return short signed sizeof static struct switch template this throw
     true try typedef typeid typename union unsigned using virtual void volatile while xor""".split()  # noqa: SIM905
 )
@@ -64,7 +64,9 @@ def structured_type(type_: Type) -> str:
 
 def return_type(schema: Schema) -> str:
     types = [
-        "std::vector<at::Tensor>" if r.type.is_list else value_type(r.type) + "&" * r.type.is_written
+        "std::vector<at::Tensor>"
+        if r.type.is_list
+        else value_type(r.type) + "&" * r.type.is_written
         for r in schema.results
     ]
     if len(types) > 1:

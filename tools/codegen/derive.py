@@ -15,7 +15,9 @@ def functional(out: Schema, overload: str | None) -> Schema:
     require(out.form is Form.OUT, "a functional form is derived from an out= entry")
     require(out.results, "a functional form cannot be derived from a list output")
     results = tuple(Result(Type("Tensor"), r.name) for r in out.results)
-    return Schema(out.name, _without_out(out) if overload is None else overload, out.inputs, results)
+    return Schema(
+        out.name, _without_out(out) if overload is None else overload, out.inputs, results
+    )
 
 
 def factory(out: Schema, overload: str | None) -> Schema:

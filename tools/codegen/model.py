@@ -313,6 +313,4 @@ class Library:
 
 def structured_in(functions: Iterable[Function]) -> list[Structured]:
     """The structured operators whose out= form is among `functions`."""
-    return [
-        f.body for f in functions if isinstance(f.body, Structured) and f.schema == f.body.out
-    ]
+    return [f.body for f in functions if isinstance(f.body, Structured) and f.schema == f.body.out]

@@ -116,5 +116,5 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         location = Location(str(path), data.count(b"\n", 0, error.start) + 1)
         raise InputError("the file is not UTF-8; save it in that encoding", location) from None
-    # YAML takes neither a tab nor a no-break space for a blank, which nobody can see at a line's end.
+    # YAML would stumble over a tab or a no-break space, which nobody can see at a line's end.
     return "\n".join(line.rstrip() for line in re.split(r"\r\n|\r|\n", text))

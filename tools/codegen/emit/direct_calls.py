@@ -21,7 +21,9 @@ def emit(library: Library) -> dict[str, str]:
         if backend.has_impls:
             outs = [f for f in library.functions if f.schema.form is Form.OUT]
             blocks.append(cpp_text.namespace("reuse", _direct(outs, backend, ".reusing_outputs()")))
-        files[f"{library.include_folder}/{backend.key}Functions.h"] = header(backend.namespace, blocks)
+        files[f"{library.include_folder}/{backend.key}Functions.h"] = header(
+            backend.namespace, blocks
+        )
     files[f"{library.include_folder}/ViaFunctions.h"] = header("via", list(_via(library.functions)))
     return files
 

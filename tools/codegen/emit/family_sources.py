@@ -8,7 +8,11 @@ from . import functions, kernels, tables
 def emit(library: Library) -> dict[str, str]:
     files = {}
     for family in library.families:
-        includes = [*kernels.includes(library, family), tables.header(library), functions.header(library)]
+        includes = [
+            *kernels.includes(library, family),
+            tables.header(library),
+            functions.header(library),
+        ]
         blocks = [
             *kernels.definitions(library, family),
             tables.definitions(library, family),

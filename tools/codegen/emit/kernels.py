@@ -1,4 +1,4 @@
-"""Each overload's one kernel, which serves all built-in backends, the tables and the direct calls."""
+"""Each overload's one kernel, which serves every built-in backend, by table or directly."""
 
 from collections.abc import Iterator
 
@@ -66,10 +66,9 @@ def _kernel(library: Library, function: Function) -> str:
     signature = cpp_signatures.kernel(schema)
     body = list(_body(library, function))
     if not function.is_composite:
-        arguments = [cpp_signatures.dispatch_keys(schema, signature.arguments), *signature.arguments]
         body[:0] = [
             "  if (backend.dispatches()) {",
-            cpp_text.call(f"return ops::{signature.name}.call_rarely", arguments, 4),
+            cpp_text.call(f"return ops::{signature.name}.call_slowly", signature.arguments, 4),
             "  }",
         ]
     handler = f' catch (...) {{\n  at::detail::rethrow_from("{schema.name}");\n}}'
@@ -140,4 +139,6 @@ def _copy_results(schema: Schema, source: Schema) -> Iterator[str]:
         return
     outs = cpp_types.names(schema.outs)
     target = outs[0] if len(outs) == 1 else f"std::tie({', '.join(outs)})"
-    yield cpp_text.call("return at::detail::copy_into", [f'"{schema.name}"', "backend", results, target])
+    yield cpp_text.call(
+        "return at::detail::copy_into", [f'"{schema.name}"', "backend", results, target]
+    )

@@ -15,7 +15,9 @@ def emit(library: Library) -> dict[str, str]:
             for loops in filter(None, (s.loops for s in structured_in(functions))):
                 includes.append(f"aten_mini/{backend.namespace}/{loops.kind}_loops.h")
                 for formula in loops.formulas:
-                    arguments = f"{library.cpp_qualifier}::{loop_arguments(formula)}, {scope}::kTarget"
+                    arguments = (
+                        f"{library.cpp_qualifier}::{loop_arguments(formula)}, {scope}::kTarget"
+                    )
                     line = f"template struct {scope}::{loops.kind.capitalize()}Kernel<{arguments}>;"
                     if line not in compiled:
                         compiled.add(line)

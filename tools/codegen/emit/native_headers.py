@@ -4,8 +4,16 @@ from collections.abc import Iterator
 
 from .. import cpp_signatures, cpp_text, cpp_types
 from ..cpp_signatures import Parameter, Signature
-from ..model import COMPOSITE, ITERATOR, Family, Function, HandWritten, Library, Structured
-from ..model import structured_in
+from ..model import (
+    COMPOSITE,
+    ITERATOR,
+    Family,
+    Function,
+    HandWritten,
+    Library,
+    Structured,
+    structured_in,
+)
 from ..schema import Argument
 
 
@@ -61,7 +69,9 @@ def _structured_header(library: Library, group: list[Structured]) -> str:
     if any(t.has_optional_elements for t in types):
         includes.append("aten_mini/Tensor.h")
     classes = [text for s in group for text in (_meta_class(s), *_impl_classes(s))]
-    return cpp_text.header(includes, cpp_text.namespace(f"{library.cpp_namespace}::native", classes))
+    return cpp_text.header(
+        includes, cpp_text.namespace(f"{library.cpp_namespace}::native", classes)
+    )
 
 
 def _meta_class(structured: Structured) -> str:
@@ -83,7 +93,10 @@ def _meta_class(structured: Structured) -> str:
             f".is_predicate = {str(loops.is_predicate).lower()}",
             f".output_cast = at::OutputCast::{'SameKind' if loops.casts_output else 'None'}",
         ]
-        lines += [cpp_text.wrap("static constexpr at::PointwiseRules kRules = {", rules, "};", 2), ""]
+        lines += [
+            cpp_text.wrap("static constexpr at::PointwiseRules kRules = {", rules, "};", 2),
+            "",
+        ]
     if structured.precomputed:
         fields = [
             f"    {cpp_types.value_type(a.type)} {cpp_types.name(a)};"

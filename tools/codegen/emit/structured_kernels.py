@@ -45,13 +45,18 @@ def runner(library: Library, structured: Structured) -> str:
     body = [
         f"  native::{structured.name}_meta op;",
         "  outputs.attach(op);",
-        cpp_text.call("[[maybe_unused]] " * bool(structured.precomputed) + meta, cpp_types.names(inputs)),
+        cpp_text.call(
+            "[[maybe_unused]] " * bool(structured.precomputed) + meta, cpp_types.names(inputs)
+        ),
         cpp_text.call("outputs.bind", [f"{{{', '.join(named)}}}", f"at::DispatchKeySet({keys})"]),
     ]
     for backend in filter(structured.has_impl, backends):
         body += [f"  if (outputs.key() == at::DispatchKey::{backend.key}) {{"]
         body += [*_run_impl(structured, backend), "  }"]
-    parameters = (Parameter("at::detail::OutputPolicy&", "outputs"), *native_headers.parameters(inputs))
+    parameters = (
+        Parameter("at::detail::OutputPolicy&", "outputs"),
+        *native_headers.parameters(inputs),
+    )
     signature = Signature("void", f"run_{structured.name}", parameters)
     return cpp_text.definition(signature, [*body, "  outputs.finish();"])
 

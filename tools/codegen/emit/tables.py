@@ -1,4 +1,4 @@
-"""The constant-initialised Operator of each overload: its schema as data, and its dispatch table."""
+"""The constant-initialised Operator of each overload: its schema as data, and its table."""
 
 from collections.abc import Iterator
 
@@ -136,10 +136,13 @@ def _library_source(library: Library) -> str:
     entries = "".join(f"    &ops::{identifier(f.schema)},\n" for f in by_name)
     table = f"constexpr const at::Operator* kOperators[] = {{\n{entries}}};"
     origin = cpp_types.string(library.origin)
-    variable = f'constinit const at::OperatorLibrary library = {{"{library.namespace}", {origin}, kOperators}};'
+    fields = f'"{library.namespace}", {origin}, kOperators'
+    variable = f"constinit const at::OperatorLibrary library = {{{fields}}};"
     blocks = [cpp_text.namespace("", [table]), f"extern {variable}"]
     if not library.is_builtin:
-        blocks.append(cpp_text.namespace("", ["const at::detail::LibraryRegistration registration(library);"]))
+        blocks.append(
+            cpp_text.namespace("", ["const at::detail::LibraryRegistration registration(library);"])
+        )
     return cpp_text.source(
         [header(library), "aten_mini/dispatch/registry.h"],
         cpp_text.namespace(f"{library.cpp_namespace}::detail", blocks),
