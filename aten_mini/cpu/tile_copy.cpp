@@ -147,6 +147,7 @@ void StreamWriter::write(char* to, const char* from, int64_t nbytes) {
   int64_t done = std::min<int64_t>(-reinterpret_cast<uintptr_t>(to) % kLineBytes, nbytes);
   if (done != 0) std::memcpy(to, from, done);
   for (; done + kLineBytes <= nbytes; done += kLineBytes) {
+#pragma GCC unroll 4
     for (int64_t i = 0; i < kLineBytes; i += 16) {
       native::stream(to + done + i, load<native::Bytes16>(from + done + i));
     }

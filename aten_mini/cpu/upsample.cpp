@@ -158,9 +158,18 @@ Total<T> sum_pairwise(const T* values, int64_t stride, int64_t count) {
          sum_pairwise(values + half * stride, stride, count - half);
 }
 
-/// Sums dense runs of one length, which the compiler vectorises once it knows that length.
+/// Sums dense runs of one length. The compiler vectorises the loop whose counts are all known.
 template <int64_t Length, class T>
-void sum_equal_runs(T* __restrict to, const T* __restrict values, int64_t count) {
+[[gnu::noinline]] void sum_equal_runs(T* __restrict to, const T* __restrict values, int64_t count) {
+  constexpr int64_t kBatch = 16;
+  for (; count >= kBatch; count -= kBatch, to += kBatch, values += kBatch * Length) {
+    for (int64_t i = 0; i < kBatch; ++i) {
+      Total<T> total = 0;
+#pragma GCC unroll 4
+      for (int64_t j = 0; j < Length; ++j) total += values[i * Length + j];
+      to[i] = total;
+    }
+  }
   for (int64_t i = 0; i < count; ++i) to[i] = sum_in_order(values + i * Length, 1, Length);
 }
 

@@ -58,7 +58,9 @@ struct DivFloor {
       return quotient(a, b);
     } else {
       const T towards_zero = quotient(a, b);
-      return towards_zero - select(signs_differ(fma(towards_zero, -b, a), b), one, zero);
+      const T rest =
+          fma(fma(towards_zero, b, zero), T(-1), a);  // by fma, which wraps on numbers too
+      return towards_zero - select(signs_differ(rest, b), one, zero);
     }
   }
 

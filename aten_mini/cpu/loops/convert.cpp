@@ -14,7 +14,11 @@ using detail::ConvertLoops;
 template <class To, class From>
 void convert_run(void* __restrict to, const void* __restrict from, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
-    static_cast<To*>(to)[i] = convert<To>(static_cast<const From*>(from)[i]);
+    if constexpr (std::is_same_v<From, bool>) {  // foreign memory may hold any byte in a bool
+      static_cast<To*>(to)[i] = static_cast<const uint8_t*>(from)[i] != 0 ? 1 : 0;
+    } else {
+      static_cast<To*>(to)[i] = convert<To>(static_cast<const From*>(from)[i]);
+    }
   }
 }
 
@@ -63,8 +67,7 @@ consteval ConvertLoop loop_for() {
       return convert_run<To, From>;
     }
     return nullptr;
-  } else if constexpr (std::is_same_v<From, bool>) {
-    return loop_for<To, uint8_t>();
+
   } else if constexpr (std::is_same_v<To, int8_t>) {
     return loop_for<uint8_t, From>();
   } else if constexpr (std::is_same_v<From, int8_t> && sizeof(To) == 1) {

@@ -38,6 +38,7 @@ struct Mask {
   friend AT_INLINE bool any(Mask mask) {
     const auto words = native::Words<>(mask.lanes);
     uint64_t bits = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < kVectorBytes / 8; ++i) bits |= words[i];
     return bits != 0;
   }
