@@ -5,8 +5,9 @@ import platform
 from importlib import metadata
 from pathlib import Path
 
-import aten_mini
 from harness import Table
+
+import aten_mini
 
 
 def describe_machine() -> str:

@@ -18,14 +18,29 @@ if(SKBUILD_SABI_VERSION)
   set(abi STABLE_ABI)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+# Headers take most of the time, so the files are compiled in two groups: what each call runs, and
+# the rest. Names in unnamed namespaces must differ within a group.
+set(hot_sources arguments elements frame function_object numbers overload_set tensor_arithmetic
+                tensor_indexing tensor_members tensor_object)
+list(TRANSFORM hot_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/bindings/\\0.cpp")
+file(GLOB cold_sources CONFIGURE_DEPENDS bindings/*.cpp)
+list(REMOVE_ITEM cold_sources ${hot_sources})
+list(APPEND cold_sources "${ATEN_MINI_GENERATED_DIR}/python/binding_table.cpp")
+set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
+set_source_files_properties(${cold_sources} PROPERTIES UNITY_GROUP cold)
+
 nanobind_add_module(aten_mini_python ${abi} NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN aten_mini
-                    ${sources} "${ATEN_MINI_GENERATED_DIR}/python/binding_table.cpp")
+                    ${hot_sources} ${cold_sources})
+set_target_properties(aten_mini_python PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(nanobind_library aten_mini_python LINK_LIBRARIES)
+set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+nanobind_opt_size(${nanobind_library})
 target_include_directories(aten_mini_python PRIVATE bindings)
 target_link_libraries(aten_mini_python PRIVATE aten_mini)
 target_compile_definitions(aten_mini_python PRIVATE ATEN_MINI_PYTHON_VERSION="${PROJECT_VERSION}")
-target_compile_options(aten_mini_python PRIVATE -Wall -Wextra -fno-plt)
-target_precompile_headers(aten_mini_python PRIVATE bindings/tensor_object.h)
+if(NB_HAS_MTLS_GNU2)
+  target_compile_options(aten_mini_python PRIVATE -mtls-dialect=gnu2)
+endif()
 if(APPLE)
   set(origin @loader_path)
 else()

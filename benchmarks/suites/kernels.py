@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import aten_mini
 import numpy as np
 from harness import OURS, Row, Settings, Statement, Table, Unavailable, time_in_turns
+
+import aten_mini
 
 MEAN_LIMIT = 0.7
 ROW_LIMIT = 1.15

@@ -13,7 +13,7 @@ _SUMMARY_THRESHOLD = 1000
 """A tensor with more elements shows only the edges of each dimension."""
 
 _EDGE_ITEMS = 3
-_MOST_SHOWN = 10_000
+_MOST_SHOWN = 1500
 """Bounds the text of a tensor with so many dimensions that even its edges are too many."""
 
 

@@ -99,7 +99,7 @@ class Import final : public ForeignOwner {
   Managed* managed_;
 };
 
-ForeignArray describe(const dlpack::Array& source) {
+ForeignArray array_from(const dlpack::Array& source) {
   check_buffer(source.device_kind == dlpack::kHost || source.device_kind == dlpack::kCudaPinnedHost,
                "from_dlpack: the array must be in host memory, got device type ",
                source.device_kind);
@@ -122,7 +122,7 @@ nb::object consume(PyObject* capsule, bool copy) {
     check_buffer(managed->major == dlpack::kMajorVersion, "from_dlpack: expected DLPack version ",
                  dlpack::kMajorVersion, ", got ", managed->major);
   }
-  ForeignArray array = describe(managed->array);
+  ForeignArray array = array_from(managed->array);
   if constexpr (kIsVersioned<Managed>) {
     array.is_read_only = (managed->flags & dlpack::kReadOnly) != 0;
   }

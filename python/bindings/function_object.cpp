@@ -24,11 +24,11 @@ PyObject* bind_method = nullptr;
 FunctionObject& fields(PyObject* object) { return *reinterpret_cast<FunctionObject*>(object); }
 Function& function_of(PyObject* object) { return *fields(object).function; }
 
-PyObject* call(PyObject* self, PyObject* const* arguments, size_t count, PyObject* keywords) {
+PyObject* vectorcall(PyObject* self, PyObject* const* arguments, size_t count, PyObject* keywords) {
   return function_of(self).call({arguments, count & ~PY_VECTORCALL_ARGUMENTS_OFFSET, keywords});
 }
 
-void deallocate(PyObject* self) {
+void deallocate_function(PyObject* self) {
   PyTypeObject* type = Py_TYPE(self);
   Py_XDECREF(fields(self).dict);
   delete fields(self).function;
@@ -74,7 +74,7 @@ PyTypeObject* make_type(const char* name, unsigned long extra_flags) {
   };
   static PyMethodDef methods[] = {{"__reduce__", guarded<reduce>, METH_NOARGS, nullptr}, {}};
   PyType_Slot slots[] = {
-      {Py_tp_dealloc, reinterpret_cast<void*>(deallocate)},
+      {Py_tp_dealloc, reinterpret_cast<void*>(deallocate_function)},
       {Py_tp_call, reinterpret_cast<void*>(PyVectorcall_Call)},
       {Py_tp_members, members},
       {Py_tp_getset, properties},
@@ -92,7 +92,7 @@ PyTypeObject* make_type(const char* name, unsigned long extra_flags) {
 
 nb::object make_object(PyTypeObject* type, Function function) {
   nb::object object = owned(PyType_GenericAlloc(type, 0));
-  fields(object.ptr()).vectorcall = guarded<call>;
+  fields(object.ptr()).vectorcall = guarded<vectorcall>;
   fields(object.ptr()).function = new Function(std::move(function));
   return object;
 }

@@ -34,7 +34,7 @@ bool takes_number(const Operator* op, const SchemaArgument& argument) {
 }
 
 /// The second name that PyTorch's functions and methods have for an argument, or null.
-const char* alias_of(std::string_view name) {
+const char* second_name_of(std::string_view name) {
   if (name == "self") return "input";
   if (name == "dim") return "axis";
   if (name == "keepdim") return "keepdims";
@@ -65,7 +65,7 @@ void add_python_spellings(Signature& signature, Style style, bool factory, Keywo
     if (present == kNotTaken) present = static_cast<int8_t>(target);
   };
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (const char* alias = alias_of(arguments[i].name)) offer(alias, static_cast<int>(i));
+    if (const char* alias = second_name_of(arguments[i].name)) offer(alias, static_cast<int>(i));
   }
 
   const auto positions = std::span(signature.positions).first(signature.position_count);

@@ -171,7 +171,7 @@ Py_ssize_t length(PyObject* self) {
 }
 
 /// The sequence protocol has already added the length to a negative position.
-PyObject* item(PyObject* self, Py_ssize_t position) {
+PyObject* row_at(PyObject* self, Py_ssize_t position) {
   check<IndexError>(position >= 0, "the index is out of range for dimension 0");
   return wrap(view_of(unwrap(self), Index{Index::Kind::Integer, position, 0, 0}));
 }
@@ -186,7 +186,7 @@ PyObject* iterate(PyObject* self) {
 void add_indexing_slots(TypeSlots& slots) {
   slots.insert(slots.end(), {slot<subscript>(Py_mp_subscript), slot<assign>(Py_mp_ass_subscript),
                              slot<length>(Py_mp_length), slot<length>(Py_sq_length),
-                             slot<item>(Py_sq_item), slot<iterate>(Py_tp_iter)});
+                             slot<row_at>(Py_sq_item), slot<iterate>(Py_tp_iter)});
 }
 
 }  // namespace at::inline mini::python

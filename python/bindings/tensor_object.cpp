@@ -21,7 +21,7 @@ struct {
   size_t count = 0;
 } pool;
 
-void deallocate(PyObject* object) {
+void deallocate_tensor(PyObject* object) {
   auto* self = reinterpret_cast<TensorObject*>(object);
   if (self->weak_references != nullptr) PyObject_ClearWeakRefs(object);
   self->tensor.~Tensor();
@@ -70,7 +70,7 @@ void bind_tensor(nb::module_& module) {
   // A class that defines comparisons does not inherit its hash.
   TypeSlots slots = {
       {Py_tp_doc, const_cast<char*>("A strided array of one dtype on one device.")},
-      {Py_tp_dealloc, reinterpret_cast<void*>(deallocate)},
+      {Py_tp_dealloc, reinterpret_cast<void*>(deallocate_tensor)},
       {Py_tp_hash, PyType_GetSlot(&PyBaseObject_Type, Py_tp_hash)},
       {Py_tp_members, members},
       slot<refuse_construction>(Py_tp_new),

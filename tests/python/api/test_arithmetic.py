@@ -3,12 +3,13 @@
 import itertools
 import operator
 
-import aten_mini as am
 import numpy as np
 import pytest
 import torch
 from optable.samples import ALL_DTYPES
 from optable.tensors import assert_values, ours, theirs, to_torch
+
+import aten_mini as am
 
 BINARY = [operator.add, operator.sub, operator.mul, operator.truediv, operator.floordiv]
 INPLACE = [operator.iadd, operator.isub, operator.imul, operator.itruediv, operator.ifloordiv]

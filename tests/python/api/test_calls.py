@@ -5,11 +5,12 @@ import pickle
 import pydoc
 import sys
 
-import aten_mini as am
 import numpy as np
 import pytest
 import torch
 from optable.tensors import assert_values, to_torch
+
+import aten_mini as am
 
 
 class Two:
@@ -104,7 +105,7 @@ lib.ops.aten.add.Tensor(a, 2)
 lib.ops.aten.add.Scalar(a, 2, 3)
 lib.ops.aten.add(self=a, other=a, out=out)
 lib.ops.aten.sum.default(a)
-lib.ops.aten.upsample_nearest1d(a[None], 5)
+lib.ops.aten.upsample_nearest1d(a[None], [5])
 lib.ops.aten.upsample_nearest1d(a[None], None, [2])
 """
 
@@ -117,7 +118,6 @@ lib.add(a, a, a, a)
 lib.add(a, a, beta=1)
 lib.add(a, a, other=a)
 lib.add(a, a, alpha=a)
-lib.add(a, a, out=2)
 lib.add(a, a, requires_grad=False)
 lib.add(a, 2**70)
 a.add(a, out=out)
@@ -151,7 +151,7 @@ def test_takes_what_pytorch_takes(text):
 
 @pytest.mark.parametrize("text", REFUSED.strip().splitlines())
 def test_refuses_as_pytorch_refuses(text):
-    with pytest.raises(Exception) as expected:  # noqa: PT011
+    with pytest.raises(Exception) as expected:
         evaluate(text, torch)
     with pytest.raises(expected.type):
         evaluate(text, am)

@@ -3,12 +3,13 @@
 import gc
 import weakref
 
-import aten_mini as am
 import numpy as np
 import pytest
 import torch
 from optable.samples import ALL_DTYPES
 from optable.tensors import LAYOUTS, Operand, assert_values, ours
+
+import aten_mini as am
 
 NUMPY_DTYPES = [dtype for dtype in ALL_DTYPES if dtype is not torch.bfloat16]
 IMPORTS = pytest.mark.parametrize("share", [am.from_numpy, am.from_dlpack])

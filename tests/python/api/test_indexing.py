@@ -1,9 +1,10 @@
-import aten_mini as am
 import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import aten_mini as am
 
 bounds = st.none() | st.integers(-6, 6)
 indices = st.integers(-4, 4) | st.builds(slice, bounds, bounds, st.none() | st.integers(1, 3))

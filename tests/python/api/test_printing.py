@@ -1,8 +1,9 @@
 import math
 
-import aten_mini as am
 import pytest
 import torch
+
+import aten_mini as am
 
 CASES = """
 lib.tensor(3)
@@ -39,4 +40,4 @@ def test_columns_line_up():
 
 @pytest.mark.parametrize("shape", [(10**9, 10**9), (2,) * 60, (7,) * 20])
 def test_the_text_of_a_huge_tensor_is_bounded(shape):
-    assert 1 <= repr(am.ones(()).expand(shape)).count("1.") <= 10_000
+    assert 1 <= repr(am.ones(()).expand(shape)).count("1.") <= 1500

@@ -7,12 +7,13 @@ import math
 import pickle
 import weakref
 
-import aten_mini as am
 import numpy as np
 import pytest
 import torch
 from optable.samples import ALL_DTYPES
 from optable.tensors import LAYOUTS, Operand, assert_values, ours, to_torch
+
+import aten_mini as am
 
 DATA = [
     2,

@@ -1,12 +1,13 @@
 """Results that must not change, to the bit, with position, layout or the number of threads."""
 
-import aten_mini
 import pytest
 import torch
 from optable.running import call, run
 from optable.samples import ALL_DTYPES
 from optable.table import for_overloads
 from optable.tensors import LAYOUTS, Operand, assert_values, from_torch, make_values, to_torch
+
+import aten_mini
 
 
 def is_functional(overload):

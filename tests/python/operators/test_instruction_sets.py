@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import aten_mini
 import pytest
+
+import aten_mini
 
 X86 = ["baseline", "avx2", "avx512"]
 

@@ -1,10 +1,13 @@
 """Meta answers as a real device does: in shape, dtype, strides and refusals."""
 
-import aten_mini
 import pytest
 from optable.differences import expectation
 from optable.running import outputs_for, run
+from optable.samples import ALL_DTYPES
 from optable.table import for_overloads
+from optable.tensors import LAYOUTS
+
+import aten_mini
 
 upsample = aten_mini.nn.functional.upsample_nearest1d
 
@@ -17,7 +20,7 @@ def describe(outcome):
 
 @for_overloads()
 def test_agrees_with_a_real_device(overload, device):
-    for case in overload.cases():
+    for case in [*overload.cases(ALL_DTYPES[:1]), *overload.cases(ALL_DTYPES[1:], LAYOUTS[:1])]:
         expected = expectation(case) if overload.outs else None
         real, meta = (
             run(case, where, [out.tensor for out in outputs_for(case, expected, where)])

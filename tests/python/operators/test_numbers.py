@@ -1,7 +1,8 @@
 """Numerical promises whose expected values come from mathematics."""
 
-import aten_mini
 import pytest
+
+import aten_mini
 
 pytestmark = pytest.mark.kernel
 aten = aten_mini.ops.aten

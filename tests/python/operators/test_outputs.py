@@ -4,17 +4,21 @@ test_values.py has those that each of its cases checks: an output of the right s
 through its strides and returned, and a refused call changes nothing.
 """
 
-import aten_mini
 import pytest
 import torch
-from optable.differences import expectation
+from optable.differences import cast_expectation, expectation
 from optable.running import assert_results, call, outputs_for, run
 from optable.samples import ALL_DTYPES
 from optable.table import for_overloads
 from optable.tensors import Operand, assert_values, ours, to_torch
 
+import aten_mini
+
 for_out_forms = for_overloads(lambda overload: overload.outs)
-for_writers = for_overloads(lambda o: (o.outs or o.is_inplace) and not o.changes_geometry)
+
+
+def writes(overload):
+    return (overload.outs or overload.is_inplace) and not overload.changes_geometry
 
 
 def valid_cases(overload, dtypes=(torch.float32,), least=0):
@@ -60,11 +64,8 @@ def test_an_output_with_elements_is_resized_with_a_warning(overload, device):
                 run(case, device, outs)
             assert all(out.dim() == 7 for out in outs), "a warning as an error refuses the call"
 
-            is_list = not overload.schema.returns
-            names = [argument.name for argument in overload.outs]
-            outputs = dict(zip(names, [outs] if is_list else outs, strict=True))
             with pytest.warns(UserWarning, match="resiz"):
-                overload.ours(**case.arguments(device)[0], **outputs)
+                overload.ours(**case.arguments(device)[0], **overload.name_outputs(outs))
             assert_results(overload, outs, expected.results)
 
 
@@ -81,16 +82,13 @@ def test_an_output_that_shares_its_storage_is_not_resized(overload, device):
 def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device):
     for case, expected in valid_cases(overload, (torch.float32, torch.int32), least=1):
         for dtype in (torch.float64, torch.int64, torch.bool):
-            mine, other = (
-                [Operand(r.shape, dtype, "contiguous", where) for r in expected.results]
-                for where in (device, None)
-            )
-            wanted = run(case, None, [out.tensor for out in other])
-            actual = run(case, device, [out.tensor for out in mine])
+            mine = [aten_mini.empty(0, dtype=ours(dtype), device=device) for _ in expected.results]
+            actual = run(case, device, mine)
+            wanted = cast_expectation(case, expected, dtype)
             with case.named_on_failure():
                 assert bool(actual.error) == bool(wanted.error), (dtype, actual.error, wanted.error)
                 if actual.error:
-                    assert all(out.is_unchanged() for out in mine)
+                    assert all(out.shape == (0,) for out in mine)
                 elif not overload.op.uninitialised:
                     for result, value in zip(actual.results, wanted.results, strict=True):
                         # The value was computed in the narrower dtype.
@@ -98,7 +96,7 @@ def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device
                         assert_values(to_torch(result).to(narrow), value.to(narrow), True)
 
 
-@for_overloads(lambda overload: overload.outs and not overload.schema.returns)
+@for_overloads(lambda overload: overload.has_list_output)
 def test_a_list_of_outputs_must_have_the_right_length(overload, device):
     for case, expected in valid_cases(overload):
         outs = outputs_for(case, expected, device)
@@ -110,7 +108,7 @@ def test_a_list_of_outputs_must_have_the_right_length(overload, device):
             assert run(case, device, tensors).returned is None
 
 
-@for_writers
+@for_overloads(lambda overload: writes(overload) and not overload.op.uninitialised)
 def test_an_output_that_overlaps_itself_is_refused(overload, device):
     for case, expected in valid_cases(overload, least=2):
         if expected.results[0].size(0) < 2:
@@ -125,7 +123,7 @@ def test_an_output_that_overlaps_itself_is_refused(overload, device):
                 assert all(out.is_unchanged() for out in outs)
 
 
-@for_writers
+@for_overloads(writes)
 def test_a_read_only_output_is_refused(overload):
     for case, expected in valid_cases(overload, least=1):
         if any(result.dtype is torch.bfloat16 for result in expected.results):
@@ -188,7 +186,8 @@ def test_a_partial_overlap_is_refused_or_as_if_the_input_were_copied(overload, g
                 outcomes.append(call(overload, where, arguments, outs=[out]))
             actual, wanted = outcomes
             with case.named_on_failure():
-                if overload.op.pointwise and overload.op.rounds:
+                # PyTorch's generated out= forms compute aside, and so never meet the overlap.
+                if overload.op.pointwise and torch.Tag.generated not in overload.theirs.tags:
                     assert bool(actual.error) == bool(wanted.error), (actual.error, wanted.error)
                 if not actual.error:
                     assert_results(overload, actual.results, expected.results)

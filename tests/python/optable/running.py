@@ -28,9 +28,7 @@ class Outcome:
 
 def call(overload, device, arguments, operands=None, outs=()):
     """Calls aten_mini, or PyTorch if `device` is None. A warning of ours is a failure."""
-    if overload.outs and overload.outs[0].type.kind() == "ListType":
-        outs = [list(outs)]
-    arguments = arguments | {a.name: out for a, out in zip(overload.outs, outs, strict=True)}
+    arguments = arguments | overload.name_outputs(outs)
     outcome = Outcome(arguments, operands or {})
     with warnings.catch_warnings():
         warnings.simplefilter("ignore" if device is None else "error")
@@ -57,8 +55,8 @@ def reference(case):
     arguments, operands = case.arguments(None)
     narrow = outcome.returned.dtype
     for name, value in arguments.items():
-        if name in operands and (value.dim() > 0 or value.dtype is narrow):
-            arguments[name] = value.to(narrow).float()
+        if name in operands and (value.dtype is narrow or not value.is_floating_point()):
+            arguments[name] = value.float()
         elif value is narrow:
             arguments[name] = torch.float32
     outcome.returned.copy_(call(case.overload, None, arguments).returned)

@@ -3,12 +3,14 @@
 import contextlib
 import functools
 import importlib
+import os
 import pkgutil
 from dataclasses import dataclass
 
-import aten_mini
 import pytest
 import torch
+
+import aten_mini
 
 from . import families
 from .samples import ALL_DTYPES, DEVICE, DTYPE, Call, T
@@ -20,6 +22,9 @@ OPERATORS = {
     for name, op in importlib.import_module(f"{families.__name__}.{module.name}").OPERATORS.items()
 }
 
+torch.set_num_threads(1)  # the idle threads of the reference would spin beside ours
+
+_EXHAUSTIVE = bool(os.environ.get("ATEN_MINI_TEST_EXHAUSTIVE"))
 _OPTIONS = ("dtype", "layout", "device", "pin_memory")
 
 
@@ -62,11 +67,14 @@ class Overload:
         self.changes_geometry = torch.Tag.inplace_view in self.theirs.tags
         base = name.removesuffix("_") if self.is_inplace else name
         self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))
+        self.bind = functools.cache(self._bind)
+        self.out_names = [a.name for a in self.outs]
+        self.has_list_output = any(a.type.kind() == "ListType" for a in self.outs)
 
     def __repr__(self):
         return f"{self.name}.{self.overload}"
 
-    def bind(self, call):
+    def _bind(self, call):
         """The call's values by the names of the arguments, or None if it is not for this schema."""
         names = [a.name for a in self.inputs if not a.kwarg_only]
         if len(call.args) > len(names) or call.kwargs.keys() & set(names[: len(call.args)]):
@@ -79,20 +87,35 @@ class Overload:
         complete = all(a.name in bound or a.has_default_value() for a in self.inputs)
         return bound if fits and complete else None
 
+    def name_outputs(self, tensors):
+        """The keyword arguments that make `tensors` the outputs."""
+        values = [list(tensors)] if self.has_list_output else tensors
+        return dict(zip(self.out_names, values, strict=True))
+
     def samples(self, large=False):
         calls = [] if self.op is None else self.op.large if large else self.op.samples
         return [call for call in calls if self.bind(call) is not None]
 
     def cases(self, dtypes=ALL_DTYPES, layouts=LAYOUTS, large=False):
-        """Every sample in every dtype and layout that makes a difference to it."""
-        for call in self.samples(large):
+        """Every sample in every dtype and layout that makes a difference to it.
+
+        The first dtype meets every layout. Each other meets the first layout, and one more that
+        changes from sample to sample; or all, if ATEN_MINI_TEST_EXHAUSTIVE is set.
+        """
+        for number, call in enumerate(self.samples(large)):
             values = [*call.args, *call.kwargs.values()]
             tensors = [value for value in values if isinstance(value, T)]
             has_dtype = any(v is DTYPE for v in values) or any(not t.dtype for t in tensors)
             has_layout = self.outs or any(not t.layout for t in tensors)
-            for dtype in dtypes if has_dtype else dtypes[:1]:
-                for layout in layouts if has_layout else layouts[:1]:
-                    yield Case(self, call, dtype, layout)
+            for i, dtype in enumerate(dtypes if has_dtype else dtypes[:1]):
+                for j, layout in enumerate(layouts if has_layout else layouts[:1]):
+                    if (
+                        i == 0
+                        or j == 0
+                        or _EXHAUSTIVE
+                        or (number + i + j) % (len(layouts) - 1) == 0
+                    ):
+                        yield Case(self, call, dtype, layout)
 
     @functools.cached_property
     def functional_forms(self):

@@ -3,8 +3,9 @@
 import functools
 import math
 
-import aten_mini
 import torch
+
+import aten_mini
 
 LAYOUTS = ("contiguous", "transposed", "sliced", "expanded", "channels_last", "offset")
 
@@ -12,18 +13,22 @@ _GUARD = 1
 _MARGIN = 3
 
 
+@functools.cache
 def ours(value):
     """aten_mini's dtype or memory format for PyTorch's."""
     return getattr(aten_mini, str(value).removeprefix("torch."))
 
 
+@functools.cache
 def theirs(dtype):
     return getattr(torch, str(dtype).removeprefix("aten_mini."))
 
 
 def to_torch(tensor):
     """The same memory if it is on the CPU."""
-    return torch.from_dlpack(tensor.cpu())
+    return torch.from_dlpack(
+        (tensor if tensor.is_cpu else tensor.cpu()).__dlpack__(max_version=(1, 0))
+    )
 
 
 def from_torch(tensor, device):
@@ -31,6 +36,7 @@ def from_torch(tensor, device):
     return aten_mini.from_dlpack(tensor).to(device, copy=True)
 
 
+@functools.cache
 def geometry(shape, layout):
     """The strides and the offset of a tensor of `shape` in `layout`."""
     order = list(range(len(shape)))
@@ -74,6 +80,7 @@ def make_values(count, dtype, values, seed):
 
 @functools.lru_cache(maxsize=4096)
 def _filled_storage(shape, dtype, layout, values, seed):
+    """The same memory for both libraries, which only ever copy it."""
     strides, offset = geometry(shape, layout)
     span = sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True)) + 1
     storage = torch.full((offset + max(span, 0) + _MARGIN,), _GUARD, dtype=dtype)
@@ -82,7 +89,7 @@ def _filled_storage(shape, dtype, layout, values, seed):
     ]
     elements = make_values(math.prod(distinct), dtype, values, seed).view(distinct)
     storage.as_strided(distinct, strides, offset).copy_(elements)
-    return storage
+    return storage, aten_mini.from_dlpack(storage)
 
 
 class Operand:
@@ -93,10 +100,12 @@ class Operand:
 
     def __init__(self, shape, dtype, layout, device, values="any", seed=0):
         shape = tuple(shape)
-        self.initial = _filled_storage(shape, dtype, layout, values, seed)
-        self.storage = self.initial.clone() if device is None else from_torch(self.initial, device)
+        self.initial, shared = _filled_storage(shape, dtype, layout, values, seed)
+        self.storage = self.initial.clone() if device is None else shared.to(device, copy=True)
         self._geometry = (shape, *geometry(shape, layout))
         self.tensor = self.storage.as_strided(*self._geometry)
+        if device is None:
+            self.tensor = self.tensor.detach()  # autograd refuses some calls on a view
 
     def has_its_geometry(self):
         tensor = self.tensor
@@ -109,8 +118,9 @@ class Operand:
 
     def has_intact_gaps(self):
         now = to_torch(self.storage).clone()
-        now.as_strided(*self._geometry).copy_(self.initial.as_strided(*self._geometry))
-        return same_bits(now, self.initial)
+        for storage in (now, before := self.initial.clone()):
+            storage.as_strided(*self._geometry).zero_()
+        return same_bits(now, before)
 
 
 _BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
