@@ -23,11 +23,25 @@ aten_mini_add_cpu_loops(aten_mini ${loops})
 file(GLOB cold_sources dispatch/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
+# These leave their loops to the compiler's vectoriser.
+set_source_files_properties(cpu/random.cpp cpu/sequence.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
 # Parsing these is half the time of a small file. A compiler cache does better without the help.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(common_headers optional string string_view tuple vector)
   list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   target_precompile_headers(aten_mini PRIVATE ${common_headers})
+endif()
+
+if(ATEN_MINI_XNNPACK)
+  include(../cmake/Xnnpack.cmake)
+  target_sources(aten_mini PRIVATE cpu/xnnpack/hardswish.cpp)
+  set_source_files_properties(cpu/xnnpack/hardswish.cpp
+                              PROPERTIES INCLUDE_DIRECTORIES "${XNNPACK_INCLUDE_DIR}")
+  target_link_libraries(aten_mini PRIVATE "${XNNPACK_LIBRARY}")
+else()
+  target_sources(aten_mini PRIVATE cpu/xnnpack/not_built.cpp)
 endif()
 
 set(backends CPU)

@@ -1,4 +1,4 @@
-// The methods of Tensor that are written by hand, `manual_cpp_binding` among them.
+// The methods that are written by hand on top of operators, `manual_cpp_binding` among them.
 
 #include <aten_mini/Functions.h>
 #include <aten_mini/Operators.h>
@@ -15,6 +15,21 @@ Scalar Tensor::item() const try {
   return _local_scalar_dense(*this);
 } catch (...) {
   detail::rethrow_from("item");
+}
+
+Tensor Generator::get_state() const {
+  const std::vector<uint8_t> bytes = impl().get_state();
+  Tensor state = empty({static_cast<int64_t>(bytes.size())}, kByte);
+  for (size_t i = 0; i < bytes.size(); ++i) state.raw_data()[i] = static_cast<char>(bytes[i]);
+  return state;
+}
+
+void Generator::set_state(const Tensor& state) const {
+  check<TypeError>(state.dtype() == kByte && state.is_cpu(),
+                   "set_state: the state must be a uint8 tensor on the CPU, got ", state.dtype(),
+                   " on ", state.device());
+  const Tensor bytes = state.contiguous();
+  impl().set_state({bytes.const_data_ptr<uint8_t>(), bytes.nbytes()});
 }
 
 }  // namespace at::inline mini

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .errors import require
-from .schema import TENSOR_OPTIONS, Alias, Argument, Form, Literal, Result, Schema, Type
+from .schema import TENSOR_OPTIONS, Alias, Argument, Form, Literal, Name, Result, Schema, Type
 
 _OPTIONS = tuple(
     Argument(name, Type(type_.rstrip("?"), is_optional=True), Literal(None, "None"), True)
@@ -26,6 +26,12 @@ def factory(out: Schema, overload: str | None) -> Schema:
     front = tuple(a for a in plain.arguments if not a.is_keyword_only or a.type.base == "Generator")
     back = tuple(a for a in plain.arguments if a not in front)
     return replace(plain, arguments=(*front, *_OPTIONS, *back))
+
+
+def with_default_dtype(schema: Schema, dtype: str) -> Schema:
+    changed = replace(_OPTIONS[0], default=Literal(Name(dtype), dtype))
+    arguments = tuple(changed if a == _OPTIONS[0] else a for a in schema.arguments)
+    return replace(schema, arguments=arguments)
 
 
 def inplace(source: Schema, overload: str | None) -> Schema:

@@ -9,6 +9,7 @@ from .backends import BACKENDS
 from .errors import Location, located, require
 from .model import (
     ANY_DEVICE,
+    BASE_CLASSES,
     COMPOSITE,
     ITERATOR,
     Family,
@@ -18,7 +19,7 @@ from .model import (
     Precomputed,
     Structured,
 )
-from .schema import Schema
+from .schema import ENUM_DEFAULTS, Schema
 from .schema_parser import parse_precomputed, parse_schema
 from .yaml_source import Node
 
@@ -35,6 +36,7 @@ _KEYS = (
     "dispatch",
     "autogen",
     "copy_of",
+    "default_dtype",
     "variants",
     "python_module",
     "manual_cpp_binding",
@@ -133,7 +135,7 @@ def _read_structured(schema: Schema, fields: Mapping[str, Node]) -> Structured:
     loops = _read_loops(generic, fields[generic]) if generic and generic != "shared_impl" else None
     base_class = ITERATOR if loops else "MetaBase"
     if "structured_inherits" in fields:
-        base_class = fields["structured_inherits"].choice({base_class, ITERATOR})
+        base_class = fields["structured_inherits"].choice([ITERATOR] if loops else BASE_CLASSES)
     precomputed = []
     for item in fields["precomputed"].items() if "precomputed" in fields else ():
         with located(item.location):
@@ -177,14 +179,19 @@ def _read_loops(kind: str, node: Node) -> Loops:
 
 def _read_autogen(schema: Schema, fields: Mapping[str, Node]) -> dict[str, Schema]:
     """A list of words, or a mapping from each to the overload's name, where `default` is none."""
-    if "autogen" not in fields:
-        return {}
-    node = fields["autogen"]
+    node = fields.get("autogen")
     overloads: dict[str, str | None] = {}
-    if node.is_mapping:
+    if node and node.is_mapping:
         for word, value in node.mapping(_DERIVATIONS).items():
             overloads[word] = "" if value.text() == "default" else value.identifier()
-    else:
+    elif node:
         overloads = dict.fromkeys(node.words(_DERIVATIONS))
-    with located(node.location):
-        return {word: _DERIVATIONS[word](schema, name) for word, name in overloads.items()}
+    for key, word in (("copy_of", "copy"), ("default_dtype", "factory")):
+        if key in fields and word not in overloads:
+            raise fields[key].error(f"'{key}' needs '{word}' in 'autogen'")
+    with located((node or fields["func"]).location):
+        derived = {word: _DERIVATIONS[word](schema, name) for word, name in overloads.items()}
+    if "default_dtype" in fields:
+        dtype = fields["default_dtype"].choice(ENUM_DEFAULTS["ScalarType"])
+        derived["factory"] = derive.with_default_dtype(derived["factory"], dtype)
+    return derived

@@ -11,6 +11,13 @@ from .schema import Argument, Form, Literal, Schema
 ITERATOR = "TensorIteratorBase"
 NO_IMPL = "none"
 
+# What `structured_inherits` may name, and its header.
+BASE_CLASSES = {
+    "MetaBase": "aten_mini/structured/meta_base.h",
+    ITERATOR: "aten_mini/structured/tensor_iterator.h",
+    "RandomOperatorBase": "aten_mini/ops/random_operator.h",
+}
+
 # The limits of aten_mini/structured/.
 MAX_ITERATOR_INPUTS = 4
 MAX_CONSTANTS = 3
@@ -77,8 +84,8 @@ class Structured:
             self.impls or self.loops or self.shared_impl,
             "a structured operator needs 'dispatch', 'pointwise', 'reduction' or 'shared_impl'",
         )
-        if self.base_class == ITERATOR:
-            require(len(self.out.outs) == 1, f"{ITERATOR} has exactly one output")
+        if self.base_class != "MetaBase":
+            require(len(self.out.outs) == 1, f"{self.base_class} has exactly one output")
         names = [a.name for a in self.out.inputs]
         for item in self.precomputed:
             require(

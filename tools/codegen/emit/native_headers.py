@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from .. import cpp_signatures, cpp_text, cpp_types
 from ..cpp_signatures import Parameter, Signature
 from ..model import (
+    BASE_CLASSES,
     COMPOSITE,
-    ITERATOR,
     Family,
     Function,
     HandWritten,
@@ -61,8 +61,7 @@ def _declarations(functions: list[Function]) -> Iterator[str]:
 
 
 def _structured_header(library: Library, group: list[Structured]) -> str:
-    bases = {"tensor_iterator" if s.base_class == ITERATOR else "meta_base" for s in group}
-    includes = [f"aten_mini/structured/{base}.h" for base in bases]
+    includes = [BASE_CLASSES[s.base_class] for s in group]
     types = [a.type for s in group for a in s.out.inputs]
     if any(t.base == "Generator" for t in types):
         includes.append("aten_mini/core/generator.h")
