@@ -1,0 +1,26 @@
+// Plain ATen calls, calls that skip the dispatcher, and shapes without data.
+
+#include <iostream>
+
+#include <aten_mini/ATen.h>
+#include <aten_mini/CPUFunctions.h>
+#include <aten_mini/MetaFunctions.h>
+
+int main() try {
+  const at::Tensor a = at::arange(4, at::kFloat);
+  std::cout << a * 2 + 1 << '\n';
+
+  at::Tensor out = at::empty({4});
+  at::cpu::add_out(out, a, a);
+  std::cout << out << '\n';
+
+  // One buffer serves every length: it is resized silently, and never gives memory back.
+  for (const int64_t length : {2, 4, 3}) at::cpu::reuse::mul_out(out, a.narrow(0, 0, length), 10);
+  std::cout << out << '\n';
+
+  const at::Tensor huge = at::meta::empty({200'000'000, 3, 200'000'000});
+  std::cout << at::meta::upsample_nearest1d(huge, {400'000'000}) << '\n';
+} catch (const at::Error& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

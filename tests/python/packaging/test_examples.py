@@ -1,0 +1,112 @@
+"""The examples, built as an outside project against the installed package."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import aten_mini
+
+ROOT = Path(__file__).parents[3]
+
+# One worker builds the examples, once.
+pytestmark = pytest.mark.xdist_group("examples")
+
+
+def run(*command):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def cmake_dir(tmp_path_factory):
+    build = Path(aten_mini.__file__).parents[2]
+    if not (build / "CMakeCache.txt").exists():
+        return run(sys.executable, "-m", "aten_mini", "--cmake-dir").strip()
+    # The package is being used from a build folder, where nothing is installed yet.
+    prefix = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", build, "--prefix", prefix)
+    return prefix / "lib/cmake/aten_mini"
+
+
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory, cmake_dir):
+    folder = tmp_path_factory.mktemp("outside")
+    shutil.copytree(ROOT / "examples", folder / "source")
+    options = [f"-Daten_mini_DIR={cmake_dir}", f"-DPython_EXECUTABLE={sys.executable}"]
+    run("cmake", "-S", folder / "source", "-B", folder / "build", "-GNinja", *options)
+    run("cmake", "--build", folder / "build")
+    return folder / "build"
+
+
+def test_direct_calls(examples):
+    assert run(examples / "direct_calls").splitlines() == [
+        "[1, 3, 5, 7] (shape [4], float32, cpu)",
+        "[0, 2, 4, 6] (shape [4], float32, cpu)",
+        "[0, 10, 20] (shape [3], float32, cpu)",
+        "(shape [200000000, 3, 400000000], float32, meta)",
+    ]
+
+
+def test_a_custom_generator_draws_from_its_engine(examples):
+    integers, _, from_engine = run(examples / "custom_generator").splitlines()
+    assert integers.startswith(f"[{from_engine}, ")
+
+
+def test_a_fallback_logs_what_composites_lower_to(examples):
+    assert run(examples / "logging_fallback").splitlines() == [
+        "aten::transpose.int [2, 3]",
+        "aten::mul.Tensor [3, 2] []",
+        "aten::clone [3, 2]",
+        "aten::view [3, 2]",
+        "66 (shape [], float32, cpu)",
+    ]
+
+
+def test_outside_operators_from_cpp(examples):
+    assert run(examples / "custom_operators/use_myops").splitlines() == [
+        "[1, 4, 2] (shape [3], float32, cpu)",
+        "(shape [2], float32, meta)",
+        "[0, 2, 3, -2] (shape [4], float32, cpu)",
+    ]
+
+
+def test_outside_operators_from_python(examples):
+    aten_mini.ops.load_library(examples / "custom_operators/libmyops.so")
+    myops = aten_mini.ops.myops
+    x = aten_mini.tensor([0.0, 1.0, 3.0, -1.0])
+    assert myops.softsign(x, scale=4).tolist() == [0, 2, 3, -2]
+    assert myops.softsign(x.to(aten_mini.int64)).tolist() == [0, 0.5, 0.75, -0.5]
+    assert myops.moving_sum.default(x.to("meta"), 2).shape == (3,)
+
+    buffer = aten_mini.zeros(6)
+    out = buffer[::2]
+    assert myops.moving_sum(x, 2, out=out) is out
+    assert buffer.tolist() == [1, 0, 4, 0, 2, 0]
+    assert myops.softsign_(x) is x
+    with pytest.raises(RuntimeError, match="moving_sum: window must be from 1 to 4, got 9"):
+        myops.moving_sum(x, 9)
+
+
+def test_a_clashing_library_names_both_sides(examples, tmp_path):
+    first = examples / "custom_operators/libmyops.so"
+    second = shutil.copy(first, tmp_path / "libsecond.so")
+    aten_mini.ops.load_library(first)
+    for _ in range(2):
+        with pytest.raises(RuntimeError, match=r"myops::\S+ from .*libsecond.* clashes .*libmyops"):
+            aten_mini.ops.load_library(second)
+    assert aten_mini.ops.myops.softsign(aten_mini.ones(())).item() == 0.5
+
+
+def test_a_mistake_in_outside_yaml_stops_cmake_with_its_place(cmake_dir, tmp_path):
+    source = shutil.copytree(ROOT / "examples", tmp_path / "source")
+    yaml = source / "custom_operators/operators.yaml"
+    yaml.write_text(yaml.read_text().replace("precomputed", "precompute"))
+    options = [f"-Daten_mini_DIR={cmake_dir}", f"-DPython_EXECUTABLE={sys.executable}"]
+    command = ["cmake", "-S", source, "-B", tmp_path / "build", *options]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode != 0 and "Traceback" not in result.stderr
+    assert "operators.yaml:13: error: moving_sum.out: unknown key 'precompute'" in result.stderr
