@@ -73,7 +73,7 @@ class Statement:
         return eval(self.text, self.names)
 
     def check(self, expected: Any, values: bool = True) -> None:
-        """`expected` is a NumPy array or scalar. Without `values`, only its shape and dtype count."""
+        """`expected` is NumPy's result. Without `values`, only its shape and dtype count."""
         result = self.evaluate()
         kind = (tuple(result.shape), str(result.dtype).rpartition(".")[2])
         if kind != (expected.shape, str(expected.dtype)):

@@ -8,13 +8,16 @@ namespace at::inline mini::python {
 namespace {
 
 /// The items of a list or a tuple, safe from Python code that changes the list meanwhile.
-nb::object snapshot(PyObject* sequence) {
-  return PyTuple_Check(sequence) ? nb::borrow(sequence) : owned(PyList_AsTuple(sequence));
+nb::object snapshot(Frame& frame, PyObject* sequence) {
+  if (PyTuple_Check(sequence)) return nb::borrow(sequence);
+  frame.expect_python_code();  // of the garbage collector
+  return owned(PyList_AsTuple(sequence));
 }
 
 /// Fills `values` with `read(item(i))`.
 template <class T, class Item, class Read>
-std::optional<ArrayRef<T>> read_each(T* values, size_t count, Item item, Read read, Match match) {
+AT_INLINE std::optional<ArrayRef<T>> read_each(T* values, size_t count, Item item, Read read,
+                                               Match match) {
   for (size_t i = 0; i < count; ++i) {
     const auto value = read(item(i), match);
     if (!value) return std::nullopt;
@@ -25,8 +28,8 @@ std::optional<ArrayRef<T>> read_each(T* values, size_t count, Item item, Read re
 
 /// Reads a list of numbers, or one number that stands for `repeats` equal ones.
 template <class T, class Allocate, class Read>
-std::optional<ArrayRef<T>> read_list(PyObject* object, size_t repeats, Allocate allocate, Read read,
-                                     Match match) {
+std::optional<ArrayRef<T>> read_list(Frame& frame, PyObject* object, size_t repeats,
+                                     Allocate allocate, Read read, Match match) {
   if (!is_list_or_tuple(object)) {
     const auto value = repeats > 0 ? read(object, match) : std::nullopt;
     if (!value) return std::nullopt;
@@ -34,7 +37,7 @@ std::optional<ArrayRef<T>> read_list(PyObject* object, size_t repeats, Allocate 
     std::fill_n(values, repeats, *value);
     return ArrayRef<T>(values, repeats);
   }
-  const nb::object items = snapshot(object);
+  const nb::object items = snapshot(frame, object);
   const auto count = static_cast<size_t>(tuple_size(items.ptr()));
   const auto item = [&](size_t i) { return tuple_item(items.ptr(), static_cast<Py_ssize_t>(i)); };
   return read_each(allocate(count), count, item, read, match);
@@ -46,7 +49,7 @@ std::optional<ArrayRef<Entry>> read_tensors(Frame& frame, size_t index, bool is_
                                             PyObject* object) {
   if (!is_list_or_tuple(object)) return std::nullopt;
   constexpr bool kOptional = !std::is_same_v<Entry, Tensor>;
-  PyObject* items = frame.keep(snapshot(object)).ptr();
+  PyObject* items = frame.keep(snapshot(frame, object)).ptr();
   auto& entries = frame.keep(std::vector<Entry>(static_cast<size_t>(tuple_size(items))));
   for (size_t i = 0; i < entries.size(); ++i) {
     PyObject* item = tuple_item(items, static_cast<Py_ssize_t>(i));
@@ -76,7 +79,7 @@ AT_COLD bool bind_generator(Frame& frame, size_t index, bool is_optional, PyObje
     if (!nb::try_cast(nb::handle(object), generator.emplace(), /*convert=*/false)) return false;
     frame.add_key(generator);
   }
-  frame.set_default(index, is_optional ? static_cast<const void*>(&generator) : &*generator);
+  frame.point_to(index, is_optional ? static_cast<const void*>(&generator) : &*generator);
   return true;
 }
 
@@ -110,12 +113,23 @@ AT_INLINE bool store(Frame& frame, size_t index, bool is_optional, PyObject* obj
 
 }  // namespace
 
-bool bind_value(Frame& frame, size_t index, const SchemaArgument& argument, PyObject* object,
-                Match match) {
+bool bind_in_place_of_tensor(Frame& frame, const Parameter& parameter, PyObject* object,
+                             Match match) {
+  if (parameter.is_optional && object == Py_None) {
+    frame.point_to(parameter.index, &at::detail::kNoTensor.value);
+    return true;
+  }
+  const auto number = parameter.takes_number ? read_number(object, match) : std::nullopt;
+  if (number) frame.set_wrapped_number(parameter.index, *number);
+  return number.has_value();
+}
+
+bool bind_value(Frame& frame, const Parameter& parameter, PyObject* object, Match match) {
+  const size_t index = parameter.index;
   const auto bind = [&](auto read) {
-    return store(frame, index, argument.is_optional(), object, read);
+    return store(frame, index, parameter.is_optional, object, read);
   };
-  switch (argument.type) {
+  switch (parameter.type) {
     case SchemaType::Scalar: return bind([&] { return read_number(object, match); });
     case SchemaType::Int: return bind([&] { return read_integer(object, match); });
     case SchemaType::Float: return bind([&] { return read_real(object, match); });
@@ -133,27 +147,27 @@ bool bind_value(Frame& frame, size_t index, const SchemaArgument& argument, PyOb
     case SchemaType::IntList:
       return bind([&] {
         const auto allocate = [&](size_t count) { return frame.allocate_integers(count); };
-        return read_list<int64_t>(object, argument.list_size, allocate, read_integer, match);
+        return read_list<int64_t>(frame, object, parameter.list_size, allocate, read_integer,
+                                  match);
       });
     case SchemaType::FloatList:
       return bind([&] {
         const auto allocate = [&](size_t n) { return frame.keep(std::vector<double>(n)).data(); };
-        return read_list<double>(object, argument.list_size, allocate, read_real, match);
+        return read_list<double>(frame, object, parameter.list_size, allocate, read_real, match);
       });
     case SchemaType::TensorList:
-      return bind(
-          [&] { return read_tensors<Tensor>(frame, index, argument.is_written(), object); });
+      return bind([&] { return read_tensors<Tensor>(frame, index, parameter.is_written, object); });
     case SchemaType::OptionalTensorList:
       return bind([&] { return read_tensors<std::optional<Tensor>>(frame, index, false, object); });
-    case SchemaType::Generator: return bind_generator(frame, index, argument.is_optional(), object);
+    case SchemaType::Generator: return bind_generator(frame, index, parameter.is_optional, object);
     case SchemaType::Tensor: break;
   }
   return false;
 }
 
-bool bind_varargs(Frame& frame, size_t index, const SchemaArgument& argument,
-                  ArrayRef<PyObject*> objects, Match match) {
-  return store(frame, index, argument.is_optional(), nullptr, [&] {
+bool bind_varargs(Frame& frame, const Parameter& parameter, ArrayRef<PyObject*> objects,
+                  Match match) {
+  return store(frame, parameter.index, parameter.is_optional, nullptr, [&] {
     const auto item = [&](size_t i) { return objects[i]; };
     return read_each(frame.allocate_integers(objects.size()), objects.size(), item, read_integer,
                      match);

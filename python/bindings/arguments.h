@@ -8,29 +8,26 @@
 
 namespace at::inline mini::python {
 
-/// For any argument but a single tensor.
-bool bind_value(Frame& frame, size_t index, const SchemaArgument& argument, PyObject* object,
-                Match match);
+/// For any type but Tensor.
+bool bind_value(Frame& frame, const Parameter& parameter, PyObject* object, Match match);
+
+/// For a Tensor parameter and an object that is no tensor.
+bool bind_in_place_of_tensor(Frame& frame, const Parameter& parameter, PyObject* object,
+                             Match match);
 
 /// For an integer list whose entries were passed one by one.
-bool bind_varargs(Frame& frame, size_t index, const SchemaArgument& argument,
-                  ArrayRef<PyObject*> objects, Match match);
+bool bind_varargs(Frame& frame, const Parameter& parameter, ArrayRef<PyObject*> objects,
+                  Match match);
 
-AT_INLINE bool bind_tensor(Frame& frame, size_t index, const SchemaArgument& argument,
-                           PyObject* object, bool takes_number, Match match) {
+AT_INLINE bool bind_argument(Frame& frame, const Parameter& parameter, PyObject* object,
+                             Match match) {
+  if (parameter.type != SchemaType::Tensor) return bind_value(frame, parameter, object, match);
   if (is_tensor(object)) [[likely]] {
-    frame.set_tensor(index, object, argument.is_written(), argument.is_optional());
+    frame.set_tensor(parameter, object);
     return true;
   }
-  if (argument.is_optional() && object == Py_None) {
-    static constinit const std::optional<Tensor> kNone;
-    frame.set_default(index, &kNone);
-    return true;
-  }
-  if (!takes_number || match == Match::Exact) return false;
-  const auto number = read_number(object, match);
-  if (number) frame.set_wrapped_number(index, *number);
-  return number.has_value();
+  return (match == Match::Loose || parameter.is_optional) &&
+         bind_in_place_of_tensor(frame, parameter, object, match);
 }
 
 inline bool is_list_or_tuple(PyObject* object) {

@@ -5,6 +5,7 @@
 
 #include <aten_mini/dispatch/operator.h>
 
+#include "signature.h"
 #include "tensor_object.h"
 
 namespace at::inline mini::python {
@@ -17,28 +18,29 @@ class Frame {
   struct Operand {
     PyObject* object;
     /// The handle that the kernel sees.
-    const Tensor* tensor;
-    bool is_written;
-    bool is_optional;
+    Tensor* tensor;
     /// The argument's position in the schema.
     uint8_t index;
+    bool is_written;
   };
 
   Frame() {}  // NOLINT(modernize-use-equals-default): the slots must stay uninitialised
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
-  ~Frame() { destroy_numbers(); }
+  AT_INLINE ~Frame() { destroy_numbers(); }
 
-  /// Forgets all arguments, to try another overload.
-  void clear() {
+  /// Starts on an overload, with these values for the arguments that are never set.
+  AT_INLINE void reset(const std::array<const void*, kMaxArguments>& defaults) {
     destroy_numbers();
-    spill_.reset();
+    if (spill_) spill_->list_entries.clear();
     keys_ = {};
     operand_count_ = 0;
     integer_count_ = 0;
+    arguments_ = defaults;
   }
 
-  void set_default(size_t index, const void* value) { arguments_[index] = value; }
+  /// Uses a value that outlives the frame.
+  void point_to(size_t index, const void* value) { arguments_[index] = value; }
 
   template <class T>
     requires std::is_trivially_destructible_v<T>
@@ -47,19 +49,27 @@ class Frame {
   }
 
   /// Borrows the tensor in `object`, which must outlive the frame.
-  void set_tensor(size_t index, PyObject* object, bool is_written, bool is_optional) {
-    operands_[operand_count_++] = {object, nullptr, is_written, is_optional,
-                                   static_cast<uint8_t>(index)};
+  AT_INLINE void set_tensor(const Parameter& parameter, PyObject* object) {
+    // The handle was never counted, and is never destroyed.
+    Tensor handle(TensorBase(unwrap(object).unsafeGetTensorImpl()));
+    keys_.add(handle);
+    Tensor* tensor = parameter.is_optional
+                         ? &**emplace<std::optional<Tensor>>(parameter.index, std::move(handle))
+                         : emplace<Tensor>(parameter.index, std::move(handle));
+    operands_[operand_count_++] = {object, tensor, parameter.index, parameter.is_written};
   }
+
+  /// Says that Python code may run before the call, and give the objects other headers.
+  void expect_python_code() { may_be_stale_ = true; }
 
   void set_wrapped_number(size_t index, const Scalar& value);
 
   /// Notes that `tensor`, an entry of a list argument, came from `object`.
-  void add_list_entry(size_t index, PyObject* object, const Tensor& tensor, bool is_written);
+  void add_list_entry(size_t index, PyObject* object, Tensor& tensor, bool is_written);
 
   /// Room for an integer list.
-  int64_t* allocate_integers(size_t count) {
-    if (count > kInlineIntegers - integer_count_) return keep(std::vector<int64_t>(count)).data();
+  AT_INLINE int64_t* allocate_integers(size_t count) {
+    if (count > kInlineIntegers - integer_count_) return spill_integers(count);
     return integers_ + std::exchange(integer_count_, integer_count_ + count);
   }
 
@@ -77,13 +87,12 @@ class Frame {
   }
 
   AT_INLINE void call(const Operator& op, UntypedResults& results) {
-    // Converting an argument can run Python code, so only now do the objects' handles stay put.
-    for (size_t i = 0; i < operand_count_; ++i) borrow(operands_[i]);
+    if (may_be_stale_) borrow_again();
     const Activation activation(this);
-    op.call_untyped(keys_, arguments_, results);
+    op.call_untyped(keys_, arguments_.data(), results);
   }
 
-  /// After the call: the object that was passed for the tensor argument `index`.
+  /// The object that was passed for the tensor argument `index`.
   PyObject* object_at(size_t index) const {
     const Operand* operand = operands_;
     while (operand->index != index) ++operand;
@@ -145,30 +154,25 @@ class Frame {
     return value;
   }
 
-  /// Puts a handle in the operand's slot that was never counted and is never destroyed.
-  void borrow(Operand& operand) {
-    TensorBase handle(unwrap(operand.object).unsafeGetTensorImpl());
-    keys_.add(handle);
-    operand.tensor = operand.is_optional ? &**emplace<std::optional<Tensor>>(
-                                               operand.index, std::in_place, std::move(handle))
-                                         : emplace<Tensor>(operand.index, std::move(handle));
-  }
+  void borrow_again();
 
-  void destroy_numbers() {
+  AT_INLINE void destroy_numbers() {
     for (; number_slots_ != 0; number_slots_ &= number_slots_ - 1) {
       static_cast<const Tensor*>(arguments_[__builtin_ctz(number_slots_)])->~Tensor();
     }
   }
 
   Spill& spill();
+  AT_COLD int64_t* spill_integers(size_t count);
 
   DispatchKeySet keys_;
   /// One bit for each slot that owns a wrapped number.
   unsigned number_slots_ = 0;
+  bool may_be_stale_ = false;
   size_t operand_count_ = 0;
   size_t integer_count_ = 0;
   std::unique_ptr<Spill> spill_;
-  const void* arguments_[kMaxArguments];
+  std::array<const void*, kMaxArguments> arguments_;
   Slot slots_[kMaxArguments];
   Operand operands_[kMaxArguments];
   int64_t integers_[kInlineIntegers];

@@ -27,7 +27,8 @@ std::optional<Scalar> read_other_number(PyObject* object, Match match);
 }  // namespace detail
 
 /// The value of an instance of `int`.
-inline int64_t int_value(PyObject* object) {
+AT_INLINE int64_t int_value(PyObject* object) {
+  if (Py_ssize_t small = 0; read_small_int(object, small)) return small;
   int overflow = 0;
   const int64_t value = PyLong_AsLongLongAndOverflow(object, &overflow);
   if (overflow != 0) detail::fail_integer_overflow();

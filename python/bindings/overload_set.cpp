@@ -6,118 +6,99 @@
 namespace at::inline mini::python {
 namespace {
 
-/// The objects of a call, sorted to the arguments of one overload.
-struct Binding {
-  bool give(size_t index, PyObject* object) {
-    const bool is_new = !has(index);
-    given |= 1U << index;
-    objects[index] = object;
-    return is_new;
+/// Whether each required argument is given, and none twice. `keywords` has the numbers of the
+/// call's keywords, and `count` says how many positions the call fills.
+AT_INLINE bool has_right_names(const Signature& signature, const Call& call, size_t count,
+                               ArrayRef<int> keywords) {
+  uint32_t given = signature.given_by_position[count];
+  for (size_t i = 0; i < keywords.size(); ++i) {
+    const int target = signature.targets[keywords[i]];
+    if (target == kNoOutputs && call.keyword_value(i) != Py_None) return false;
+    const uint32_t gives = target >= 0 ? 1U << target : target == kOutputs ? signature.outputs : 0;
+    if (target == kNotTaken || (given & gives) != 0) return false;
+    given |= gives;
   }
-  bool has(size_t index) const { return ((given >> index) & 1U) != 0; }
+  return (signature.required & ~given) == 0;
+}
 
-  uint32_t given = 0;
-  /// Whether some keyword is no argument of the schema, and is left for `check_options`.
-  bool has_options = false;
-  PyObject* objects[kMaxArguments];
-};
-
-bool give_outputs(const Signature& signature, PyObject* out, Binding& binding) {
-  if (signature.output_count == 1) return binding.give(signature.first_output, out);
-  if (!PyTuple_Check(out) || tuple_size(out) != signature.output_count) return false;
+AT_INLINE bool bind_keyword(const Signature& signature, int target, PyObject* value, Match match,
+                            Frame& frame) {
+  if (target >= 0) return bind_argument(frame, signature.parameters[target], value, match);
+  if (target != kOutputs) return true;  // it is no argument of the schema
+  const Parameter* outputs = &signature.parameters[__builtin_ctz(signature.outputs)];
+  if (signature.output_count == 1) return bind_argument(frame, outputs[0], value, match);
+  if (!PyTuple_Check(value) || tuple_size(value) != signature.output_count) return false;
   for (uint8_t i = 0; i < signature.output_count; ++i) {
-    if (!binding.give(signature.first_output + i, tuple_item(out, i))) return false;
+    if (!bind_argument(frame, outputs[i], tuple_item(value, i), match)) return false;
   }
   return true;
 }
 
-AT_INLINE bool give_keyword(const Signature& signature, int target, PyObject* value,
-                            Binding& binding) {
-  if (target >= 0) return binding.give(static_cast<size_t>(target), value);
-  switch (target) {
-    case kNotTaken: return false;
-    case kOutputs: return give_outputs(signature, value, binding);
-    case kNoOutputs: return value == Py_None;
-    default: binding.has_options = true; return true;
+/// Checks a keyword of a factory that is no argument of its schema.
+AT_COLD void check_option(const Signature& signature, int target, PyObject* value, Frame& frame) {
+  if (target == kRequiresGrad) return check_no_gradient(value);
+  if (value == Py_None) return;
+  const Tensor& out =
+      unwrap(frame.object_at(static_cast<size_t>(__builtin_ctz(signature.outputs))));
+  if (target == kDtypeOfOutput) {
+    const ScalarType dtype = dtype_argument(value);
+    check(dtype == out.dtype(), "dtype is ", dtype, ", but out has ", out.dtype());
+  } else if (target == kDeviceOfOutput) {
+    const Device device = device_argument(value);
+    check(device == out.device() || device == out.device().type(), "device is ", device,
+          ", but out is on ", out.device());
+  } else {
+    check<TypeError>(read_layout(value).has_value(), "layout must be an aten_mini.layout");
   }
 }
 
-AT_COLD void check_options(const Signature& signature, const Call& call, const int* keywords,
-                           const Binding& binding) {
-  for (size_t i = 0; i < call.keyword_count(); ++i) {
-    PyObject* value = call.keyword_value(i);
-    const int target = signature.targets[keywords[i]];
-    if (target == kRequiresGrad) check_no_gradient(value);
-    if (target > kDtypeOfOutput || value == Py_None) continue;
-    const Tensor out = tensor_argument(binding.objects[signature.first_output]);
-    if (target == kDtypeOfOutput) {
-      const ScalarType dtype = dtype_argument(value);
-      check(dtype == out.dtype(), "dtype is ", dtype, ", but out has ", out.dtype());
-    } else if (target == kDeviceOfOutput) {
-      const Device device = device_argument(value);
-      check(device == out.device() || device == out.device().type(), "device is ", device,
-            ", but out is on ", out.device());
-    } else {
-      check<TypeError>(read_layout(value).has_value(), "layout must be an aten_mini.layout");
-    }
-  }
-}
-
-/// Fills `frame` if the overload takes the call. `keywords` has the numbers of the call's keywords.
+/// Fills `frame` if the overload takes the call.
 AT_INLINE bool bind(const Signature& signature, const Call& call, ArrayRef<int> keywords,
                     Match match, Frame& frame) {
-  size_t positional_count = call.positional_count;
-  size_t spread_argument = kMaxArguments;
-  if (const size_t first = signature.varargs; positional_count > first) {
-    if (positional_count > first + 1 ||
-        (!is_list_or_tuple(call.arguments[first]) && call.arguments[first] != Py_None)) {
-      spread_argument = signature.positions[first];
-      positional_count = first + 1;
-    }
-  }
-  if (positional_count > signature.position_count) return false;
+  const ArrayRef<PyObject*> objects(call.arguments, call.positional_count);
+  const size_t varargs = signature.varargs;
+  const bool spreads = objects.size() > varargs &&
+                       (objects.size() > varargs + 1 ||
+                        (!is_list_or_tuple(objects[varargs]) && objects[varargs] != Py_None));
+  const size_t whole = spreads ? varargs : objects.size();
+  if (whole > signature.position_count) return false;
+  if (!has_right_names(signature, call, whole + (spreads ? 1 : 0), keywords)) return false;
 
-  Binding binding;
-  for (size_t i = 0; i < positional_count; ++i) {
-    binding.give(signature.positions[i], call.arguments[i]);
+  frame.reset(signature.defaults);
+  for (size_t i = 0; i < whole; ++i) {
+    if (!bind_argument(frame, signature.positional[i], objects[i], match)) return false;
+  }
+  if (spreads && !bind_varargs(frame, signature.positional[whole], objects.slice(whole), match)) {
+    return false;
   }
   for (size_t i = 0; i < keywords.size(); ++i) {
     const int target = signature.targets[keywords[i]];
-    if (!give_keyword(signature, target, call.keyword_value(i), binding)) return false;
+    if (!bind_keyword(signature, target, call.keyword_value(i), match, frame)) return false;
   }
-  if ((signature.required & ~binding.given) != 0) return false;
-
-  frame.clear();
-  const auto arguments = signature.op->schema().arguments;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const SchemaArgument& argument = arguments[i];
-    if (!binding.has(i)) {
-      frame.set_default(i, argument.default_value);
-    } else if (argument.type == SchemaType::Tensor) {
-      const bool takes_number = ((signature.takes_number >> i) & 1U) != 0;
-      if (!bind_tensor(frame, i, argument, binding.objects[i], takes_number, match)) return false;
-    } else if (i == spread_argument) {
-      const ArrayRef<PyObject*> positional(call.arguments, call.positional_count);
-      if (!bind_varargs(frame, i, argument, positional.slice(signature.varargs), match)) {
-        return false;
-      }
-    } else if (!bind_value(frame, i, argument, binding.objects[i], match)) {
-      return false;
-    }
+  for (size_t i = 0; i < keywords.size(); ++i) {
+    const int target = signature.targets[keywords[i]];
+    if (target <= kRequiresGrad) check_option(signature, target, call.keyword_value(i), frame);
   }
-  if (binding.has_options) check_options(signature, call, keywords.data(), binding);
   return true;
+}
+
+__attribute__((noinline)) const Signature* resolve_loosely(ArrayRef<Signature> signatures,
+                                                           const Call& call, ArrayRef<int> keywords,
+                                                           Frame& frame) {
+  frame.expect_python_code();
+  for (const Signature& signature : signatures) {
+    if (bind(signature, call, keywords, Match::Loose, frame)) return &signature;
+  }
+  return nullptr;
 }
 
 AT_INLINE const Signature* resolve(const std::vector<Signature>& signatures, const Call& call,
                                    ArrayRef<int> keywords, Frame& frame) {
   try {
-    for (Match match = Match::Exact;; match = Match::Loose) {
-      for (const Signature& signature : signatures) {
-        if (bind(signature, call, keywords, match, frame)) return &signature;
-      }
-      if (match == Match::Loose) return nullptr;
+    for (const Signature& signature : signatures) {
+      if (bind(signature, call, keywords, Match::Exact, frame)) return &signature;
     }
+    return resolve_loosely(signatures, call, keywords, frame);
   } catch (const Error&) {
     at::detail::rethrow_from(signatures.front().op->schema().name);
   }
@@ -160,16 +141,24 @@ OverloadSet::OverloadSet(ArrayRef<const Operator*> overloads, Style style)
     : style_(style), signatures_(make_signatures(overloads, style, keywords_)) {}
 
 PyObject* OverloadSet::try_call(const Call& call) const {
+  // Most calls have no keywords, and get a copy of the code without any of their handling.
+  return call.keywords == nullptr ? run(call, {}) : try_call_with_keywords(call);
+}
+
+__attribute__((noinline)) PyObject* OverloadSet::try_call_with_keywords(const Call& call) const {
   int keywords[Keywords::kCapacity];
-  const size_t keyword_count = call.keyword_count();
-  if (keyword_count > Keywords::kCapacity) return nullptr;
-  for (size_t i = 0; i < keyword_count; ++i) {
+  const size_t count = call.keyword_count();
+  if (count > Keywords::kCapacity) return nullptr;
+  for (size_t i = 0; i < count; ++i) {
     keywords[i] = keywords_.find(call.keyword(i));
     if (keywords[i] == Keywords::kUnknown) return nullptr;
   }
+  return run(call, {keywords, count});
+}
 
+AT_INLINE PyObject* OverloadSet::run(const Call& call, ArrayRef<int> keywords) const {
   Frame frame;
-  const Signature* signature = resolve(signatures_, call, {keywords, keyword_count}, frame);
+  const Signature* signature = resolve(signatures_, call, keywords, frame);
   if (signature == nullptr) return nullptr;
 
   UntypedResults results;

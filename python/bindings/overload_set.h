@@ -33,6 +33,9 @@ class OverloadSet {
   bool empty() const { return signatures_.empty(); }
 
  private:
+  PyObject* try_call_with_keywords(const Call& call) const;
+  AT_INLINE PyObject* run(const Call& call, ArrayRef<int> keywords) const;
+
   Style style_;
   Keywords keywords_;
   std::vector<Signature> signatures_;

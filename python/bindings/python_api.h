@@ -21,6 +21,40 @@ inline PyObject* tuple_item(PyObject* tuple, Py_ssize_t i) { return PyTuple_GET_
 inline double float_value(PyObject* number) { return PyFloat_AS_DOUBLE(number); }
 #endif
 
+/// Reads an instance of `int` without a call, if it is small enough for that.
+AT_INLINE bool read_small_int([[maybe_unused]] PyObject* object,
+                              [[maybe_unused]] Py_ssize_t& value) {
+#if defined(Py_LIMITED_API)
+  return false;
+#elif PY_VERSION_HEX >= 0x030C0000
+  const auto* number = reinterpret_cast<PyLongObject*>(object);
+  if (!PyUnstable_Long_IsCompact(number)) return false;
+  value = PyUnstable_Long_CompactValue(number);
+  return true;
+#else
+  const Py_ssize_t sign = Py_SIZE(object);
+  if (sign < -1 || sign > 1) return false;
+  value = sign == 0 ? 0 : sign * reinterpret_cast<PyLongObject*>(object)->ob_digit[0];
+  return true;
+#endif
+}
+
+/// The same for the bounds of a slice without a step.
+AT_INLINE bool read_simple_slice([[maybe_unused]] PyObject* object, Py_ssize_t& start,
+                                 Py_ssize_t& stop) {
+  start = 0;
+  stop = PY_SSIZE_T_MAX;
+#if defined(Py_LIMITED_API)
+  return false;
+#else
+  const auto read = [](PyObject* bound, Py_ssize_t& value) {
+    return bound == Py_None || (PyLong_CheckExact(bound) && read_small_int(bound, value));
+  };
+  const auto* slice = reinterpret_cast<PySliceObject*>(object);
+  return slice->step == Py_None && read(slice->start, start) && read(slice->stop, stop);
+#endif
+}
+
 /// Throws the pending Python exception.
 [[noreturn]] void throw_pending();
 

@@ -1,7 +1,6 @@
 #include "signature.h"
 
 #include <algorithm>
-#include <span>
 #include <string_view>
 
 #include <aten_mini/dispatch/registry.h>
@@ -48,12 +47,18 @@ Signature schema_signature(const Operator* op, Keywords& keywords) {
   const auto arguments = op->schema().arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const SchemaArgument& argument = arguments[i];
-    const auto index = static_cast<uint8_t>(i);
+    const Parameter parameter = {static_cast<uint8_t>(i), argument.type,
+                                 argument.list_size,      argument.is_optional(),
+                                 argument.is_written(),   takes_number(op, argument)};
+    signature.parameters[i] = parameter;
+    signature.defaults[i] = argument.default_value;
     signature.targets[keywords.add(argument.name)] = static_cast<int8_t>(i);
     if (argument.default_value == nullptr) signature.required |= 1U << i;
-    if (takes_number(op, argument)) signature.takes_number |= 1U << i;
-    if (!argument.is_keyword_only()) signature.positions[signature.position_count++] = index;
-    if (argument.is_out() && signature.output_count++ == 0) signature.first_output = index;
+    if (!argument.is_keyword_only()) signature.positional[signature.position_count++] = parameter;
+    if (argument.is_out()) {
+      signature.outputs |= 1U << i;
+      ++signature.output_count;
+    }
   }
   return signature;
 }
@@ -68,15 +73,17 @@ void add_python_spellings(Signature& signature, Style style, bool factory, Keywo
     if (const char* alias = second_name_of(arguments[i].name)) offer(alias, static_cast<int>(i));
   }
 
-  const auto positions = std::span(signature.positions).first(signature.position_count);
-  const uint8_t first_given = style == Style::Method ? 1 : 0;
+  const size_t first_given = style == Style::Method ? 1 : 0;
   if (style == Style::Method) {
-    std::ranges::stable_partition(positions, [&](int i) { return arguments[i].name == "self"sv; });
+    for (size_t i = signature.position_count; i-- > 1;) {
+      if (arguments[signature.positional[i].index].name != "self"sv) continue;
+      std::swap(signature.positional[i], signature.positional[i - 1]);
+    }
   } else {
     signature.targets[keywords.add("out")] = signature.output_count > 0 ? kOutputs : kNoOutputs;
   }
-  if (positions.size() == first_given + 1U &&
-      arguments[positions.back()].type == SchemaType::IntList) {
+  if (signature.position_count == first_given + 1 &&
+      signature.positional[first_given].type == SchemaType::IntList) {
     signature.varargs = first_given;
   }
 
@@ -88,10 +95,14 @@ void add_python_spellings(Signature& signature, Style style, bool factory, Keywo
   }
 }
 
-auto count_tensor_inputs(const Signature& signature) {
-  return std::ranges::count_if(signature.op->schema().arguments, [](const SchemaArgument& a) {
-    return a.type == SchemaType::Tensor && !a.is_out();
-  });
+/// The higher goes first. Overloads on tensors do, so that a 0-dim tensor becomes a number only as
+/// a last resort; and those with `out=` go last, as they are the rarer.
+int priority(const Signature& signature) {
+  int priority = signature.output_count == 0 ? kMaxArguments : 0;
+  for (const SchemaArgument& argument : signature.op->schema().arguments) {
+    if (argument.type == SchemaType::Tensor && !argument.is_out()) ++priority;
+  }
+  return priority;
 }
 
 }  // namespace
@@ -118,9 +129,12 @@ std::vector<Signature> make_signatures(ArrayRef<const Operator*> overloads, Styl
   for (const Operator* op : overloads) {
     Signature signature = schema_signature(op, keywords);
     if (style != Style::Schema) add_python_spellings(signature, style, factory, keywords);
-    // Overloads on tensors go first, so that a 0-dim tensor becomes a number only as a last resort.
-    const auto place = std::ranges::upper_bound(signatures, count_tensor_inputs(signature),
-                                                std::greater(), count_tensor_inputs);
+    for (size_t i = 0; i < signature.position_count; ++i) {
+      const uint32_t given = signature.given_by_position[i] | 1U << signature.positional[i].index;
+      signature.given_by_position[i + 1] = given;
+    }
+    auto place = signatures.begin();
+    while (place != signatures.end() && priority(*place) >= priority(signature)) ++place;
     signatures.insert(place, signature);
   }
   return signatures;

@@ -50,6 +50,7 @@ enum KeywordTarget : int8_t {
   kOutputs = -2,
   /// `out` of a function, in an overload without outputs: only None will do.
   kNoOutputs = -3,
+  /// This and the following are only checked.
   kRequiresGrad = -4,
   /// The options of a factory, in its `out=` form: they must agree with the output.
   kDtypeOfOutput = -5,
@@ -57,22 +58,37 @@ enum KeywordTarget : int8_t {
   kLayoutOfOutput = -7,
 };
 
-/// One overload, as Python calls it.
+/// What the parser needs of a SchemaArgument.
+struct Parameter {
+  /// The position in the schema.
+  uint8_t index;
+  SchemaType type;
+  uint8_t list_size;
+  bool is_optional;
+  bool is_written;
+  /// Whether a number may stand for this tensor.
+  bool takes_number;
+};
+
+/// One overload, as Python calls it. A set of arguments has one bit for each.
 struct Signature {
-  static constexpr uint8_t kNoVarargs = UINT8_MAX;
+  static constexpr size_t kNoVarargs = SIZE_MAX;
 
   const Operator* op = nullptr;
-  /// Sets of arguments, one bit each: those without a default, and the tensors that take a number.
-  uint32_t required = 0;
-  uint32_t takes_number = 0;
-  /// The schema's index for each positional argument.
-  std::array<uint8_t, kMaxArguments> positions{};
-  uint8_t position_count = 0;
   /// The position from which all remaining arguments may be the entries of an integer list.
-  uint8_t varargs = kNoVarargs;
-  /// The `out=` arguments, which end the schema.
-  uint8_t first_output = 0;
+  size_t varargs = kNoVarargs;
+  uint8_t position_count = 0;
   uint8_t output_count = 0;
+  /// The arguments without a default, and those of `out=`.
+  uint32_t required = 0;
+  uint32_t outputs = 0;
+  /// The arguments that so many positional ones give.
+  std::array<uint32_t, kMaxArguments + 1> given_by_position{};
+  /// In the order of a Python call.
+  std::array<Parameter, kMaxArguments> positional{};
+  /// In the order of the schema.
+  std::array<Parameter, kMaxArguments> parameters{};
+  std::array<const void*, kMaxArguments> defaults{};
   /// A KeywordTarget for each of the Keywords.
   std::array<int8_t, Keywords::kCapacity> targets{};
 };

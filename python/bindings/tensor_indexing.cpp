@@ -37,6 +37,8 @@ AT_COLD int64_t read_other_integer_index(PyObject* object) {
 AT_INLINE void read_index(PyObject* object, Index& index) {
   if (PySlice_Check(object)) {
     index.kind = Index::Kind::Slice;
+    index.step = 1;
+    if (read_simple_slice(object, index.start, index.stop)) return;
     if (PySlice_Unpack(object, &index.start, &index.stop, &index.step) != 0) throw_pending();
     check<ValueError>(index.step > 0, "the step of a slice must be positive, got ", index.step);
   } else if (PyLong_CheckExact(object)) {
@@ -64,7 +66,7 @@ int64_t clamp_bound(int64_t bound, int64_t size) {
   return bound < 0 ? std::max<int64_t>(bound + size, 0) : std::min(bound, size);
 }
 
-TensorBase view_of(const Tensor& tensor, ArrayRef<Index> indices) {
+AT_INLINE TensorBase view_of(const Tensor& tensor, ArrayRef<Index> indices) {
   const IntArrayRef old_sizes = tensor.sizes();
   const IntArrayRef old_strides = tensor.strides();
   size_t consumed = 0;

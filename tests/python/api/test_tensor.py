@@ -144,7 +144,8 @@ def test_the_class_cannot_make_an_undefined_tensor():
 def test_size_is_a_tuple_that_stays_a_size():
     size = am.empty(2, 3, 4).shape
     assert (size, size.numel(), repr(size)) == ((2, 3, 4), 24, "aten_mini.Size([2, 3, 4])")
-    for derived in (size[1:], size + (1,), (1,) + size, size * 2, pickle.loads(pickle.dumps(size))):
+    one = (1,)
+    for derived in (size[1:], size + one, one + size, size * 2, pickle.loads(pickle.dumps(size))):
         assert type(derived) is am.Size
     assert {size: 1}[2, 3, 4] == 1
     with pytest.raises(TypeError):

@@ -18,7 +18,7 @@ for_pointwise = for_overloads(lambda o: o.op.pointwise and is_functional(o))
 
 
 def pointwise_functions(overload, dtype, device):
-    """For each distinct choice of the other arguments: a function of the tensors, and their count."""
+    """For each choice of the other arguments: a function of the tensors, and their count."""
     seen = set()
     for case in overload.cases([dtype], ["contiguous"]):
         arguments, operands = case.arguments(device)

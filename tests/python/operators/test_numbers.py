@@ -44,7 +44,7 @@ def test_16_bit_sums_round_once(dtype, device):
 def test_integer_division_by_zero_is_an_error(mode, dtype):
     divisors = aten_mini.ones(200_000, dtype=dtype)
     divisors[-1] = 0
-    with pytest.raises(RuntimeError, match="(?i)zero"):
+    with pytest.raises(RuntimeError, match=r"(?i)zero"):
         aten_mini.div(divisors, divisors, rounding_mode=mode)
 
 

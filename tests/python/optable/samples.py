@@ -14,8 +14,8 @@ DEVICE = object()
 class T:
     """A tensor argument. Its dtype and layout are those under test, unless given here.
 
-    `values` is "any", "nonzero", "positive", "special" (NaN, infinities, zeros, subnormals and extremes), or a
-    list of numbers to repeat.
+    `values` is "any", "nonzero", "positive", "special" (NaN, infinities, zeros, subnormals and
+    extremes), or a list of numbers to repeat.
     """
 
     def __init__(self, *shape, dtype=None, layout=None, values="any"):

@@ -109,17 +109,13 @@ class Overload:
             has_layout = self.outs or any(not t.layout for t in tensors)
             for i, dtype in enumerate(dtypes if has_dtype else dtypes[:1]):
                 for j, layout in enumerate(layouts if has_layout else layouts[:1]):
-                    if (
-                        i == 0
-                        or j == 0
-                        or _EXHAUSTIVE
-                        or (number + i + j) % (len(layouts) - 1) == 0
-                    ):
+                    has_turn = i == 0 or j == 0 or (number + i + j) % (len(layouts) - 1) == 0
+                    if has_turn or _EXHAUSTIVE:
                         yield Case(self, call, dtype, layout)
 
     @functools.cached_property
     def functional_forms(self):
-        """For an out= form: PyTorch's overloads of the same name that return new tensors."""
+        """For an out= form: the overloads of the same name that return new tensors."""
         return [o for o in OVERLOADS if o.name == self.name and not o.outs]
 
 
@@ -134,7 +130,7 @@ class Case:
         return f"{self.overload}{self.call} in {self.dtype}, {self.layout}"
 
     def arguments(self, device):
-        """The keyword arguments for our `device`, or for PyTorch if that is None, and the operands."""
+        """The keyword arguments and the operands, for our `device` or, if None, for PyTorch."""
         operands = {}
 
         def make(name, value):

@@ -26,9 +26,8 @@ def theirs(dtype):
 
 def to_torch(tensor):
     """The same memory if it is on the CPU."""
-    return torch.from_dlpack(
-        (tensor if tensor.is_cpu else tensor.cpu()).__dlpack__(max_version=(1, 0))
-    )
+    on_host = tensor if tensor.is_cpu else tensor.cpu()
+    return torch.from_dlpack(on_host.__dlpack__(max_version=(1, 0)))
 
 
 def from_torch(tensor, device):
