@@ -128,6 +128,7 @@
 
 - func: resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
   autogen: [out]
+  python_hides: function
 
 - func: copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -136,6 +137,7 @@
 
 - func: copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
   structured_delegate: copy.out
+  python_hides: function
 
 - func: copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
   structured_delegate: copy.out
@@ -152,6 +154,7 @@
   alias_of: clone.out
   bind: {memory_format: contiguous_format}
   autogen: [functional]
+  python_hides: function
 
 - func: contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
   variants: method
@@ -186,6 +189,7 @@
   shared_impl: fill
   autogen: [functional, inplace]
   variants: function, method
+  python_hides: method
 
 - func: fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -193,12 +197,14 @@
   shared_impl: copy
   autogen: [functional, inplace]
   variants: function, method
+  python_hides: method
 
 - func: zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fill.Scalar_out
   bind: {value: 0}
   autogen: [functional, inplace]
   variants: function, method
+  python_hides: function, method
 
 - func: _local_scalar_dense(Tensor self) -> Scalar
   dispatch: {CPU: local_scalar_cpu, Meta: local_scalar_meta}
@@ -209,6 +215,7 @@
   dispatch: {Any: alias}
   autogen: [copy]
   variants: function, method
+  python_hides: function, method
 
 - func: detach(Tensor(a) self) -> Tensor(a)
   alias_of: alias
@@ -284,6 +291,7 @@
   dispatch: {Any: slice}
   autogen: [copy]
   variants: function, method
+  python_hides: function, method
 
 - func: narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
   autogen: [copy]
@@ -420,7 +428,7 @@
   structured: True
   pointwise: {formula: HardswishBackward, dtypes: floating, casts_output: False}
   autogen: [functional]
-  python_module: nn
+  python_hides: function
 
 - func: hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -432,7 +440,7 @@
   structured: True
   pointwise: {formula: HardsigmoidBackward, dtypes: floating}
   autogen: [functional]
-  python_module: nn
+  python_hides: function
 
 - family: reduce
   formulas: aten_mini/ops/reduce_formulas.h
@@ -458,10 +466,10 @@
     - scales -> float step
   dispatch: {CPU: upsample_nearest1d_cpu}
   autogen: [functional]
-  python_module: nn
+  python_hides: function
 
 - func: upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  python_module: nn
+  python_hides: function
 
 - func: upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
   structured: True
@@ -469,7 +477,7 @@
     - scales -> float step
   dispatch: {CPU: upsample_nearest1d_backward_cpu}
   autogen: [functional]
-  python_module: nn
+  python_hides: function
 
 - family: random
 
@@ -512,6 +520,7 @@
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [functional]
+  python_hides: function
 
 - func: uniform_(Tensor(a!) self, float from=0., float to=1., *, Generator? generator=None) -> Tensor(a!)
   structured_delegate: uniform.out

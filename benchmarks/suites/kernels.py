@@ -55,7 +55,7 @@ def run(settings: Settings) -> Iterator[Table]:
         aten_mini.set_num_threads(threads)
         torch.set_num_threads(threads)
         ours = names_for(aten_mini, aten_mini.tensor, side)
-        ours["upsample"] = aten_mini.nn.functional.upsample_nearest1d
+        ours["upsample"] = aten_mini.ops.aten.upsample_nearest1d
         theirs = names_for(torch, torch.tensor, side)
         theirs["upsample"] = torch._C._nn.upsample_nearest1d  # without `interpolate` around it
         arrays = names_for(np, np.array, side)

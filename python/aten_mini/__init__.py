@@ -3,9 +3,15 @@
 from . import _C, _tensor
 from . import nn as nn
 from . import ops as ops
+from ._activity import Activity as Activity
 from ._C import *  # noqa: F403
 from ._exchange import from_dlpack as from_dlpack
 from ._functions import *  # noqa: F403
+from ._random import get_rng_state as get_rng_state
+from ._random import initial_seed as initial_seed
+from ._random import manual_seed as manual_seed
+from ._random import seed as seed
+from ._random import set_rng_state as set_rng_state
 
 __version__ = _C.__version__
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generator_object.h"
 #include "options.h"
 
 namespace at::inline mini::python {
@@ -76,7 +77,8 @@ std::optional<std::string_view> read_string(PyObject* object) {
 AT_COLD bool bind_generator(Frame& frame, size_t index, bool is_optional, PyObject* object) {
   auto& generator = frame.keep(std::optional<Generator>());
   if (!is_optional || object != Py_None) {
-    if (!nb::try_cast(nb::handle(object), generator.emplace(), /*convert=*/false)) return false;
+    if (!nb::isinstance<GeneratorObject>(object) || !nb::inst_ready(object)) return false;
+    generator = nb::inst_ptr<GeneratorObject>(object)->generator;
     frame.add_key(generator);
   }
   frame.point_to(index, is_optional ? static_cast<const void*>(&generator) : &*generator);

@@ -3,6 +3,8 @@
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/target.h>
+#include <aten_mini/cpu/xnnpack/kernels.h>
+#include <aten_mini/dispatch/registry.h>
 #include <aten_mini/structured/type_promotion.h>
 
 #include "numbers.h"
@@ -30,6 +32,12 @@ void bind_utilities(nb::module_& module) {
   module.def(
       "get_cpu_capability", [] { return nb::str(str(get_cpu_capability()).c_str()); },
       "The instruction set that the CPU kernels use.");
+  module.def("has_xnnpack", &has_xnnpack, "Whether this build has XNNPACK.");
+  module.def("_load_library", [](nb::handle path) {
+    PyObject* encoded = nullptr;
+    if (PyUnicode_FSConverter(path.ptr(), &encoded) == 0) throw_pending();
+    load_library(nb::steal<nb::bytes>(encoded).c_str());
+  });
   module.def(
       "promote_types",
       [](nb::handle type1, nb::handle type2) {
@@ -63,6 +71,8 @@ NB_MODULE(_C, module) {
   bind_options(module);
   bind_size(module);
   bind_tensor(module);
+  bind_generator_class(module);
+  bind_activity(module);
   bind_functions(module);
   bind_from_data(module);
   bind_arrays(module);

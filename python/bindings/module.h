@@ -9,6 +9,8 @@ namespace at::inline mini::python {
 void bind_options(nb::module_& module);
 void bind_size(nb::module_& module);
 void bind_tensor(nb::module_& module);
+void bind_generator_class(nb::module_& module);
+void bind_activity(nb::module_& module);
 void bind_functions(nb::module_& module);
 void bind_from_data(nb::module_& module);
 void bind_arrays(nb::module_& module);

@@ -39,6 +39,7 @@ _KEYS = (
     "default_dtype",
     "variants",
     "python_module",
+    "python_hides",
     "manual_cpp_binding",
     "cpp_no_default_args",
 )

@@ -53,6 +53,8 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Funct
     # Tensor has no methods for out= forms, nor for the copies of views.
     is_free = schema.form is Form.OUT or schema.base_name != entry.schema.base_name
     module = fields["python_module"].choice(("nn", "linalg")) if "python_module" in fields else None
+    # It is about the entry's own name, and not that of an in-place form or a view's copy.
+    hidden = fields.get("python_hides") if schema.name == entry.schema.name else None
     no_defaults = fields.get("cpp_no_default_args")
     names = [a.name for a in entry.schema.arguments]
     return Function(
@@ -63,6 +65,7 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Funct
         is_function=is_free or variants is None or "function" in variants,
         is_method=not is_free and variants is not None and "method" in variants,
         python_module=module,
+        python_hides=frozenset(hidden.words(("function", "method")) if hidden else ()),
         manual_cpp_binding=schema is entry.schema and entry.flag("manual_cpp_binding"),
         cpp_no_default_args=frozenset(no_defaults.words(names) if no_defaults else ()),
     )

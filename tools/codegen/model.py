@@ -225,6 +225,9 @@ class Function:
     python_module: str | None = None
     """`nn` if Python has the free function in `nn.functional`, and not at the top."""
 
+    python_hides: frozenset[str] = frozenset()
+    """The variants that only C++ has. Python still reaches the overload through `ops`."""
+
     manual_cpp_binding: bool = False
     cpp_no_default_args: frozenset[str] = frozenset()
 

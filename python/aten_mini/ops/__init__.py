@@ -8,7 +8,11 @@ import sys as _sys
 
 from .. import _C
 
-aten: "_C._Namespace"
+
+def load_library(path: "_C._Path") -> None:
+    """Loads a shared library of operators, which then are `ops.NAMESPACE.NAME`."""
+    _C._load_library(path)
+    _add_registered_operators()
 
 
 def _add_registered_operators() -> None:
@@ -20,7 +24,7 @@ def _add_registered_operators() -> None:
         qualified = f"{__name__}.{name}"
         namespace = _sys.modules.setdefault(qualified, type(_sys)(qualified))
         vars(namespace).update(operators)
-        globals()[name] = namespace
+        globals().setdefault(name, namespace)
 
 
 _add_registered_operators()

@@ -244,3 +244,16 @@ def test_calls_keep_no_reference():
         with pytest.raises(TypeError):
             am.add(a, sizes, out=out)
     assert [sys.getrefcount(item) for item in watched] == before
+
+
+def test_public_names_are_pytorchs():
+    own = {"Activity", "get_cpu_capability", "has_xnnpack"}
+    pairs = [(am, torch), (am.Tensor, torch.Tensor), (am.nn.functional, torch.nn.functional)]
+    for ours, theirs in pairs:
+        names = {name for name in dir(ours) if not name.startswith("_")} - own
+        assert {name for name in names if not hasattr(theirs, name)} == set()
+
+
+def test_a_library_that_cannot_be_loaded_is_an_error(tmp_path):
+    with pytest.raises(RuntimeError, match="missing"):
+        am.ops.load_library(tmp_path / "missing.so")

@@ -9,7 +9,7 @@ from optable.tensors import LAYOUTS
 
 import aten_mini
 
-upsample = aten_mini.nn.functional.upsample_nearest1d
+upsample = aten_mini.ops.aten.upsample_nearest1d
 
 
 def describe(outcome):

@@ -89,7 +89,7 @@ def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device
                 assert bool(actual.error) == bool(wanted.error), (dtype, actual.error, wanted.error)
                 if actual.error:
                     assert all(out.shape == (0,) for out in mine)
-                elif not overload.op.uninitialised:
+                elif not (overload.op.uninitialised or overload.op.random):
                     for result, value in zip(actual.results, wanted.results, strict=True):
                         # The value was computed in the narrower dtype.
                         narrow = torch.float32 if dtype is torch.float64 else dtype
@@ -156,7 +156,7 @@ def test_an_output_that_is_an_input_is_right_or_refused(overload, device):
             actual = call(overload, device, arguments, operands, [arguments[name]])
             with case.named_on_failure():
                 if actual.error:
-                    assert not overload.op.pointwise, actual.error
+                    assert not (overload.op.pointwise or overload.op.random), actual.error
                     assert operands[name].is_unchanged()
                 else:
                     assert_results(overload, actual.results, expected.results)

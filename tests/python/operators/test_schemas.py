@@ -1,6 +1,6 @@
 import pytest
 import torch
-from optable.running import reference
+from optable.differences import expectation
 from optable.table import OPERATORS, OVERLOADS
 
 for_all = pytest.mark.parametrize("overload", OVERLOADS, ids=repr)
@@ -14,7 +14,7 @@ def test_schema_is_pytorchs(overload):
 @for_all
 def test_has_a_valid_sample(overload):
     cases = overload.cases([torch.float32], ["contiguous"])
-    assert any(not reference(case).error for case in cases), "add one to optable/families"
+    assert any(not expectation(case).error for case in cases), "add one to optable/families"
 
 
 @pytest.mark.parametrize("name", OPERATORS)

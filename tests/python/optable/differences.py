@@ -2,7 +2,10 @@
 
 import torch
 
-from .running import Outcome, reference, run
+import aten_mini
+
+from .running import Outcome, call, reference, run
+from .tensors import ours, to_torch
 
 
 def _copy(case):
@@ -24,12 +27,38 @@ def _fill_with_tensor(case):
     return Outcome(arguments, operands, arguments["self"])
 
 
-_DIFFERENCES = {"copy.default": _copy, "fill_.Tensor": _fill_with_tensor}
+def _normal_like(case):
+    """The functional form of `normal.out` has another name."""
+    arguments, operands = case.arguments(None)
+    try:
+        return Outcome(arguments, operands, torch.ops.aten.normal_functional(**arguments))
+    except RuntimeError as error:
+        return Outcome(arguments, operands, error=error)
+
+
+_DIFFERENCES = {
+    "copy.default": _copy,
+    "fill_.Tensor": _fill_with_tensor,
+    "normal.out": _normal_like,
+}
+
+
+def _our_draws(case, like):
+    """The stream is not PyTorch's, so the values are our own, from the plainest layout."""
+    arguments, operands = case.arguments("cpu")
+    arguments |= {name: operand.tensor.contiguous() for name, operand in operands.items()}
+    outs = [aten_mini.empty(0, dtype=ours(like.dtype)) for _ in case.overload.outs]
+    drawn = call(case.overload, "cpu", arguments, outs=outs)
+    assert drawn.error is None, drawn.error
+    return to_torch(drawn.returned)
 
 
 def expectation(case):
     case = case.functional()
-    return _DIFFERENCES.get(repr(case.overload), reference)(case)
+    expected = _DIFFERENCES.get(repr(case.overload), reference)(case)
+    if case.overload.op.random and not expected.error:
+        expected.returned.copy_(_our_draws(case, expected.returned))
+    return expected
 
 
 def cast_expectation(case, expected, dtype):
@@ -42,4 +71,4 @@ def cast_expectation(case, expected, dtype):
     if case.overload.name == "empty":
         # PyTorch has `memory_format` in the schema of the out= form, and refuses it.
         return Outcome({}, {}, expected.returned.to(dtype))
-    return run(case, None, [torch.empty(0, dtype=dtype) for _ in expected.results])
+    return run(case, None, [torch.empty(r.shape, dtype=dtype) for r in expected.results])

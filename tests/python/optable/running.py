@@ -6,6 +6,8 @@ from typing import Any
 
 import torch
 
+import aten_mini
+
 from .tensors import Operand, assert_values, theirs, to_torch
 
 REFUSALS = (RuntimeError, IndexError, ValueError, TypeError)
@@ -30,6 +32,8 @@ def call(overload, device, arguments, operands=None, outs=()):
     """Calls aten_mini, or PyTorch if `device` is None. A warning of ours is a failure."""
     arguments = arguments | overload.name_outputs(outs)
     outcome = Outcome(arguments, operands or {})
+    if overload.op.random:
+        aten_mini.manual_seed(0)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore" if device is None else "error")
         try:

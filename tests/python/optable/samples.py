@@ -59,6 +59,9 @@ class Op:
     uninitialised: bool = False
     """Whether the values of the result mean nothing."""
 
+    random: bool = False
+    """Whether the values are drawn. They must then agree between forms, layouts and threads."""
+
     reads_values: bool = False
     """Whether the shape of the result, or a refusal, depends on the values of a tensor."""
 

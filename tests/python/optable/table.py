@@ -94,7 +94,9 @@ class Overload:
 
     def samples(self, large=False):
         calls = [] if self.op is None else self.op.large if large else self.op.samples
-        return [call for call in calls if self.bind(call) is not None]
+        calls = [call for call in calls if self.bind(call) is not None]
+        forms = self.functional_forms or [self]
+        return [call for call in calls if any(form.bind(call) is not None for form in forms)]
 
     def cases(self, dtypes=ALL_DTYPES, layouts=LAYOUTS, large=False):
         """Every sample in every dtype and layout that makes a difference to it.
@@ -115,8 +117,13 @@ class Overload:
 
     @functools.cached_property
     def functional_forms(self):
-        """For an out= form: the overloads of the same name that return new tensors."""
-        return [o for o in OVERLOADS if o.name == self.name and not o.outs]
+        """For an out= form: the overloads with the same inputs that return new tensors."""
+
+        def names(overload):
+            return [a.name for a in overload.inputs if a.name not in _OPTIONS]
+
+        siblings = [o for o in OVERLOADS if o.name == self.name and self.outs and not o.outs]
+        return [o for o in siblings if names(o) == names(self)]
 
 
 @dataclass(frozen=True)
@@ -151,10 +158,9 @@ class Case:
         return {name: make(name, value) for name, value in bound.items()}, operands
 
     def functional(self):
-        """The same call of the form that returns new tensors."""
-        if not self.overload.outs:
-            return self
-        form = next(o for o in self.overload.functional_forms if o.bind(self.call) is not None)
+        """The same call of the form that returns new tensors, if the library has one."""
+        forms = self.overload.functional_forms
+        form = next((o for o in forms if o.bind(self.call) is not None), self.overload)
         return Case(form, self.call, self.dtype, self.layout)
 
     @contextlib.contextmanager

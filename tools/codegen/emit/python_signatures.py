@@ -65,10 +65,8 @@ class Binding:
         """An out= overload is folded into the functional one that has the same inputs."""
         outs = {_inputs(s): s for s in self.overloads if s.form is Form.OUT}
         plain = [s for s in self.overloads if s.form is not Form.OUT]
-        folded = {_inputs(s) for s in plain}
-        pairs = [(s, outs.get(_inputs(s))) for s in plain]
-        pairs += [(s, s) for inputs, s in outs.items() if inputs not in folded]
-        return list(dict.fromkeys(v for pair in pairs for v in self._variants(*pair)))
+        variants = (v for s in plain for v in self._variants(s, outs.get(_inputs(s))))
+        return list(dict.fromkeys(variants))
 
     def _variants(self, schema: Schema, out: Schema | None) -> Iterator[Signature]:
         is_method = self.place is Place.METHOD
@@ -78,7 +76,7 @@ class Binding:
         if self.inplace_overloads:
             front.append(Parameter("inplace", ("bool",), "False"))
         if out is not None:
-            back.append(_out_parameter(out, is_required=out is schema))
+            back.append(_out_parameter(out))
         if schema.options:
             back.append(Parameter("requires_grad", ("bool",), "False", is_keyword_only=True))
         yield Signature((*front, *back), _returns(schema))
@@ -104,28 +102,33 @@ class Binding:
 
 
 def bindings(library: Library) -> list[Binding]:
-    """Sorted by name. An operator with a leading underscore is only in `ops`."""
+    """Sorted by name. An out= form is offered only beside its functional one."""
     found: dict[tuple[str, Place], list[Schema]] = {}
-    for function in library.functions:
+    nn_inplace: dict[str, list[Schema]] = {}
+    for function in sorted(library.functions, key=lambda f: f.schema.form is Form.OUT):
+        schema = function.schema
+        if schema.form is Form.INPLACE and function.python_module == "nn":
+            nn_inplace.setdefault(schema.base_name, []).append(schema)
         for place in _places(function):
-            found.setdefault((function.schema.name, place), []).append(function.schema)
+            present = found.get((schema.name, place), [])
+            if schema.form is not Form.OUT or _inputs(schema) in map(_inputs, present):
+                found[schema.name, place] = [*present, schema]
     return [
-        Binding(
-            place,
-            name,
-            tuple(sorted(schemas, key=lambda s: s.form is Form.OUT)),
-            tuple(found.get((f"{name}_", place), ()) if place is Place.NN else ()),
-        )
+        Binding(place, name, tuple(schemas), tuple(nn_inplace.get(name, []) * (place is Place.NN)))
         for (name, place), schemas in sorted(found.items(), key=lambda item: item[0][0])
-        if not name.startswith("_")
     ]
 
 
 def _places(function: Function) -> Iterator[Place]:
-    is_out = function.schema.form is Form.OUT
-    if function.is_function and not (is_out and _only_wraps_a_number(function)):
+    """An in-place form is a method only, and a name with a leading underscore is only in `ops`."""
+    form = function.schema.form
+    if function.schema.name.startswith("_"):
+        return
+    is_function = function.is_function and "function" not in function.python_hides
+    is_redundant = form is Form.OUT and _only_wraps_a_number(function)
+    if is_function and form is not Form.INPLACE and not is_redundant:
         yield Place.NN if function.python_module == "nn" else Place.FUNCTION
-    if function.is_method and not is_out:
+    if function.is_method and "method" not in function.python_hides:
         yield Place.METHOD
 
 
@@ -143,7 +146,7 @@ def _only_wraps_a_number(function: Function) -> bool:
 
 def _inputs(schema: Schema) -> tuple[Argument, ...]:
     return tuple(
-        replace(a, type=replace(a.type, alias=None))
+        replace(a, type=replace(a.type, alias=None), default=None)
         for a in schema.inputs
         if a not in schema.options
     )
@@ -165,11 +168,9 @@ def _default(argument: Argument) -> str | None:
     return value.text if isinstance(value, Name) else repr(value)
 
 
-def _out_parameter(schema: Schema, is_required: bool) -> Parameter:
+def _out_parameter(schema: Schema) -> Parameter:
     types = [_types(a.type)[0] for a in schema.outs]
     type_ = types[0] if len(types) == 1 else f"tuple[{', '.join(types)}]"
-    if is_required:
-        return Parameter("out", (type_,), is_keyword_only=True)
     return Parameter("out", (type_, "None"), "None", is_keyword_only=True)
 
 

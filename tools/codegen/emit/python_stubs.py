@@ -15,8 +15,7 @@ _HEADER = f"""\
 from collections.abc import Sequence
 from typing import overload
 
-from aten_mini._C import Tensor, device, dtype, layout, memory_format
-from aten_mini._C import _Generator as Generator
+from aten_mini._C import Generator, Tensor, device, dtype, layout, memory_format
 from aten_mini._C import _Number as Number
 """
 

@@ -1,0 +1,6 @@
+from .._C import _Namespace, _Path
+
+aten: _Namespace
+
+def load_library(path: _Path) -> None: ...
+def __getattr__(namespace: str) -> _Namespace: ...
