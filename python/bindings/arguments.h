@@ -21,7 +21,18 @@ bool bind_varargs(Frame& frame, const Parameter& parameter, ArrayRef<PyObject*> 
 
 AT_INLINE bool bind_argument(Frame& frame, const Parameter& parameter, PyObject* object,
                              Match match) {
-  if (parameter.type != SchemaType::Tensor) return bind_value(frame, parameter, object, match);
+  if (parameter.type != SchemaType::Tensor) {
+    if (parameter.type != SchemaType::Int || !PyLong_CheckExact(object)) {
+      return bind_value(frame, parameter, object, match);
+    }
+    const int64_t value = int_value(object);
+    if (parameter.is_optional) {
+      frame.set(parameter.index, std::optional(value));
+    } else {
+      frame.set(parameter.index, value);
+    }
+    return true;
+  }
   if (is_tensor(object)) [[likely]] {
     frame.set_tensor(parameter, object);
     return true;
