@@ -30,10 +30,10 @@ class AT_API ActivityScope {
   const std::vector<Kernel>& kernels() const { return kernels_; }
 
   /// What the library and outside kernels call. They cost one load while no scope is open.
-  static void note_allocation(size_t nbytes) {
+  static AT_INLINE void note_allocation(size_t nbytes) {
     if (open_scopes_.is_in_use()) record_allocation(nbytes);
   }
-  static void note_kernel(const char* name, DeviceType device) {
+  static AT_INLINE void note_kernel(const char* name, DeviceType device) {
     if (open_scopes_.is_in_use()) record_kernel({name, device});
   }
 

@@ -34,6 +34,8 @@ constinit std::atomic<Allocator*> private_use_allocator{nullptr};
 
 }  // namespace
 
+constinit Allocator& detail::host_allocator = cpu_allocator;
+
 Allocator& allocator_for(DeviceType type) {
   if (type == kCPU) return cpu_allocator;
   if (type == kMeta) return meta_allocator;

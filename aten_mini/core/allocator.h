@@ -35,6 +35,7 @@ AT_API Allocator& allocator_for(DeviceType type);
 AT_API void set_private_use_allocator(Allocator& allocator);
 
 namespace detail {
+extern Allocator& host_allocator;
 /// Defined by the CUDA backend, or by its stand-in in a build without CUDA.
 Allocator& cuda_allocator();
 }  // namespace detail

@@ -45,7 +45,10 @@ class DimVector {
     append(values);
   }
   void append(IntArrayRef values) {
-    for (const int64_t value : values) push_back(value);
+    size_t size = size_;  // a local, which the stores below cannot alias
+    if (values.size() > kMaxDims - size) detail::fail_too_many_dims(size + values.size());
+    for (const int64_t value : values) values_[size++] = value;
+    size_ = size;
   }
   void push_back(int64_t value) {
     if (size_ == kMaxDims) detail::fail_too_many_dims(size_ + 1);

@@ -6,7 +6,7 @@ namespace {
 
 using detail::TensorImpl;
 
-TensorBase make_header(Storage storage, ScalarType dtype) {
+AT_INLINE TensorBase make_header(Storage&& storage, ScalarType dtype) {
   return TensorBase(TensorImpl::create(std::move(storage), dtype));
 }
 
@@ -37,7 +37,15 @@ TensorBase tensor_from_storage(Storage storage, ScalarType dtype, IntArrayRef si
 namespace detail {
 
 TensorBase allocate_contiguous(IntArrayRef sizes, ScalarType dtype, Device device) {
-  return allocate_strided(sizes, contiguous_strides(sizes), dtype, device);
+  auto nbytes = static_cast<int64_t>(elementSize(dtype));
+  bool is_usual = sizes.size() <= TensorImpl::kInlineDims;
+  for (const int64_t size : sizes)
+    is_usual &= size > 0 && !__builtin_mul_overflow(nbytes, size, &nbytes);
+  if (!is_usual) [[unlikely]]
+    return allocate_strided(sizes, contiguous_strides(sizes), dtype, device);
+  TensorBase tensor = make_header(Storage(static_cast<size_t>(nbytes), device), dtype);
+  tensor.unsafeGetTensorImpl()->set_small_contiguous(sizes);
+  return tensor;
 }
 
 TensorBase allocate_strided(IntArrayRef sizes, IntArrayRef strides, ScalarType dtype,
@@ -56,7 +64,7 @@ TensorBase allocate_like(const TensorBase& model, ScalarType dtype, Device devic
 
 TensorBase make_view(const TensorBase& base, IntArrayRef sizes, IntArrayRef strides,
                      int64_t storage_offset) {
-  TensorBase view = make_header(base.storage(), base.dtype());
+  TensorBase view = make_header(Storage(base.storage()), base.dtype());
   view.unsafeGetTensorImpl()->set_geometry(sizes, strides, storage_offset);
   return view;
 }

@@ -2,15 +2,17 @@
 
 #include <aten_mini/core/activity.h>
 #include <aten_mini/core/check.h>
-#include <aten_mini/core/host_memory.h>
+#include <aten_mini/core/host_pool.h>
 #include <aten_mini/core/storage.h>
 
 namespace at::inline mini {
 namespace {
 
-void* allocate_data(Allocator& allocator, size_t nbytes, Device device) {
+// CPU storages go straight to the pool that their allocator would use.
+AT_INLINE void* allocate_data(Allocator& allocator, size_t nbytes, Device device) {
   if (nbytes == 0 || device.is_meta()) return nullptr;
-  void* data = allocator.allocate(nbytes, device);
+  void* data = device.is_cpu() ? detail::allocate_pooled(nbytes + kStoragePadding)
+                               : allocator.allocate(nbytes, device);
   ActivityScope::note_allocation(nbytes);
   return data;
 }
@@ -20,9 +22,9 @@ void* allocate_data(Allocator& allocator, size_t nbytes, Device device) {
 // Delegating makes the destructor run if the data cannot be allocated.
 Storage::Storage(size_t nbytes, Device device) : Storage() {
   check<OutOfMemoryError>(static_cast<int64_t>(nbytes) >= 0, "a storage must be below 2^63 bytes");
-  Allocator& allocator = allocator_for(device.type());
+  Allocator& allocator = device.is_cpu() ? detail::host_allocator : allocator_for(device.type());
   const Device resolved = device.is_cpu() ? Device(kCPU) : allocator.resolve(device);
-  block_ = new (detail::allocate_host(sizeof(Block))) Block;
+  block_ = new (detail::allocate_pooled(sizeof(Block))) Block;
   block_->allocator = &allocator;
   block_->device = resolved;
   block_->data = allocate_data(allocator, nbytes, resolved);
@@ -34,7 +36,7 @@ Storage Storage::borrow(void* data, size_t nbytes, Device device, Deleter delete
   Storage storage;
   try {
     device = allocator_for(device.type()).resolve(device);
-    storage.block_ = new (detail::allocate_host(sizeof(Block))) Block;
+    storage.block_ = new (detail::allocate_pooled(sizeof(Block))) Block;
   } catch (...) {
     if (deleter != nullptr) deleter(context);
     throw;
@@ -72,9 +74,13 @@ void Storage::destroy(Block* block) noexcept {
   if (block->allocator == nullptr) {
     if (block->deleter != nullptr) block->deleter(block->context);
   } else if (block->data != nullptr) {
-    block->allocator->deallocate(block->data, block->nbytes, block->device);
+    if (block->device.is_cpu()) {
+      detail::free_pooled(block->data, block->nbytes + kStoragePadding);
+    } else {
+      block->allocator->deallocate(block->data, block->nbytes, block->device);
+    }
   }
-  detail::free_host(block, sizeof(Block));
+  detail::free_pooled(block, sizeof(Block));
 }
 
 }  // namespace at::inline mini

@@ -2,7 +2,7 @@
 
 #include <aten_mini/core/check.h>
 #include <aten_mini/core/geometry.h>
-#include <aten_mini/core/host_memory.h>
+#include <aten_mini/core/host_pool.h>
 #include <aten_mini/core/tensor_impl.h>
 
 namespace at::inline mini::detail {
@@ -40,8 +40,8 @@ constinit TensorImpl TensorImpl::undefined{.owners = {},
                                            .dims = undefined_dims,
                                            .inline_dims = {}};
 
-TensorImpl* TensorImpl::create(Storage storage, ScalarType dtype) {
-  auto* impl = new (allocate_host(sizeof(TensorImpl))) TensorImpl;
+TensorImpl* TensorImpl::create(Storage&& storage, ScalarType dtype) {
+  auto* impl = new (allocate_pooled(sizeof(TensorImpl))) TensorImpl;
   impl->dtype = dtype;
   impl->device = storage.device();
   impl->numel = 1;
@@ -53,7 +53,7 @@ TensorImpl* TensorImpl::create(Storage storage, ScalarType dtype) {
 void TensorImpl::destroy(TensorImpl* impl) noexcept {
   if (impl->dims != impl->inline_dims) free_host(impl->dims, kDimsBlockBytes);
   impl->~TensorImpl();
-  free_host(impl, sizeof(TensorImpl));
+  free_pooled(impl, sizeof(TensorImpl));
 }
 
 void TensorImpl::set_geometry(IntArrayRef new_sizes, IntArrayRef new_strides, int64_t new_offset) {

@@ -25,7 +25,7 @@ struct AT_API TensorImpl {
   static TensorImpl undefined;
 
   /// Returns a 0-dim header with one owner.
-  static TensorImpl* create(Storage storage, ScalarType dtype);
+  static TensorImpl* create(Storage&& storage, ScalarType dtype);
   static void destroy(TensorImpl* impl) noexcept;
 
   /// Replaces the geometry. Raises, and changes nothing, if the rank, a size, a stride or the
@@ -33,6 +33,26 @@ struct AT_API TensorImpl {
   void set_geometry(IntArrayRef new_sizes, IntArrayRef new_strides, int64_t new_offset);
   /// Takes the sizes and strides of `other`, which need no second check.
   void copy_geometry(const TensorImpl& other);
+  /// Gives a new header the contiguous layout of `new_sizes`: at most kInlineDims, all positive,
+  /// and with a product that is known to be in range.
+  void set_small_contiguous(IntArrayRef new_sizes) {
+    rank = static_cast<uint32_t>(new_sizes.size());
+    int64_t filled = 1;
+    for (size_t d = new_sizes.size(); d-- > 0;) {
+      inline_dims[d] = new_sizes[d];
+      inline_dims[new_sizes.size() + d] = filled;
+      filled *= new_sizes[d];
+    }
+    numel = filled;
+  }
+
+  /// The dtype, device, flags and rank as one word, so that one comparison covers them all.
+  uint64_t traits() const {
+    static_assert(offsetof(TensorImpl, rank) + sizeof rank - offsetof(TensorImpl, dtype) == 8);
+    uint64_t word;
+    __builtin_memcpy(&word, reinterpret_cast<const char*>(this) + offsetof(TensorImpl, dtype), 8);
+    return word;
+  }
 
   IntArrayRef sizes() const { return {dims, rank}; }
   IntArrayRef strides() const { return {dims + rank, rank}; }

@@ -20,6 +20,14 @@ ScalarType find_common_dtype(Inputs inputs, Promotion promotion) {
   return promotion == Promotion::Float && !isFloatingType(promoted) ? kDefaultFloat : promoted;
 }
 
+/// Inputs with exactly the strides of new tensors never vote for another order of dimensions.
+bool gives_contiguous_result(Inputs inputs) {
+  for (const TensorBase* input : inputs) {
+    if ((input->unsafeGetTensorImpl()->flags & TensorImpl::kCanonical) == 0) return false;
+  }
+  return true;
+}
+
 /// That of the first input that is not a 0-dim CPU tensor.
 Device find_device(Inputs inputs) {
   for (const TensorBase* input : inputs) {
@@ -75,8 +83,9 @@ void TensorIteratorBase::build_general(PointwiseRules rules) {
   common_dtype_ = find_common_dtype(inputs, rules.promotion);
   check_dtype(common_dtype_, rules.dtypes);
   result_dtype_ = rules.is_predicate ? kBool : common_dtype_;
-  set_output_raw_strided(0, shape, pointwise_strides(shape, inputs),
-                         TensorOptions(find_device(inputs)).dtype(result_dtype_));
+  const TensorOptions options = TensorOptions(find_device(inputs)).dtype(result_dtype_);
+  if (gives_contiguous_result(inputs)) return set_output_raw_strided(0, shape, {}, options);
+  set_output_raw_strided(0, shape, pointwise_strides(shape, inputs), options);
 }
 
 void TensorIteratorBase::build_pointwise(std::initializer_list<const TensorBase*> inputs,
