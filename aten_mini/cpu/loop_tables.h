@@ -28,10 +28,15 @@ struct Rows {
 using PointwiseLoop = void (*)(const Rows* operands, int64_t width, int64_t height);
 
 struct PointwiseLoops {
+  AT_INLINE bool takes(size_t inputs, size_t constants) const {
+    return inputs + constants == arity && constants >= hoisted;
+  }
   /// By common dtype. Dtypes with one compute dtype share a loop; unsupported ones have null.
   PointwiseLoop by_dtype[kNumScalarTypes];
   Dtypes dtypes;
-  int arity;
+  size_t arity;
+  /// How many of the last arguments are read only once.
+  size_t hoisted;
   bool is_predicate;
 };
 

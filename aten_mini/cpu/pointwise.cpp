@@ -17,7 +17,7 @@ constexpr int64_t kTransposedElements = 4096;
 constexpr int64_t kStagedElements = 2048;
 constexpr int64_t kStreamedBytes = 1024;
 /// Rows shorter than this are joined into one, if there are enough of them.
-constexpr int64_t kShortRow = 16;
+constexpr int64_t kShortRow = 32;
 constexpr int64_t kManyRows = 8;
 
 /// A loop and its arguments. Those that are the same for every element are converted once, here.
@@ -32,7 +32,7 @@ class Call {
     const ScalarType via =
         isReducedFloatingType(iter.result_dtype()) ? compute : iter.common_dtype();
     for (const Scalar& constant : iter.constants()) set_number(count++, constant, via);
-    if (count - 1 != loops.arity) fail_arity(loops.arity, count - 1);
+    if (!loops.takes(iter.operand_count() - 1, iter.constants().size())) fail_arity(iter, loops);
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
@@ -52,8 +52,11 @@ class Call {
   Rows operands[kMaxCount];
 
  private:
-  [[noreturn]] AT_COLD static void fail_arity(int expected, int given) {
-    fail("the formula takes ", expected, " arguments, got ", given, " inputs and constants");
+  [[noreturn]] AT_COLD static void fail_arity(const TensorIteratorBase& iter,
+                                              const PointwiseLoops& loops) {
+    fail("the formula takes ", loops.arity, " arguments, at least ", loops.hoisted,
+         " of them constants, got ", iter.operand_count() - 1, " inputs and ",
+         iter.constants().size(), " constants");
   }
 
   alignas(8) char numbers_[kMaxCount][8];

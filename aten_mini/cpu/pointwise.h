@@ -16,6 +16,11 @@ struct PointwiseFamily {
   using Kernel = cpu::PointwiseKernel<Formula, Set, T>;
 };
 
+template <class Formula, Dtypes Set>
+AT_INLINE const PointwiseLoops* const* pointwise_loops() {
+  return kLoopsByTarget<PointwiseFamily<Formula, Set>::template Kernel>;
+}
+
 }  // namespace detail
 
 namespace cpu {
@@ -24,8 +29,7 @@ namespace cpu {
 /// instantiate PointwiseKernel with the same arguments.
 template <class Formula, Dtypes Set>
 AT_INLINE void run_pointwise(const TensorIteratorBase& iter) {
-  using Family = detail::PointwiseFamily<Formula, Set>;
-  detail::run_pointwise(iter, detail::kLoopsByTarget<Family::template Kernel>);
+  detail::run_pointwise(iter, detail::pointwise_loops<Formula, Set>());
 }
 
 }  // namespace cpu

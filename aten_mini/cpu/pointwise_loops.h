@@ -17,9 +17,8 @@ namespace pointwise_detail {
 template <class T>
 class Reader {
  public:
-  AT_INLINE Reader(const detail::Rows& rows, int64_t row, Vec<T>& splat)
-      : next_(reinterpret_cast<const T*>(rows.data + row * rows.stride)), step_(Vec<T>::kLanes) {
-    if (rows.repeats) {
+  AT_INLINE Reader(const T* row, bool repeats, Vec<T>& splat) : next_(row), step_(Vec<T>::kLanes) {
+    if (repeats) {
       splat = Vec<T>(native::load<T>(next_));
       next_ = reinterpret_cast<const T*>(&splat);
       step_ = 0;
@@ -32,12 +31,26 @@ class Reader {
     return values;
   }
 
-  AT_INLINE Vec<T> read_tail(int64_t count) const { return Vec<T>::load_tail(next_, count); }
-
  private:
   const T* next_;
   int64_t step_;
 };
+
+/// Stands in for the Reader of an argument that is known to be a constant.
+template <class T>
+struct Constant {
+  AT_INLINE Constant(const T* row, bool /*repeats*/, Vec<T>& /*splat*/)
+      : value(native::load<T>(row)) {}
+  AT_INLINE Vec<T> read() const { return value; }
+
+  Vec<T> value;
+};
+
+template <class Formula>
+consteval size_t declared_constants() {
+  if constexpr (requires { Formula::kConstants; }) return Formula::kConstants;
+  return 0;
+}
 
 template <class Formula, class T, class = std::make_index_sequence<formula::arity<Formula, Vec<T>>>>
 struct Loop;
@@ -49,23 +62,53 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
       std::is_same_v<decltype(Formula()(detail::Repeat<I, Vec<T>>()...)), Mask<T>>;
   using Result = std::conditional_t<kIsPredicate, bool, T>;
 
+  static constexpr int kLanes = Vec<T>::kLanes;
+  static constexpr size_t kInputs = kArity - declared_constants<Formula>();
+
+  template <size_t Index>
+  using Source = std::conditional_t<(Index < kInputs), Reader<T>, Constant<T>>;
+
   static void run(const detail::Rows* operands, int64_t width, int64_t height) {
-    Vec<T> splats[kArity];
-    int64_t row = 0;
-    do {
-      run_row(reinterpret_cast<Result*>(operands[0].data + row * operands[0].stride), width,
-              Reader<T>(operands[I + 1], row, splats[I])...);
-    } while (++row < height);
+    if (width < kLanes && height == 1) return run_tail(operands, 0, 0, width);
+    run_rows(operands, width, height);
   }
 
-  static AT_INLINE void run_row(Result* output, int64_t width,
-                                detail::Repeat<I, Reader<T>>... inputs) {
-    constexpr int kLanes = Vec<T>::kLanes;
+  [[gnu::noinline]] static void run_rows(const detail::Rows* operands, int64_t width,
+                                         int64_t height) {
     const int64_t rest = width & (kLanes - 1);
-    for (const Result* end = output + (width - rest); output != end; output += kLanes) {
+    Vec<T> splats[kArity];
+    for (int64_t row = 0; row < height; ++row) {
+      run_vectors(
+          address<Result>(operands[0], row), width - rest,
+          Source<I>(address<T>(operands[I + 1], row), operands[I + 1].repeats, splats[I])...);
+      if (rest != 0) run_tail(operands, row, width - rest, rest);
+    }
+  }
+
+  static AT_INLINE void run_vectors(Result* output, int64_t count, Source<I>... inputs) {
+    for (const Result* end = output + count; output != end; output += kLanes) {
       Formula()(inputs.read()...).store(output);
     }
-    if (rest != 0) Formula()(inputs.read_tail(rest)...).store_tail(output, rest);
+  }
+
+  /// A function of its own, so that a tiny call does not pay for setting up the loops.
+  [[gnu::noinline]] static void run_tail(const detail::Rows* operands, int64_t row, int64_t first,
+                                         int64_t count) {
+    Formula()(read_tail<I>(operands[I + 1], row, first, count)...)
+        .store_tail(address<Result>(operands[0], row) + first, count);
+  }
+
+  template <size_t Index>
+  static AT_INLINE Vec<T> read_tail(const detail::Rows& rows, int64_t row, int64_t first,
+                                    int64_t count) {
+    if (Index >= kInputs) return Vec<T>(native::load<T>(rows.data));
+    const T* data = address<T>(rows, row);
+    return rows.repeats ? Vec<T>(native::load<T>(data)) : Vec<T>::load_tail(data + first, count);
+  }
+
+  template <class U>
+  static AT_INLINE U* address(const detail::Rows& rows, int64_t row) {
+    return reinterpret_cast<U*>(rows.data + row * rows.stride);
   }
 };
 
@@ -75,6 +118,7 @@ consteval void add_loop(detail::PointwiseLoops& loops) {
     using Chosen = Loop<Formula, detail::ComputeType<compute_dtype(Dtype)>>;
     loops.by_dtype[static_cast<int>(Dtype)] = Chosen::run;
     loops.arity = Chosen::kArity;
+    loops.hoisted = declared_constants<Formula>();
     loops.is_predicate = Chosen::kIsPredicate;
   }
 }

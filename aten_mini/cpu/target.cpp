@@ -1,20 +1,15 @@
-#include <algorithm>
-#include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <iterator>
 
 #include <aten_mini/core/check.h>
 #include <aten_mini/cpu/target.h>
 
 namespace at::inline mini {
-namespace cpu {
 namespace {
 
-constexpr const char* kTargetNames[] = {"baseline", "avx2", "avx512"};
-constexpr int kUnchosen = -1;
+using cpu::Target;
 
-constinit std::atomic<int> chosen_target{kUnchosen};
+constexpr const char* kTargetNames[] = {"baseline", "avx2", "avx512"};
 
 /// The features are those that cmake/CpuTargets.cmake turns on. No CPU has AVX2 and FMA but lacks
 /// F16C, which not every compiler can ask for.
@@ -39,23 +34,18 @@ Target highest_allowed_target() {
   fail<ValueError>("ATEN_MINI_CPU_CAPABILITY must be baseline, avx2 or avx512, got '", name, "'");
 }
 
-AT_COLD Target choose_target() {
-  const Target target = std::min(best_target(), highest_allowed_target());
-  chosen_target.store(static_cast<int>(target), std::memory_order_relaxed);
+}  // namespace
+
+constinit int detail::chosen_target = -1;
+
+int detail::choose_target() {
+  const int best = static_cast<int>(best_target());
+  const int allowed = static_cast<int>(highest_allowed_target());
+  const int target = best < allowed ? best : allowed;
+  __atomic_store_n(&chosen_target, target, __ATOMIC_RELAXED);
   return target;
 }
 
-}  // namespace
-
-Target active_target() {
-  const int target = chosen_target.load(std::memory_order_relaxed);
-  return target != kUnchosen ? static_cast<Target>(target) : choose_target();
-}
-
-}  // namespace cpu
-
-const char* get_cpu_capability() {
-  return cpu::kTargetNames[static_cast<int>(cpu::active_target())];
-}
+const char* get_cpu_capability() { return kTargetNames[detail::active_target()]; }
 
 }  // namespace at::inline mini

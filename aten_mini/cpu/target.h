@@ -21,12 +21,18 @@ namespace cpu {
 
 enum class Target : uint8_t { Baseline, Avx2, Avx512 };
 
-/// Chosen on first use, and the same from then on.
-AT_API Target active_target();
-
 }  // namespace cpu
 
 namespace detail {
+
+/// The active target's number: negative until first use, and the same from then on.
+extern int chosen_target;
+AT_COLD int choose_target();
+
+AT_INLINE int active_target() {
+  const int target = __atomic_load_n(&chosen_target, __ATOMIC_RELAXED);
+  return __builtin_expect(target >= 0, 1) ? target : choose_target();
+}
 
 // The tables are defined by the loop files, which are linked but never included.
 #ifdef __clang__
@@ -50,7 +56,7 @@ inline constexpr decltype(&Kernel<cpu::Target::Baseline>::loops) kLoopsByTarget[
 
 template <class Loops>
 AT_INLINE const Loops& active_loops(const Loops* const* by_target) {
-  return *by_target[static_cast<int>(cpu::active_target())];
+  return *by_target[active_target()];
 }
 
 }  // namespace detail

@@ -7,6 +7,8 @@
 namespace at::inline mini::formula {
 
 struct Add {
+  static constexpr int kConstants = 1;
+
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b, T alpha) const {
     return fma(b, alpha, a);

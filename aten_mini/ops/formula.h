@@ -12,6 +12,7 @@
 // A formula is an empty struct whose call operator is a template over T: a number on a CUDA device,
 // and a vector of numbers on the host. Its arguments are the operator's inputs and then its
 // constants, all in the compute dtype. It returns a T or, if it is a predicate, a comparison.
+// If it says with `kConstants` how many constants it has, the host keeps them in registers.
 //
 // So a formula cannot branch on a value. It spells literals `T(3)`, and uses arithmetic,
 // comparisons, `&&`, `||`, `!` and the functions below, unqualified, so that the vector layer's

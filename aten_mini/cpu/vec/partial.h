@@ -64,7 +64,8 @@ using Unsigned =
 template <int Piece>
 AT_INLINE Words<> load_two_pieces(const char* address, size_t count) {
   if constexpr (Piece > 1) {
-    if (count < Piece) return load_two_pieces<Piece / 2>(address, count);
+    if (count < Piece) [[unlikely]]
+      return load_two_pieces<Piece / 2>(address, count);
   }
   const char* last = address + count - Piece;
   if constexpr (Piece >= 16) {
