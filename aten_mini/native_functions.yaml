@@ -355,7 +355,7 @@
 
 - func: add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  pointwise: {formula: Add, dtypes: all, meta: manual}
+  pointwise: {formula: Add, dtypes: all, meta: manual, shortcut: True}
   autogen: {functional: Tensor, inplace: Tensor}
   variants: function, method
 

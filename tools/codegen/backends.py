@@ -19,6 +19,9 @@ class Backend:
 
     guard_header: str | None = None
 
+    has_shortcut: bool = False
+    """Whether it has a pointwise_shortcut.h, for calls too small to be worth an iterator."""
+
     @property
     def has_impls(self) -> bool:
         return self.loops_suffix is not None
@@ -27,7 +30,7 @@ class Backend:
 BACKENDS = {
     backend.key: backend
     for backend in (
-        Backend("CPU", "cpu", ".cpp"),
+        Backend("CPU", "cpu", ".cpp", has_shortcut=True),
         Backend("CUDA", "cuda", ".cu", "at::cuda::DeviceGuard", "aten_mini/cuda/device_guard.h"),
         Backend("Meta", "meta"),
     )

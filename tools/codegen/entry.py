@@ -52,7 +52,7 @@ _DERIVATIONS = {
 }
 _DTYPE_SETS = ("all", "numeric", "floating", "integral", "integer", "bool")
 _FORMULA_KEYS = ("formula", "dtypes", "formulas")
-_POINTWISE_KEYS = (*_FORMULA_KEYS, "promotion", "predicate", "casts_output", "meta")
+_POINTWISE_KEYS = (*_FORMULA_KEYS, "promotion", "predicate", "casts_output", "shortcut", "meta")
 
 
 @dataclass(frozen=True)
@@ -155,6 +155,7 @@ def _read_loops(kind: str, node: Node) -> Loops:
     fields = node.mapping(_POINTWISE_KEYS if kind == "pointwise" else _FORMULA_KEYS)
     _at_most_one(fields, "formulas", "formula")
     _at_most_one(fields, "formulas", "dtypes")
+    _at_most_one(fields, "formulas", "shortcut")
     if "formulas" in fields:
         sets = fields["formulas"].mapping()
     elif "formula" in fields and "dtypes" in fields:
@@ -168,10 +169,12 @@ def _read_loops(kind: str, node: Node) -> Loops:
         return fields[key].choice(valid) if key in fields else valid[0]
 
     is_manual = choice("meta", "generated", "manual") == "manual" or "formulas" in fields
+    has_generated_meta = kind == "pointwise" and not is_manual
     return Loops(
         kind,
         tuple(Formula(name, n.choice(_DTYPE_SETS).capitalize()) for name, n in sets.items()),
-        has_generated_meta=kind == "pointwise" and not is_manual,
+        has_generated_meta=has_generated_meta,
+        has_shortcut=_flag(fields, "shortcut", default=has_generated_meta),
         promotion=choice("promotion", "common", "float", "none").capitalize(),
         is_predicate=_flag(fields, "predicate"),
         casts_output=_flag(fields, "casts_output", default=True),

@@ -47,6 +47,9 @@ class Loops:
 
     formulas: tuple[Formula, ...]
     has_generated_meta: bool = False
+    has_shortcut: bool = False
+    """Whether plain calls may skip the meta function. See Note [The pointwise shortcut]."""
+
     promotion: str = "Common"
     is_predicate: bool = False
     casts_output: bool = True

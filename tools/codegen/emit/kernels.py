@@ -79,7 +79,7 @@ def _body(library: Library, function: Function) -> Iterator[str]:
     schema, body = function.schema, function.body
     match body:
         case Structured():
-            yield from structured_kernels.form_body(schema, body)
+            yield from structured_kernels.form_body(library, schema, body)
         case HandWritten():
             yield from _call_hand_written(library, schema, body)
         case Forward():

@@ -21,6 +21,8 @@ def includes(library: Library, structured: Structured) -> Iterator[str]:
             yield f"aten_mini/{backend.namespace}/{structured.loops.kind}.h"
         if structured.shared_impl:
             yield f"aten_mini/{backend.namespace}/shared_impls.h"
+    for backend in _shortcut_backends(library, structured):
+        yield f"aten_mini/{backend.namespace}/pointwise_shortcut.h"
 
 
 def generated_meta(structured: Structured) -> str:
@@ -61,7 +63,7 @@ def runner(library: Library, structured: Structured) -> str:
     return cpp_text.definition(signature, [*body, "  outputs.finish();"])
 
 
-def form_body(schema: Schema, structured: Structured) -> list[str]:
+def form_body(library: Library, schema: Schema, structured: Structured) -> list[str]:
     """One form: it chooses the output policy, and that is all."""
     count = len(structured.out.outs)
     arguments = [f'"{schema.name}"', "backend"]
@@ -83,6 +85,8 @@ def form_body(schema: Schema, structured: Structured) -> list[str]:
         named = (f'{{"{a.name}", {cpp_types.name(a)}}}' for a in schema.outs)
         arguments.append(f"{{{', '.join(named)}}}")
     inputs = [_as_structured(a) for a in structured.out.inputs]
+    for backend in _shortcut_backends(library, structured):
+        prologue += _try_shortcut(schema, structured, backend, results[0])
     return [
         *prologue,
         cpp_text.call(f"at::detail::{policy} outputs", arguments),
@@ -93,6 +97,36 @@ def form_body(schema: Schema, structured: Structured) -> list[str]:
 
 def loop_arguments(formula: Formula) -> str:
     return f"formula::{formula.name}, at::Dtypes::{formula.dtypes}"
+
+
+def _shortcut_backends(library: Library, structured: Structured) -> list[Backend]:
+    loops = structured.loops
+    if not loops or not loops.has_shortcut or loops.is_predicate:
+        return []
+    if any(str(a.type) not in ("Tensor", "Scalar") for a in structured.out.inputs):
+        return []
+    return [b for b in library.backends if b.has_shortcut and structured.has_impl(b)]
+
+
+def _try_shortcut(
+    schema: Schema, structured: Structured, backend: Backend, output: str
+) -> list[str]:
+    assert structured.loops
+    inputs = structured.out.inputs
+    tensors = ", ".join(f"&{cpp_types.name(a)}" for a in inputs if a.type.is_tensor)
+    numbers = ", ".join(f"&{cpp_types.name(a)}" for a in inputs if not a.type.is_tensor)
+    function = f"at::{backend.namespace}::try_pointwise"
+    formula = loop_arguments(structured.loops.formulas[0])
+    name, operands = f'"{schema.name}"', [f"{{{tensors}}}", f"{{{numbers}}}"]
+    if schema.form is Form.FUNCTIONAL:
+        return [
+            cpp_text.call(f"at::TensorBase result = {function}<{formula}>", [name, *operands]),
+            "  if (result.defined()) return at::Tensor(std::move(result));",
+        ]
+    return [
+        cpp_text.call(f"const bool done = {function}_into<{formula}>", [name, output, *operands]),
+        f"  if (done) return {output};",
+    ]
 
 
 def _as_structured(argument: Argument) -> str:
