@@ -88,7 +88,8 @@ AT_INLINE void OutputPolicy::check_given(OutputSlot& slot, Inputs inputs) const 
     check_resize(slot, inputs);
     return;
   }
-  if (!given.is_non_overlapping_and_dense() && !has(MetaBase::kUniform)) {
+  if (!given.is_non_overlapping_and_dense() &&
+      !(has(MetaBase::kUniform) && form_ == Form::Inplace)) {
     check(!is_expanded(given), slot.name, " has several indices for one element (shape ",
           given.sizes(), ", strides ", given.strides(), "); clone it before writing to it");
   }

@@ -88,6 +88,8 @@ TEST(CpuFill, AnExpandedTensorIsWrittenOnce) {
   const Tensor column = guarded({5, 1}, kFloat);
   column.expand({5, int64_t{1} << 50}).fill_(-0.0);
   EXPECT_TRUE(holds(column, std::vector<double>(5, -0.0)));
+  Tensor expanded = column.expand({5, 2});
+  EXPECT_THROW(full_out(expanded, {5, 2}, 1), Error);
 }
 
 }  // namespace

@@ -105,7 +105,9 @@ def _shortcut_backends(library: Library, structured: Structured) -> list[Backend
         return []
     if any(str(a.type) not in ("Tensor", "Scalar") for a in structured.out.inputs):
         return []
-    return [b for b in library.backends if b.has_shortcut and structured.has_impl(b)]
+    # A hand-written impl may do something other than run the formula.
+    runs_formula = [b for b in library.backends if b.key not in structured.impls]
+    return [b for b in runs_formula if b.has_shortcut and structured.has_impl(b)]
 
 
 def _try_shortcut(
