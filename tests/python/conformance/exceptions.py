@@ -1,0 +1,65 @@
+"""Each way in which the library may disagree with PyTorch on a sample, with its reason."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+from .comparison import Disagreement
+
+
+@dataclass(frozen=True)
+class Known:
+    reason: str
+    overloads: str
+    """A regular expression for the start of a name such as `add.Tensor`."""
+
+    kind: str
+    applies: Callable[[Disagreement], bool] = lambda disagreement: True
+    counts: bool = True
+    """Whether it counts against the share of calls that must agree."""
+
+
+def _in_16_bits(disagreement):
+    return bool(disagreement.call.dtypes & {torch.float16, torch.bfloat16})
+
+
+KNOWN = [
+    Known(
+        "PyTorch refuses the input only for being non-contiguous",
+        "",
+        "accepts",
+        lambda d: d.sample_kind == "non-contiguous" and "contiguous" in d.detail,
+        counts=False,
+    ),
+    Known(
+        "PyTorch rounds a 16-bit quotient before it applies the rounding mode",
+        r"div\.\w+_mode|floor_divide",
+        "values",
+        lambda d: _in_16_bits(d) and d.call.arguments.get("rounding_mode", "floor") is not None,
+        counts=False,
+    ),
+    Known(
+        "PyTorch rounds to 16 bits more than once, and ends further from the exact result",
+        "",
+        "values",
+        lambda d: _in_16_bits(d) and d.is_as_accurate,
+    ),
+]
+
+
+def explain(disagreement):
+    """The entry that covers a disagreement, or None. Meta has no excuse."""
+    for known in KNOWN:
+        is_named = re.match(known.overloads, disagreement.call.name)
+        if is_named and known.kind == disagreement.kind != "meta" and known.applies(disagreement):
+            return known
+    return None
+
+
+def agreement(tallies):
+    """How many calls agree, and how many count."""
+    causes = [explain(d) for tally in tallies for d in tally.disagreements if d.kind != "meta"]
+    calls = sum(tally.calls for tally in tallies)
+    return calls - len(causes), calls - sum(1 for known in causes if known and not known.counts)

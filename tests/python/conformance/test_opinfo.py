@@ -1,0 +1,21 @@
+import functools
+
+import pytest
+
+from .comparison import replay
+from .database import ENTRIES
+from .exceptions import agreement, explain
+
+tally_of = functools.cache(replay)
+
+
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_every_disagreement_is_a_listed_one(entry):
+    unexplained = [str(d) for d in tally_of(entry).disagreements if explain(d) is None]
+    assert not unexplained, "\n".join([f"{len(unexplained)} calls, such as", *unexplained[:5]])
+
+
+def test_nearly_all_calls_agree():
+    agreeing, counted = agreement([tally_of(entry) for entry in ENTRIES])
+    assert counted > len(ENTRIES) * 30, "the samples no longer reach the recorder"
+    assert agreeing / counted >= 0.998
