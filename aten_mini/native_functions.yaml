@@ -414,6 +414,179 @@
   autogen: [functional, inplace]
   variants: function, method
 
+- func: rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  alias_of: sub.out
+  bind: {self: other, other: self}
+  casts_output: False
+  autogen: [functional]
+
+- func: rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: sub.out
+  bind: {self: other, other: self}
+  casts_output: False
+  autogen: [functional]
+
+- func: floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: div.out_mode
+  bind: {rounding_mode: '"floor"'}
+  autogen: {functional: default, inplace: Tensor}
+  variants: function, method
+
+- func: floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: floor_divide.out
+  casts_output: False
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Remainder, dtypes: numeric}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: remainder.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: remainder.Tensor_out
+  casts_output: False
+  autogen: [functional]
+
+- func: fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Fmod, dtypes: numeric}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: fmod.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Pow, dtypes: numeric}
+  autogen: {functional: Tensor_Tensor, inplace: Tensor}
+  variants: function, method
+
+- func: pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Pow: numeric, Square: numeric, Cube: numeric, Sqrt: floating, Rsqrt: floating, Reciprocal: floating}
+  autogen: {functional: Tensor_Scalar, inplace: Scalar}
+  variants: function, method
+
+- func: pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pow.Tensor_Tensor_out
+  autogen: [functional]
+
+- func: atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Atan2, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Maximum, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Minimum, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Lerp, dtypes: floating, promotion: none}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Lerp, dtypes: floating, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Addcmul, dtypes: numeric}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Addcdiv, dtypes: floating, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Clamp: all, Maximum: all, Minimum: all}
+    casts_output: False
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Clamp: all, Maximum: all, Minimum: all}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: clamp.out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: clamp.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: clamp.out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: clamp.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Where, dtypes: all, casts_output: False, meta: manual}
+  autogen: [functional]
+  variants: function, method
+
+- func: where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
+  alias_of: where.self
+  variants: function, method
+
+- func: where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
+  alias_of: where.self
+
+- func: where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
+  alias_of: where.self
+
+- func: masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: MaskedFill, dtypes: all, casts_output: False, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: MaskedFill, dtypes: all, casts_output: False, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
 - family: activation
   formulas: aten_mini/ops/activation_formulas.h
 
@@ -442,6 +615,84 @@
   autogen: [functional]
   python_hides: function
 
+- func: relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Relu, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: relu6(Tensor self) -> Tensor
+  alias_of: hardtanh
+  bind: {min_val: 0, max_val: 6}
+  python_module: nn
+
+- func: relu6_(Tensor(a!) self) -> Tensor(a!)
+  alias_of: hardtanh_
+  bind: {min_val: 0, max_val: 6}
+  python_module: nn
+
+- func: hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Clamp, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  python_module: nn
+
+- func: leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LeakyRelu, dtypes: floating, casts_output: False}
+  autogen: [functional, inplace]
+  python_module: nn
+
+- func: prelu.out(Tensor self, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: ViewIteratorBase
+  pointwise: {formula: LeakyRelu, dtypes: floating, promotion: none, casts_output: False, meta: manual}
+  autogen: [functional]
+  variants: function, method
+
+- func: elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Elu, dtypes: floating, casts_output: False}
+  autogen: [functional, inplace]
+  python_module: nn
+
+- func: gelu.out(Tensor self, *, str approximate="none", Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Gelu: floating, GeluTanh: floating}
+    casts_output: False
+  autogen: [functional, inplace]
+  python_module: nn
+
+- func: silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Silu, dtypes: floating, casts_output: False}
+  autogen: [functional, inplace]
+  python_module: nn
+
+- func: softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Softplus, dtypes: floating, casts_output: False}
+  autogen: [functional]
+  python_module: nn
+
+- func: sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Sigmoid, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: ViewIteratorBase
+  pointwise: {formula: Glu, dtypes: floating, meta: manual}
+  autogen: [functional]
+  python_module: nn
+
+- func: dropout(Tensor input, float p, bool train) -> Tensor
+
+- func: dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+
 - family: reduce
   formulas: aten_mini/ops/reduce_formulas.h
 
@@ -456,6 +707,199 @@
   structured: True
   reduction: {formula: Sum, dtypes: all}
   autogen: {functional: dim_IntList}
+  variants: function, method
+
+- func: mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: mean.out
+  bind: {dim: None}
+  autogen: {functional: default}
+  variants: function, method
+
+- func: mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: Mean, dtypes: floating}
+  autogen: {functional: dim}
+  variants: function, method
+
+- func: prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: Product, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: Product, dtypes: all}
+  autogen: {functional: dim_int}
+  variants: function, method
+
+- func: amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: Largest, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: Smallest, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: amax.out
+  autogen: {functional: default}
+  variants: function, method
+
+- func: max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
+  structured: True
+  dispatch: {CPU: max_cpu}
+  autogen: {functional: dim}
+  variants: function, method
+
+- func: max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: maximum.out
+  autogen: {functional: other}
+  variants: function, method
+
+- func: min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: amin.out
+  autogen: {functional: default}
+  variants: function, method
+
+- func: min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
+  structured: True
+  dispatch: {CPU: min_cpu}
+  autogen: {functional: dim}
+  variants: function, method
+
+- func: min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: minimum.out
+  autogen: {functional: other}
+  variants: function, method
+
+- func: argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: argmax_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: argmin_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: any.dims_out
+  autogen: {functional: default}
+  variants: function, method
+
+- func: any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: any.dims_out
+  autogen: {functional: dim}
+  variants: function, method
+
+- func: any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: Any, dtypes: bool}
+  autogen: [functional]
+  variants: function, method
+  cpp_no_default_args: [dim]
+
+- func: all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: all.dims_out
+  autogen: {functional: default}
+  variants: function, method
+
+- func: all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: all.dims_out
+  autogen: {functional: dim}
+  variants: function, method
+
+- func: all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction: {formula: All, dtypes: bool}
+  autogen: [functional]
+  variants: function, method
+  cpp_no_default_args: [dim]
+
+- func: var(Tensor self, bool unbiased=True) -> Tensor
+  alias_of: var.correction
+  bind: {correction: unbiased}
+  variants: function, method
+  cpp_no_default_args: [unbiased]
+
+- func: var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: var.correction_out
+  bind: {correction: unbiased}
+  autogen: {functional: dim}
+  variants: function, method
+  cpp_no_default_args: [unbiased]
+
+- func: var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: var_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: std(Tensor self, bool unbiased=True) -> Tensor
+  alias_of: std.correction
+  bind: {correction: unbiased}
+  variants: function, method
+  cpp_no_default_args: [unbiased]
+
+- func: std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: std.correction_out
+  bind: {correction: unbiased}
+  autogen: {functional: dim}
+  variants: function, method
+  cpp_no_default_args: [unbiased]
+
+- func: std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: std_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: logsumexp_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction:
+    formulas: {EuclideanNorm: floating, PowerNorm: floating, AbsoluteSum: floating, NonzeroCount: floating, LargestMagnitude: floating, SmallestMagnitude: floating}
+  autogen: [functional]
+  python_module: linalg
+
+- func: cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: cumsum_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+  alias_of: sort.values_stable
+  bind: {stable: True}
+  autogen: {functional: default}
+  variants: function, method
+
+- func: sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+  structured: True
+  dispatch: {CPU: sort_cpu}
+  autogen: {functional: stable}
+  variants: function, method
+
+- func: topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+  structured: True
+  dispatch: {CPU: topk_cpu}
+  autogen: [functional]
   variants: function, method
 
 - family: upsample
@@ -633,3 +1077,605 @@
   dispatch: {CPU: randperm_cpu}
   autogen: [factory]
   default_dtype: long
+
+- family: compare
+  formulas: aten_mini/ops/compare_formulas.h
+
+- func: eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Equal, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: eq.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: NotEqual, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: ne.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Less, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: lt.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LessEqual, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: le.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Greater, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: gt.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: GreaterEqual, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: ge.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: IsNan, dtypes: all, predicate: True, casts_output: False}
+  autogen: [functional]
+  variants: function, method
+
+- func: isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: IsInf, dtypes: all, predicate: True, casts_output: False}
+  autogen: [functional]
+  variants: function, method
+
+- func: isfinite.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: IsFinite, dtypes: all, predicate: True, casts_output: False}
+  autogen: [functional]
+  variants: function, method
+
+- func: logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LogicalAnd, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LogicalOr, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LogicalXor, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LogicalNot, dtypes: all, predicate: True}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: BitwiseAnd, dtypes: integral}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_and.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_and.Tensor_out
+  casts_output: False
+  autogen: [functional]
+
+- func: bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: BitwiseOr, dtypes: integral}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_or.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_or.Tensor_out
+  casts_output: False
+  autogen: [functional]
+
+- func: bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: BitwiseXor, dtypes: integral}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_xor.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_xor.Tensor_out
+  casts_output: False
+  autogen: [functional]
+
+- func: bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {BitwiseNot: integer, BoolNot: bool}
+    casts_output: False
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: __and__.Tensor(Tensor self, Tensor other) -> Tensor
+  alias_of: bitwise_and.Tensor
+  variants: method
+
+- func: __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+  alias_of: bitwise_and_.Tensor
+  variants: method
+
+- func: __and__.Scalar(Tensor self, Scalar other) -> Tensor
+  alias_of: bitwise_and.Scalar
+  variants: method
+
+- func: __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+  alias_of: bitwise_and_.Scalar
+  variants: method
+
+- func: __or__.Tensor(Tensor self, Tensor other) -> Tensor
+  alias_of: bitwise_or.Tensor
+  variants: method
+
+- func: __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+  alias_of: bitwise_or_.Tensor
+  variants: method
+
+- func: __or__.Scalar(Tensor self, Scalar other) -> Tensor
+  alias_of: bitwise_or.Scalar
+  variants: method
+
+- func: __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+  alias_of: bitwise_or_.Scalar
+  variants: method
+
+- func: equal(Tensor self, Tensor other) -> bool
+  variants: function, method
+
+- family: unary
+  formulas: aten_mini/ops/unary_formulas.h
+
+- func: abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Abs, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Neg, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Floor, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Ceil, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Round, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Trunc, dtypes: numeric, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Sign, dtypes: all, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {RoundToFraction: floating, RoundToMultiple: floating, Round: numeric}
+    casts_output: False
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: NanToNum, dtypes: all, casts_output: False, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pow.Tensor_Scalar_out
+  bind: {exponent: 2}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Reciprocal, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Sqrt, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Rsqrt, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Exp, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Expm1, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Log, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Log1p, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Log2, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Log10, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Sin, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Cos, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Tan, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Asin, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Acos, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Atan, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Sinh, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Cosh, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Tanh, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Asinh, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Acosh, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Atanh, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Erf, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- family: join
+
+- func: cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: cat_by_copies}
+  autogen: [functional]
+
+- func: stack(Tensor[] tensors, int dim=0) -> Tensor
+
+- func: stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+
+- func: repeat(Tensor self, SymInt[] repeats) -> Tensor
+  autogen: [out]
+  variants: method
+
+- func: flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: flip_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: tril_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: triu_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
+  autogen: [out]
+
+- func: pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
+  python_module: nn
+
+- func: pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
+  autogen: [out]
+
+- func: slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- family: index
+
+- func: _index_dims.out(Tensor self, Tensor[] indices, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: index_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _index_put_dims.out(Tensor self, Tensor[] indices, int[] dims, Tensor values, bool accumulate, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: index_put_cpu}
+  autogen: [functional, inplace]
+  python_hides: function
+
+- func: index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
+  autogen: [out]
+  variants: function, method
+  python_hides: function, method
+
+- func: index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
+  variants: function, method
+
+- func: index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: index_select_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: index_add_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: index_copy_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: gather_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: scatter_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: scatter_value_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: scatter_reduce_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: scatter_value_reduce_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: scatter.reduce_out
+  bind: {reduce: '"add"'}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+  autogen: [out]
+
+- func: nonzero(Tensor self) -> Tensor
+  dispatch: {CPU: nonzero_cpu, Meta: nonzero_meta}
+  autogen: [out]
+  variants: function, method
+
+- func: where(Tensor condition) -> Tensor[]
+
+- family: normalize
+
+- func: softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  variants: function, method
+
+- func: softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+
+- func: _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: softmax_cpu}
+  autogen: [functional]
+
+- func: log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  variants: function, method
+
+- func: log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+
+- func: _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: log_softmax_cpu}
+  autogen: [functional]
+
+- func: layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+
+- func: native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+  structured: True
+  dispatch: {CPU: layer_norm_cpu}
+  autogen: [functional]
+
+- func: rms_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: rms_norm_cpu}
+  autogen: [functional]
+
+- func: batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
+
+- func: _native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+
+- func: _native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))
+
+- func: _native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+  structured: True
+  dispatch: {CPU: batch_norm_by_batch_cpu}
+  autogen: [functional]
+
+- func: _native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+  structured: True
+  dispatch: {CPU: batch_norm_cpu}
+  autogen: [functional]
+
+- func: group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
+
+- func: native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+  structured: True
+  dispatch: {CPU: group_norm_cpu}
+  autogen: [functional]
+
+- func: instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor

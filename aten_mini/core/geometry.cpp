@@ -85,6 +85,15 @@ uint64_t dim_mask(IntArrayRef dims, int64_t rank, const char* argument) {
   return mask;
 }
 
+DimVector reduced_shape(IntArrayRef sizes, uint64_t dims, bool keepdim) {
+  DimVector shape;
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    const bool is_reduced = ((dims >> d) & 1U) != 0;
+    if (keepdim || !is_reduced) shape.push_back(is_reduced ? 1 : sizes[d]);
+  }
+  return shape;
+}
+
 size_t storage_bytes(IntArrayRef sizes, IntArrayRef strides, int64_t storage_offset,
                      ScalarType dtype) {
   check(strides.size() == sizes.size(), "there must be one stride for each size, got sizes ", sizes,

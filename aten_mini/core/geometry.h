@@ -36,6 +36,9 @@ AT_API IntArrayRef channels_last_order(MemoryFormat format, size_t rank);
 /// One bit for each of `dims`, which may count from the end. A repeated one is an error.
 AT_API uint64_t dim_mask(IntArrayRef dims, int64_t rank, const char* argument = "dim");
 
+/// `sizes` without the dimensions in the mask `dims` or, if `keepdim`, with size 1 there.
+AT_API DimVector reduced_shape(IntArrayRef sizes, uint64_t dims, bool keepdim);
+
 /// The bytes that a storage needs to hold such a tensor: 0 if it has no elements.
 AT_API size_t storage_bytes(IntArrayRef sizes, IntArrayRef strides, int64_t storage_offset,
                             ScalarType dtype);

@@ -7,6 +7,9 @@
 /// the linker could otherwise hand an AVX2 copy to baseline code.
 #define AT_INLINE __attribute__((always_inline)) inline
 
+/// The same for a lambda, after its parameters.
+#define AT_INLINE_LAMBDA __attribute__((always_inline))
+
 /// Keeps a rare path out of its caller.
 #define AT_COLD __attribute__((noinline, cold))
 

@@ -6,7 +6,6 @@
 #include <aten_mini/core/scalar.h>
 
 namespace at::inline mini {
-namespace {
 
 double largest_finite(ScalarType dtype) {
   switch (dtype) {
@@ -16,8 +15,6 @@ double largest_finite(ScalarType dtype) {
     default: return DBL_MAX;
   }
 }
-
-}  // namespace
 
 bool Scalar::fits(ScalarType dtype) const {
   if (dtype == kBool) return true;

@@ -86,6 +86,9 @@ AT_HOST_DEVICE constexpr ScalarType compute_dtype(ScalarType dtype) {
   }
 }
 
+/// The largest finite value of a floating dtype.
+AT_API double largest_finite(ScalarType dtype);
+
 /// The dtype's name in Python, such as "float32".
 AT_API const char* toString(ScalarType dtype);
 

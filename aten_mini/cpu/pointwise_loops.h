@@ -3,7 +3,7 @@
 #include <utility>
 
 #include <aten_mini/cpu/loop_tables.h>
-#include <aten_mini/cpu/vec/math.h>
+#include <aten_mini/cpu/vec/elementary.h>
 #include <aten_mini/ops/formula.h>
 
 // For loop files only: defines PointwiseKernel for the target that is being built.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aten_mini/ops/formula.h>
+#include <aten_mini/ops/binary_formulas.h>
 
 // See Note [Formulas].
 
@@ -35,6 +35,75 @@ struct HardsigmoidBackward {
   template <class T>
   AT_HOST_DEVICE T operator()(T grad_output, T x) const {
     return select(abs(x) < T(3), grad_output * T(1.0F / 6), T(0));
+  }
+};
+
+struct Relu {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return maximum(x, T(0));
+  }
+};
+
+struct LeakyRelu {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T slope) const {
+    return select(x > T(0), x, x * slope);
+  }
+};
+
+struct Elu {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T alpha, T scale, T input_scale) const {
+    return select(x > T(0), x * scale, expm1(x * input_scale) * (alpha * scale));
+  }
+};
+
+/// No exponential overflows, so the result reaches the subnormals.
+struct Sigmoid {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    const T small = exp(-abs(x));
+    return select(x < T(0), small, T(1)) / (T(1) + small);
+  }
+};
+
+struct Silu {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return x / (T(1) + exp(-x));
+  }
+};
+
+struct Glu {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T gate) const {
+    return x * Sigmoid()(gate);
+  }
+};
+
+struct Gelu {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return x * T(0.5) * (T(1) + erf(x * T(0.7071067811865476)));
+  }
+};
+
+/// x (1 + tanh u) / 2, which is x / (1 + exp(-2u)).
+struct GeluTanh {
+  static constexpr double kFactor = -2 * 0.7978845608028654;  // the root of 2 / pi
+
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    const T inner = x * fma(x * x, T(0.044715 * kFactor), T(kFactor));
+    return x / (T(1) + exp(inner));
+  }
+};
+
+struct Softplus {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T beta, T threshold) const {
+    return select(x * beta > threshold, x, log1p(exp(x * beta)) / beta);
   }
 };
 

@@ -1,8 +1,12 @@
 // The binary operators whose meta function says more than their YAML entry can.
 
 #include <aten_mini/native/add.h>
+#include <aten_mini/native/addcdiv.h>
 #include <aten_mini/native/div.h>
+#include <aten_mini/native/lerp.h>
+#include <aten_mini/native/pow.h>
 #include <aten_mini/native/sub.h>
+#include <aten_mini/structured/type_promotion.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -44,6 +48,38 @@ void div_mode_meta::meta(const TensorBase& self, const TensorBase& other,
     select_formula(rounding_mode == "trunc" ? DivTrunc : DivFloor);
   }
   build_pointwise({&self, &other}, rules);
+}
+
+void pow_Tensor_Scalar_meta::meta(const TensorBase& self, const Scalar& exponent) {
+  PointwiseRules rules = kRules;
+  rules.common_dtype = result_type(self, exponent);
+  const double power = exponent.toDouble();
+  check(power >= 0 || isFloatingType(rules.common_dtype),
+        "exponent cannot be negative for an integer result, got ", exponent);
+  build_pointwise({&self}, rules);
+  select_formula(power == 2      ? Square
+                 : power == 3    ? Cube
+                 : power == 0.5  ? Sqrt
+                 : power == -0.5 ? Rsqrt
+                 : power == -1   ? Reciprocal
+                                 : Pow);
+  if (formula() == Pow) add_constant(exponent, "exponent");
+}
+
+void lerp_Tensor_meta::meta(const TensorBase& self, const TensorBase& end,
+                            const TensorBase& weight) {
+  check(end.dtype() == self.dtype() && (weight.dtype() == self.dtype() || weight.dim() == 0),
+        "self, end and weight must share one dtype, got ", self.dtype(), ", ", end.dtype(), " and ",
+        weight.dtype());
+  build_pointwise({&self, &end, &weight}, kRules);
+}
+
+void addcdiv_meta::meta(const TensorBase& self, const TensorBase& tensor1,
+                        const TensorBase& tensor2, const Scalar& value) {
+  check(tensor1.is_floating_point() || tensor2.is_floating_point(),
+        "tensor1 or tensor2 must be floating, got ", tensor1.dtype(), " and ", tensor2.dtype());
+  build_pointwise({&self, &tensor1, &tensor2}, kRules);
+  add_constant(value, "value");
 }
 
 }  // namespace at::inline mini::native

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aten_mini/ops/formula.h>
+#include <aten_mini/ops/unary_formulas.h>
 
 // See Note [Formulas].
 
@@ -41,6 +41,11 @@ struct DivTrunc {
   }
 };
 
+template <class T>
+AT_HOST_DEVICE auto signs_differ(T rest, T divisor) {
+  return rest != T(0) && (rest < T(0)) != (divisor < T(0));
+}
+
 /// Python's `//`. For floats that is not floor(a / b), whose quotient may round up to an integer.
 struct DivFloor {
   template <class T>
@@ -65,11 +70,132 @@ struct DivFloor {
       return towards_zero - select(signs_differ(rest, b), one, zero);
     }
   }
+};
+
+/// The rest has the dividend's sign.
+struct Fmod {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    if constexpr (is_floating<T>) {
+      return fmod(a, b);
+    } else {
+      return fma(fma(quotient(a, b), b, T(0)), T(-1), a);
+    }
+  }
+};
+
+/// The rest has the divisor's sign.
+struct Remainder {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    const T rest = Fmod()(a, b);
+    return select(signs_differ(rest, b), T(rest + b), rest);
+  }
+};
+
+struct Pow {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T base, T exponent) const {
+    if constexpr (is_floating<T>) {
+      return pow(base, exponent);
+    } else {
+      return map_lanes(OfIntegers(), base, exponent);
+    }
+  }
 
  private:
+  struct OfIntegers {
+    template <class T>
+    AT_HOST_DEVICE T operator()(T base, T exponent) const {
+      if constexpr (std::is_signed_v<T>) {
+        if (exponent < 0) return base == 1 || base == -1 ? (exponent % 2 != 0 ? base : 1) : 0;
+      }
+      T power = 1;
+      for (; exponent != 0; exponent >>= 1, base = fma(base, base, T(0))) {
+        if ((exponent & 1) != 0) power = fma(power, base, T(0));
+      }
+      return power;
+    }
+  };
+};
+
+struct Square {
   template <class T>
-  static AT_HOST_DEVICE auto signs_differ(T rest, T divisor) {
-    return rest != T(0) && (rest < T(0)) != (divisor < T(0));
+  AT_HOST_DEVICE T operator()(T x) const {
+    return x * x;
+  }
+};
+
+struct Cube {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return x * x * x;
+  }
+};
+
+struct Atan2 {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T y, T x) const {
+    return atan2(y, x);
+  }
+};
+
+struct Maximum {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    return maximum(a, b);
+  }
+};
+
+struct Minimum {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    return minimum(a, b);
+  }
+};
+
+struct Clamp {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T low, T high) const {
+    return minimum(maximum(x, low), high);
+  }
+};
+
+/// From the nearer end, so that both are exact.
+struct Lerp {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T start, T end, T weight) const {
+    const auto is_near_start = abs(weight) < T(0.5);
+    return fma(select(is_near_start, weight, weight - T(1)), end - start,
+               select(is_near_start, start, end));
+  }
+};
+
+struct Addcmul {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T a, T b, T value) const {
+    return x + value * a * b;
+  }
+};
+
+struct Addcdiv {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T a, T b, T value) const {
+    return x + value * a / b;
+  }
+};
+
+struct Where {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T condition, T if_true, T if_false) const {
+    return select(condition != T(0), if_true, if_false);
+  }
+};
+
+struct MaskedFill {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T mask, T value) const {
+    return select(mask != T(0), value, x);
   }
 };
 

@@ -63,6 +63,8 @@ AT_INLINE bool TensorIteratorBase::try_build_trivial(PointwiseRules rules) {
     }
   }
   if (model == nullptr || !contains(rules.dtypes, model->dtype())) return false;
+  if (rules.common_dtype != ScalarType::Undefined && rules.common_dtype != model->dtype())
+    return false;
   if (!model->is_floating_point() &&
       (rules.promotion == Promotion::Float || number_kind > detail::kind_of(model->dtype()))) {
     return false;
@@ -80,11 +82,15 @@ void TensorIteratorBase::build_general(PointwiseRules rules) {
   for (const TensorBase* input : inputs.slice(1)) {
     if (!is_expandable_to(input->sizes(), shape)) shape = broadcast_shapes(shape, input->sizes());
   }
-  common_dtype_ = find_common_dtype(inputs, rules.promotion);
+  common_dtype_ = rules.common_dtype != ScalarType::Undefined
+                      ? rules.common_dtype
+                      : find_common_dtype(inputs, rules.promotion);
   check_dtype(common_dtype_, rules.dtypes);
   result_dtype_ = rules.is_predicate ? kBool : common_dtype_;
   const TensorOptions options = TensorOptions(find_device(inputs)).dtype(result_dtype_);
-  if (gives_contiguous_result(inputs)) return set_output_raw_strided(0, shape, {}, options);
+  if (rules.is_result_contiguous || gives_contiguous_result(inputs)) {
+    return set_output_raw_strided(0, shape, {}, options);
+  }
   set_output_raw_strided(0, shape, pointwise_strides(shape, inputs), options);
 }
 
@@ -105,16 +111,18 @@ void TensorIteratorBase::build_elementwise(std::initializer_list<const TensorBas
 
 void TensorIteratorBase::build_reduction(const TensorBase& input, OptionalIntArrayRef dims,
                                          bool keepdim, ScalarType dtype) {
+  const uint64_t mask = dims && !dims->empty() ? dim_mask(*dims, input.dim()) : ~uint64_t{0};
+  build_masked_reduction(input, mask, keepdim, dtype);
+}
+
+void TensorIteratorBase::build_masked_reduction(const TensorBase& input, uint64_t dims,
+                                                bool keepdim, ScalarType dtype) {
   set_inputs({&input});
   is_reduction_ = true;
   common_dtype_ = result_dtype_ = dtype;
-  reduced_dims_ = dims && !dims->empty() ? dim_mask(*dims, input.dim()) : ~uint64_t{0};
-  DimVector shape;
-  for (size_t d = 0; d < input.sizes().size(); ++d) {
-    const bool is_reduced = ((reduced_dims_ >> d) & 1U) != 0;
-    if (keepdim || !is_reduced) shape.push_back(is_reduced ? 1 : input.sizes()[d]);
-  }
-  set_output_raw_strided(0, shape, {}, input.options().dtype(dtype));
+  reduced_dims_ = dims;
+  set_output_raw_strided(0, reduced_shape(input.sizes(), dims, keepdim), {},
+                         input.options().dtype(dtype));
 }
 
 void TensorIteratorBase::add_constant(const Scalar& value, const char* argument) {

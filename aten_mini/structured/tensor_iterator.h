@@ -29,6 +29,13 @@ struct PointwiseRules {
   /// Whether the formula returns a truth value, and the result is bool.
   bool is_predicate = false;
   OutputCast output_cast = OutputCast::SameKind;
+
+  // For a hand-written meta function to set.
+
+  /// Takes the place of promotion.
+  ScalarType common_dtype = ScalarType::Undefined;
+  /// Whether a new result is contiguous whatever the inputs are.
+  bool is_result_contiguous = false;
 };
 
 /// The most numbers that a formula takes after its tensors.
@@ -54,6 +61,10 @@ class AT_API TensorIteratorBase : public MetaBase {
   /// Reduces `input` over `dims`, or over all dimensions if there are none, in `dtype`.
   void build_reduction(const TensorBase& input, OptionalIntArrayRef dims, bool keepdim,
                        ScalarType dtype);
+
+  /// The same over the dimensions whose bits are set in `dims`, which may be none.
+  void build_masked_reduction(const TensorBase& input, uint64_t dims, bool keepdim,
+                              ScalarType dtype);
 
   /// Iterates over the output and `inputs` as they are, without promotion. The caller has declared
   /// the output, and has checked that the inputs broadcast to it.

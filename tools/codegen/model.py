@@ -15,6 +15,7 @@ NO_IMPL = "none"
 BASE_CLASSES = {
     "MetaBase": "aten_mini/structured/meta_base.h",
     ITERATOR: "aten_mini/structured/tensor_iterator.h",
+    "ViewIteratorBase": "aten_mini/ops/view_iterator.h",
     "RandomOperatorBase": "aten_mini/ops/random_operator.h",
 }
 

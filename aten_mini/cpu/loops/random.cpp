@@ -1,5 +1,5 @@
 #include <aten_mini/cpu/random_loops.h>
-#include <aten_mini/cpu/vec/math.h>
+#include <aten_mini/cpu/vec/exponential.h>
 
 namespace at::inline mini {
 namespace cpu::inline AT_CPU_NAMESPACE {
@@ -8,7 +8,6 @@ namespace {
 using Wide = native::Vector<uint64_t>;
 using Words = native::Vector<uint32_t>;
 using Ints = native::Vector<int32_t>;
-using Floats = Vec<float>;
 
 constexpr int kWideLanes = kVectorBytes / 8;
 constexpr int kLanes = Floats::kLanes;
@@ -97,23 +96,13 @@ void philox(uint32_t* words, Philox stream, int64_t count) {
 
 AT_INLINE Floats to_floats(Ints values) { return __builtin_convertvector(values, native::Floats); }
 
-/// c0 + c1 x + c2 x^2 and so on.
-template <class... Rest>
-AT_INLINE Floats series(Floats x, float c0, Rest... rest) {
-  if constexpr (sizeof...(rest) == 0) {
-    return Floats(c0);
-  } else {
-    return fma(series(x, rest...), x, Floats(c0));
-  }
-}
-
 /// The square root of -2 ln u, for a normal float u up to 1. With u = 2^e m and m within a factor
 /// of the root of 2 from 1, ln m is 2 atanh s for s = (m - 1) / (m + 1).
 AT_INLINE Floats radius(Floats u) {
   const Ints exponent = (Ints(u.lanes) - 0x3f3504f3) >> 23;
   const Floats m = native::Floats(Ints(u.lanes) - Ints(Words(exponent) << 23));
   const Floats s = (m - Floats(1)) / (m + Floats(1));
-  const Floats of_m = s * series(s * s, -4.0F, -4.0F / 3, -4.0F / 5, -4.0F / 7, -4.0F / 9);
+  const Floats of_m = s * polynomial(s * s, -4.0F, -4.0F / 3, -4.0F / 5, -4.0F / 7, -4.0F / 9);
   return sqrt(fma(to_floats(exponent), Floats(-2 * 0.69314718055994531), of_m));
 }
 
@@ -130,8 +119,9 @@ void standard_normal(float* values, const uint32_t* words, int64_t count) {
     const Words quarters = (turn + (1U << 29)) >> 30;
     const Floats x = to_floats(Ints(turn - (quarters << 30))) * Floats(6.283185307179586 * 0x1p-32);
     const Floats x2 = x * x;
-    const Floats sine = x * series(x2, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880);
-    const Floats cosine = series(x2, 1.0F, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40320);
+    const Floats sine =
+        x * polynomial(x2, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880);
+    const Floats cosine = polynomial(x2, 1.0F, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40320);
     const Mask<float> is_odd = {Ints(quarters << 31) >> 31};
     const auto signed_by = [r](Floats value, Words half_turns) {
       return Words((r * value).lanes) ^ (half_turns >> 1 << 31);

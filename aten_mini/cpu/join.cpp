@@ -1,0 +1,84 @@
+#include <cstring>
+
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/cpu/lines.h>
+#include <aten_mini/cpu/runs.h>
+#include <aten_mini/cpu/scratch.h>
+#include <aten_mini/native/flip.h>
+#include <aten_mini/native/tril.h>
+#include <aten_mini/native/triu.h>
+#include <aten_mini/ops/reduce.h>
+
+namespace at::inline mini::native {
+namespace {
+
+using namespace detail;
+
+/// Keeps the elements of each row on one side of the diagonal, and zeroes the rest.
+void keep_triangle(bool is_upper, const TensorBase& self, int64_t diagonal, const TensorBase& out) {
+  if (out.numel() == 0) return;
+  const int64_t height = self.size(-2);
+  const int64_t width = self.size(-1);
+  const int64_t size = self.element_size();
+  diagonal = diagonal < -height ? -height : diagonal > width ? width : diagonal;
+  const TensorBase cuts = allocate_contiguous({height}, kLong, kCPU);
+  for (int64_t row = 0; row < height; ++row) {
+    const int64_t cut = row + diagonal + (is_upper ? 0 : 1);
+    elements_of<int64_t>(cuts)[row] = (cut < 0 ? 0 : cut > width ? width : cut) * size;
+  }
+  for_each_line(one_dim(self, -1),
+                {reading(self, self.dtype()), writing(out, self.dtype()), reading(cuts, kLong)},
+                [&](const Lines& lines) {
+                  const int64_t cut = *lines.get<int64_t>(2);
+                  const int64_t rest = width * size - cut;
+                  const int64_t kept = is_upper ? cut : 0;
+                  std::memmove(lines.data[1] + kept, lines.data[0] + kept, is_upper ? rest : cut);
+                  std::memset(lines.data[1] + (cut - kept), 0, is_upper ? cut : rest);
+                });
+}
+
+}  // namespace
+
+void flip_cpu::impl(const TensorBase& self, IntArrayRef dims, const TensorBase& out) const {
+  if (out.numel() == 0) return;
+  // A tensor cannot have negative strides, but a nest can. A third operand that moves only along
+  // the flipped dimensions keeps them from merging with the others, and marks their loops.
+  const uint64_t flipped = dim_mask(dims, self.dim());
+  DimVector marks = contiguous_strides(self.sizes());
+  for (size_t d = 0; d < marks.size(); ++d) marks[d] *= static_cast<int64_t>((flipped >> d) & 1U);
+  const TensorBase marker = make_view(self, self.sizes(), marks, 0);
+  LoopNest nest;
+  nest.build_pointwise({&out, &self, &marker});
+  nest.operand_count = 2;
+  char* source = self.raw_data();
+  for (int i = 0; i < nest.depth; ++i) {
+    LoopNest::Loop& loop = nest.loops[i];
+    if (loop.strides[2] == 0) continue;
+    source += (loop.size - 1) * loop.strides[1];
+    loop.strides[1] = -loop.strides[1];
+  }
+  visit_bits(self.element_size(), [&]<class T>() {
+    for_each_run(nest, {out.raw_data(), source}, false, [](const Run& run) {
+      T* __restrict to = reinterpret_cast<T*>(run.data[0]);
+      const T* from = reinterpret_cast<const T*>(run.data[1]);
+      const int64_t n = run.length;
+      const int64_t to_step = run.strides[0] / int64_t{sizeof(T)};
+      const int64_t from_step = run.strides[1] / int64_t{sizeof(T)};
+      if (to_step == 1 && from_step == -1) {
+        for (int64_t i = 0; i < n; ++i) to[i] = from[-i];
+      } else {
+        for (int64_t i = 0; i < n; ++i) to[i * to_step] = from[i * from_step];
+      }
+    });
+  });
+}
+
+void tril_cpu::impl(const TensorBase& self, int64_t diagonal, const TensorBase& out) const {
+  keep_triangle(false, self, diagonal, out);
+}
+
+void triu_cpu::impl(const TensorBase& self, int64_t diagonal, const TensorBase& out) const {
+  keep_triangle(true, self, diagonal, out);
+}
+
+}  // namespace at::inline mini::native

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <aten_mini/cpu/line_loops.h>
+
+// The line loops of the active target, for code that is built once.
+
+namespace at::inline mini::detail {
+
+inline const AllLineLoops& all_line_loops() { return active_loops(kLoopsByTarget<LineKernel>); }
+
+template <class T>
+const LineLoops<T>& line_loops() {
+  if constexpr (std::is_same_v<T, float>) {
+    return all_line_loops().floats;
+  } else {
+    return all_line_loops().doubles;
+  }
+}
+
+template <class T>
+struct Moments {
+  /// By two passes, which lose nothing when the mean is far from 0.
+  Moments(const T* x, int64_t n)
+      : mean(line_loops<T>().sum(x, n) / static_cast<T>(n)),
+        squares(line_loops<T>().sum_of_squares(x, n, mean)) {}
+
+  T mean;
+  T squares;
+};
+
+}  // namespace at::inline mini::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <aten_mini/core/scalar_type.h>
+#include <aten_mini/cpu/target.h>
+
+namespace at::inline mini::detail {
+
+/// Loops over one dense line of `n` floats or doubles. An output may be the input. Sums cascade.
+template <class T>
+struct LineLoops {
+  /// NaN if any is, and minus infinity if there are none.
+  T (*largest)(const T* x, int64_t n);
+  T (*sum)(const T* x, int64_t n);
+  /// The sum of (x - centre)^2.
+  T (*sum_of_squares)(const T* x, int64_t n, T centre);
+  /// The sum of exp(x - shift), whose terms go to `out` unless that is null.
+  T (*sum_of_exps)(T* out, const T* x, int64_t n, T shift);
+  /// (x - centre) * scale + shift
+  void (*affine)(T* out, const T* x, int64_t n, T centre, T scale, T shift);
+  /// (x - centre) * scale * weight + bias, where the last two are lines or null.
+  void (*weighted)(T* out, const T* x, int64_t n, T centre, T scale, const T* weight,
+                   const T* bias);
+};
+
+/// The index of the first NaN, or else of the first extreme, among `n` > 0 elements.
+using PositionLoop = int64_t (*)(const void* x, int64_t n);
+
+struct AllLineLoops {
+  LineLoops<float> floats;
+  LineLoops<double> doubles;
+  /// For the smallest and the largest, of float, double and int64.
+  PositionLoop position[2][3];
+};
+
+template <cpu::Target T>
+struct LineKernel {
+  static const AllLineLoops loops;
+};
+
+}  // namespace at::inline mini::detail

@@ -1,0 +1,127 @@
+// The reductions that are no simple formula, and the running sum.
+
+#include <cstring>
+
+#include <aten_mini/cpu/line_kernels.h>
+#include <aten_mini/cpu/lines.h>
+#include <aten_mini/cpu/scratch.h>
+#include <aten_mini/native/argmax.h>
+#include <aten_mini/native/argmin.h>
+#include <aten_mini/native/cumsum.h>
+#include <aten_mini/native/logsumexp.h>
+#include <aten_mini/native/max.h>
+#include <aten_mini/native/min.h>
+#include <aten_mini/native/std.h>
+#include <aten_mini/native/var.h>
+#include <aten_mini/ops/reduce.h>
+
+namespace at::inline mini::native {
+namespace {
+
+using namespace detail;
+
+/// `values` may be undefined.
+void find_extremes(bool largest, const TensorBase& self, uint64_t dims, const TensorBase& values,
+                   const TensorBase& indices) {
+  const ScalarType dtype = self.is_floating_point() ? compute_dtype(self.dtype()) : kLong;
+  const PositionLoop position = all_line_loops().position[largest ? 1 : 0][dtype == kFloat    ? 0
+                                                                           : dtype == kDouble ? 1
+                                                                                              : 2];
+  const int64_t count = reduced_count(self, dims);
+  const size_t size = elementSize(dtype);
+  for_each_line(dims, {reading(self, dtype), writing(indices, kLong), writing(values, dtype)},
+                [&](const Lines& lines) {
+                  const int64_t index = *lines.get<int64_t>(1) = position(lines.data[0], count);
+                  if (values.defined())
+                    std::memcpy(lines.data[2], lines.data[0] + index * size, size);
+                });
+}
+
+void find_spread(bool takes_root, const TensorBase& self, OptionalIntArrayRef dim,
+                 const std::optional<Scalar>& correction, const TensorBase& out) {
+  const uint64_t dims = reduced_dims(self, dim);
+  const int64_t count = reduced_count(self, dims);
+  const double freedom = static_cast<double>(count) - correction.value_or(1).toDouble();
+  visit_real(self.dtype(), [&]<class T>() {
+    for_each_line(
+        dims, {reading(self, dtype_of<T>), writing(out, dtype_of<T>)}, [&](const Lines& lines) {
+          const double variance =
+              Moments<T>(lines.get<T>(0), count).squares / (freedom > 0 ? freedom : 0);
+          *lines.get<T>(1) = static_cast<T>(takes_root ? __builtin_sqrt(variance) : variance);
+        });
+  });
+}
+
+/// T is double, or uint64 for a sum of int64 that wraps.
+template <class T>
+void accumulate(const TensorBase& self, uint64_t dims, ScalarType wide, const TensorBase& out) {
+  const int64_t count = reduced_count(self, dims);
+  for_each_line(dims, {{self, wide, false, out.dtype()}, writing(out, wide)},
+                [&](const Lines& lines) {
+                  const T* x = lines.get<T>(0);
+                  T* totals = lines.get<T>(1);
+                  T total = 0;
+                  for (int64_t i = 0; i < count; ++i) totals[i] = total += x[i];
+                });
+}
+
+}  // namespace
+
+void argmax_cpu::impl(const TensorBase& self, std::optional<int64_t> dim, bool /*keepdim*/,
+                      const TensorBase& out) const {
+  find_extremes(true, self, reduced_dims(self, dim), {}, out);
+}
+
+void argmin_cpu::impl(const TensorBase& self, std::optional<int64_t> dim, bool /*keepdim*/,
+                      const TensorBase& out) const {
+  find_extremes(false, self, reduced_dims(self, dim), {}, out);
+}
+
+void max_cpu::impl(const TensorBase& self, int64_t dim, bool /*keepdim*/, const TensorBase& max,
+                   const TensorBase& max_values) const {
+  find_extremes(true, self, one_dim(self, dim), max, max_values);
+}
+
+void min_cpu::impl(const TensorBase& self, int64_t dim, bool /*keepdim*/, const TensorBase& min,
+                   const TensorBase& min_indices) const {
+  find_extremes(false, self, one_dim(self, dim), min, min_indices);
+}
+
+void var_cpu::impl(const TensorBase& self, OptionalIntArrayRef dim,
+                   const std::optional<Scalar>& correction, bool /*keepdim*/,
+                   const TensorBase& out) const {
+  find_spread(false, self, dim, correction, out);
+}
+
+void std_cpu::impl(const TensorBase& self, OptionalIntArrayRef dim,
+                   const std::optional<Scalar>& correction, bool /*keepdim*/,
+                   const TensorBase& out) const {
+  find_spread(true, self, dim, correction, out);
+}
+
+void logsumexp_cpu::impl(const TensorBase& self, IntArrayRef dim, bool /*keepdim*/,
+                         const TensorBase& out) const {
+  const uint64_t dims = reduced_dims(self, dim);
+  const int64_t count = reduced_count(self, dims);
+  visit_real(out.dtype(), [&]<class T>() {
+    const LineLoops<T>& loops = line_loops<T>();
+    for_each_line(
+        dims, {reading(self, dtype_of<T>), writing(out, dtype_of<T>)}, [&](const Lines& lines) {
+          const T largest = loops.largest(lines.get<T>(0), count);
+          const T shift = __builtin_isinf(largest) ? 0 : largest;
+          *lines.get<T>(1) = static_cast<T>(
+              shift + __builtin_log(loops.sum_of_exps(nullptr, lines.get<T>(0), count, shift)));
+        });
+  });
+}
+
+void cumsum_cpu::impl(const TensorBase& self, int64_t dim, std::optional<ScalarType> /*dtype*/,
+                      const TensorBase& out) const {
+  if (out.is_floating_point()) {
+    accumulate<double>(self, one_dim(self, dim), kDouble, out);
+  } else {
+    accumulate<uint64_t>(self, one_dim(self, dim), kLong, out);
+  }
+}
+
+}  // namespace at::inline mini::native

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <aten_mini/core/function_ref.h>
+#include <aten_mini/structured/loop_nest.h>
+
+namespace at::inline mini::detail {
+
+/// Some steps along the innermost loop of a nest.
+struct Run {
+  char* data[kMaxOperands];
+  /// In bytes, for each operand.
+  const int64_t* strides;
+  int64_t length;
+};
+
+/// Calls `kernel` on runs that cover the nest, whose operands start at `data`. If `in_order`, they
+/// come one after another on the caller's thread.
+void for_each_run(const LoopNest& nest, std::initializer_list<char*> data, bool in_order,
+                  FunctionRef<void(const Run&)> kernel);
+
+/// Calls `visitor<T>()` with the unsigned type of that size, for work that only moves bits.
+template <class F>
+void visit_bits(int64_t element_size, F visitor) {
+  switch (element_size) {
+    case 1: return visitor.template operator()<uint8_t>();
+    case 2: return visitor.template operator()<uint16_t>();
+    case 4: return visitor.template operator()<uint32_t>();
+    default: return visitor.template operator()<uint64_t>();
+  }
+}
+
+}  // namespace at::inline mini::detail

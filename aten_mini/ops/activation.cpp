@@ -1,0 +1,61 @@
+#include <aten_mini/native/activation_functions.h>
+#include <aten_mini/native/gelu.h>
+#include <aten_mini/native/glu.h>
+#include <aten_mini/native/prelu.h>
+
+namespace at::inline mini::native {
+namespace {
+
+void check_dropout(double p, bool train) {
+  check(p >= 0 && p <= 1, "p must be from 0 to 1, got ", p);
+  check<NotImplementedError>(!train || p == 0,
+                             "training mode is not supported; pass train=False or call eval()");
+}
+
+}  // namespace
+
+void gelu_meta::meta(const TensorBase& self, std::string_view approximate) {
+  check(approximate == "none" || approximate == "tanh",
+        "approximate must be 'none' or 'tanh', got '", approximate, "'");
+  select_formula(approximate == "none" ? Gelu : GeluTanh);
+  build_pointwise({&self}, kRules);
+}
+
+void prelu_meta::meta(const TensorBase& self, const TensorBase& weight) {
+  const int64_t channels = self.dim() > 1 ? self.size(1) : 1;
+  check(weight.dim() <= 1 && (weight.numel() == 1 || weight.numel() == channels),
+        "weight must hold one slope, or one for each of the ", channels, " channels, got shape ",
+        weight.sizes());
+  DimVector sizes(self.sizes().size(), 1);
+  DimVector strides(sizes.size(), 1);
+  if (weight.numel() != 1) {
+    sizes[1] = channels;
+    strides[1] = weight.stride(0);
+    strides[0] = channels * strides[1];
+  }
+  build_pointwise({&self, view_of(weight, sizes, strides)}, kRules);
+}
+
+void glu_meta::meta(const TensorBase& self, int64_t dim) {
+  check(self.dim() > 0, "self must have at least one dimension");
+  const int64_t d = wrap_dim(dim, self.dim());
+  check(self.size(d) % 2 == 0, "dimension ", d, " must have an even size, got shape ",
+        self.sizes());
+  DimVector half(self.sizes());
+  half[d] /= 2;
+  const int64_t offset = self.numel() == 0 ? 0 : half[d] * self.stride(d);
+  const TensorBase* values = view_of(self, half, self.strides());
+  build_pointwise({values, view_of(self, half, self.strides(), offset)}, kRules);
+}
+
+Tensor dropout(Backend /*backend*/, const Tensor& input, double p, bool train) {
+  check_dropout(p, train);
+  return input;
+}
+
+Tensor& dropout_(Backend /*backend*/, Tensor& self, double p, bool train) {
+  check_dropout(p, train);
+  return self;
+}
+
+}  // namespace at::inline mini::native

@@ -1,0 +1,207 @@
+#include <aten_mini/ViaFunctions.h>
+#include <aten_mini/core/geometry.h>
+#include <aten_mini/native/join_functions.h>
+
+namespace at::inline mini::native {
+namespace {
+
+std::vector<Tensor> with_new_dim(Backend backend, TensorList tensors, int64_t dim) {
+  check(!tensors.empty(), "tensors cannot be empty");
+  std::vector<Tensor> layers;
+  for (const Tensor& tensor : tensors) {
+    check(tensor.sizes() == tensors[0].sizes(), "the tensors must have one shape, got ",
+          tensors[0].sizes(), " and ", tensor.sizes());
+    layers.push_back(via::unsqueeze(backend, tensor, dim));
+  }
+  return layers;
+}
+
+/// A copy of `self` in which the view that `part` makes of it holds `src`.
+template <class F>
+Tensor with_part_replaced(Backend backend, const Tensor& self, const Tensor& src, F part) {
+  Tensor result = via::clone(backend, self);
+  Tensor view = part(result);
+  check(view.sizes() == src.sizes(), "src must have shape ", view.sizes(), ", got ", src.sizes());
+  via::copy_(backend, view, src);
+  return result;
+}
+
+void check_pad(const Tensor& self, IntArrayRef pad) {
+  check(pad.size() % 2 == 0 && pad.size() <= 2 * self.sizes().size(),
+        "pad must hold two numbers for each of the last dimensions of shape ", self.sizes(),
+        ", got ", pad);
+}
+
+/// What `mode` puts `count` > 0 elements before or after `self` along `dim`.
+Tensor border(Backend backend, const Tensor& self, int64_t dim, int64_t count, bool is_before,
+              std::string_view mode) {
+  const int64_t size = self.size(dim);
+  if (mode == "reflect") {
+    check(count < size, "a reflection of ", count, " needs more elements than that in dimension ",
+          dim, ", got shape ", self.sizes());
+    return via::flip(backend,
+                     via::narrow(backend, self, dim, is_before ? 1 : size - 1 - count, count), dim);
+  }
+  if (mode == "circular") {
+    check(count <= size, "a padding of ", count, " would wrap around dimension ", dim, " of shape ",
+          self.sizes(), " more than once");
+    return via::narrow(backend, self, dim, is_before ? size - count : 0, count);
+  }
+  DimVector shape(self.sizes());
+  shape[dim] = count;
+  return via::expand(backend, via::narrow(backend, self, dim, is_before ? 0 : size - 1, 1), shape);
+}
+
+Tensor pad_from_self(Backend backend, const Tensor& self, IntArrayRef pad, std::string_view mode) {
+  const auto padded = static_cast<int64_t>(pad.size() / 2);
+  check<NotImplementedError>(
+      padded >= 1 && padded <= 3 && (self.dim() == padded + 1 || self.dim() == padded + 2),
+      "mode '", mode,
+      "' pads the last 1 to 3 dimensions after a channel and an optional batch, got pad ", pad,
+      " for shape ", self.sizes());
+  Tensor result = self;
+  for (int64_t i = 0, dim = self.dim() - 1; i < padded; ++i, --dim) {
+    const int64_t before = pad[2 * i];
+    const int64_t after = pad[2 * i + 1];
+    const int64_t length = checked_add(checked_add(result.size(dim), before), after);
+    check(length > 0 && result.size(dim) > 0, "pad ", pad, " leaves no elements of shape ",
+          self.sizes());
+    // A circle is made of what cropping leaves; the other modes crop last.
+    int64_t start = before < 0 ? -before : 0;
+    if (mode == "circular") {
+      result =
+          via::slice(backend, result, dim, std::exchange(start, 0), after < 0 ? after : INT64_MAX);
+    }
+    std::vector<Tensor> parts = {result};
+    if (before > 0) parts.insert(parts.begin(), border(backend, result, dim, before, true, mode));
+    if (after > 0) parts.push_back(border(backend, result, dim, after, false, mode));
+    result = via::narrow(backend, via::cat(backend, parts, dim), dim, start, length);
+  }
+  return via::contiguous(backend, result, self.suggest_memory_format());
+}
+
+}  // namespace
+
+Tensor stack(Backend backend, TensorList tensors, int64_t dim) {
+  return via::cat(backend, with_new_dim(backend, tensors, dim), dim);
+}
+
+Tensor& stack_out(Backend backend, TensorList tensors, int64_t dim, Tensor& out) {
+  return via::cat_out(backend, out, with_new_dim(backend, tensors, dim), dim);
+}
+
+Tensor repeat(Backend backend, const Tensor& self, IntArrayRef repeats) {
+  check(repeats.size() >= self.sizes().size(), "repeats must have at least the ", self.dim(),
+        " dimensions of self, got ", repeats);
+  checked_numel(repeats);
+  // Each dimension gets one of its repeats in front of it. Those of size 1 are left out.
+  const size_t added = repeats.size() - self.sizes().size();
+  DimVector shape;
+  DimVector spread;
+  DimVector expanded;
+  for (size_t d = 0; d < repeats.size(); ++d) {
+    const int64_t size = d < added ? 1 : self.sizes()[d - added];
+    shape.push_back(checked_mul(size, repeats[d]));
+    if (repeats[d] != 1) {
+      spread.push_back(1);
+      expanded.push_back(repeats[d]);
+    }
+    if (size != 1) {
+      spread.push_back(size);
+      expanded.push_back(size);
+    }
+  }
+  const Tensor copies = via::expand(backend, via::view(backend, self, spread), expanded);
+  return via::view(backend, via::clone(backend, copies, MemoryFormat::Contiguous), shape);
+}
+
+Tensor roll(Backend backend, const Tensor& self, IntArrayRef shifts, IntArrayRef dims) {
+  if (dims.empty() && shifts.size() == 1) {
+    return via::view(backend,
+                     roll(backend, via::reshape(backend, self, {self.numel()}), shifts, {0}),
+                     self.sizes());
+  }
+  check(!shifts.empty() && shifts.size() == dims.size(),
+        "there must be one shift for each of dims, got ", shifts, " and ", dims);
+  if (self.numel() == 0) return via::clone(backend, self);
+  Tensor result = self;
+  for (size_t i = 0; i < dims.size(); ++i) {
+    const int64_t cut = -(shifts[i] % self.size(dims[i]));
+    result = via::cat(
+        backend,
+        {via::slice(backend, result, dims[i], cut), via::slice(backend, result, dims[i], 0, cut)},
+        dims[i]);
+  }
+  return result;
+}
+
+Tensor constant_pad_nd(Backend backend, const Tensor& self, IntArrayRef pad, const Scalar& value) {
+  check_pad(self, pad);
+  Tensor kept = self;
+  DimVector shape(self.sizes());
+  bool grows = false;
+  for (int64_t i = 0, dim = self.dim() - 1; i < static_cast<int64_t>(pad.size()); i += 2, --dim) {
+    shape[dim] = checked_add(checked_add(shape[dim], pad[i]), pad[i + 1]);
+    if (pad[i] < 0)
+      kept = via::narrow(backend, kept, dim, checked_mul(pad[i], -1),
+                         checked_add(kept.size(dim), pad[i]));
+    if (pad[i + 1] < 0) kept = via::narrow(backend, kept, dim, 0, kept.size(dim) + pad[i + 1]);
+    grows |= pad[i] > 0 || pad[i + 1] > 0;
+  }
+  if (!grows) return via::clone(backend, kept);
+  Tensor result = via::empty(backend, shape, self.options(), self.suggest_memory_format());
+  Tensor inside = via::fill_(backend, result, value);
+  for (int64_t i = 0, dim = self.dim() - 1; i < static_cast<int64_t>(pad.size()); i += 2, --dim) {
+    inside = via::narrow(backend, inside, dim, pad[i] > 0 ? pad[i] : 0, kept.size(dim));
+  }
+  via::copy_(backend, inside, kept);
+  return result;
+}
+
+Tensor pad(Backend backend, const Tensor& self, IntArrayRef pad, std::string_view mode,
+           std::optional<double> value) {
+  check_pad(self, pad);
+  if (mode == "constant") return constant_pad_nd(backend, self, pad, value.value_or(0));
+  check<NotImplementedError>(mode == "reflect" || mode == "replicate" || mode == "circular",
+                             "mode must be 'constant', 'reflect', 'replicate' or 'circular', got '",
+                             mode, "'");
+  check(value.value_or(0) == 0, "only the mode 'constant' takes a value");
+  return pad_from_self(backend, self, pad, mode);
+}
+
+Tensor pixel_shuffle(Backend backend, const Tensor& self, int64_t upscale_factor) {
+  check(self.dim() >= 3,
+        "self must have at least 3 dimensions (channel, height, width), got shape ", self.sizes());
+  check(upscale_factor > 0, "upscale_factor must be positive, got ", upscale_factor);
+  const int64_t r = upscale_factor;
+  check(self.size(-3) % checked_mul(r, r) == 0, "the ", self.size(-3),
+        " channels must be a multiple of the square of upscale_factor, got ", r);
+  const int64_t channels = self.size(-3) / (r * r);
+  DimVector shape(self.sizes().slice(0, self.sizes().size() - 3));
+  DimVector spread = shape;
+  shape.append({channels, checked_mul(self.size(-2), r), checked_mul(self.size(-1), r)});
+  spread.append({channels, self.size(-2), r, self.size(-1), r});
+  Tensor result =
+      via::empty(backend, shape, self.options(),
+                 self.dim() == 4 ? self.suggest_memory_format() : MemoryFormat::Contiguous);
+  Tensor cells = via::view(backend, result, spread);
+  const Tensor source = via::unflatten(backend, self, -3, {channels, r, r});
+  via::copy_(backend, cells, via::movedim(backend, source, {-4, -3}, {-3, -1}));
+  return result;
+}
+
+Tensor slice_scatter(Backend backend, const Tensor& self, const Tensor& src, int64_t dim,
+                     std::optional<int64_t> start, std::optional<int64_t> end, int64_t step) {
+  return with_part_replaced(backend, self, src, [&](const Tensor& whole) {
+    return via::slice(backend, whole, dim, start, end, step);
+  });
+}
+
+Tensor select_scatter(Backend backend, const Tensor& self, const Tensor& src, int64_t dim,
+                      int64_t index) {
+  return with_part_replaced(backend, self, src, [&](const Tensor& whole) {
+    return via::select(backend, whole, dim, index);
+  });
+}
+
+}  // namespace at::inline mini::native

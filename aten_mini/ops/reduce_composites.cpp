@@ -1,0 +1,33 @@
+#include <aten_mini/ViaFunctions.h>
+#include <aten_mini/native/compare_functions.h>
+#include <aten_mini/native/reduce_functions.h>
+
+namespace at::inline mini::native {
+
+bool equal(Backend backend, const Tensor& self, const Tensor& other) {
+  if (self.sizes() != other.sizes()) return false;
+  return via::_local_scalar_dense(backend, via::all(backend, via::eq(backend, self, other)))
+      .toBool();
+}
+
+Tensor diff(Backend backend, const Tensor& self, int64_t n, int64_t dim,
+            const std::optional<Tensor>& prepend, const std::optional<Tensor>& append) {
+  check(self.dim() > 0, "self must have at least one dimension");
+  check(n >= 0, "n cannot be negative, got ", n);
+  dim = wrap_dim(dim, self.dim());
+  std::vector<Tensor> parts = {self};
+  if (prepend && prepend->defined()) parts.insert(parts.begin(), *prepend);
+  if (append && append->defined()) parts.push_back(*append);
+  Tensor result = parts.size() > 1 ? via::cat(backend, parts, dim) : self;
+  if (n == 0) return via::clone(backend, self, MemoryFormat::Contiguous);
+  if (result.size(dim) == 0) return via::clone(backend, result);
+  for (; n > 0 && result.size(dim) > 0; --n) {
+    const Tensor later = via::slice(backend, result, dim, 1);
+    const Tensor earlier = via::slice(backend, result, dim, 0, -1);
+    result = result.dtype() == kBool ? via::logical_xor(backend, later, earlier)
+                                     : via::sub(backend, later, earlier);
+  }
+  return result;
+}
+
+}  // namespace at::inline mini::native
