@@ -654,7 +654,7 @@
   structured: True
   pointwise: {formula: Elu, dtypes: floating, casts_output: False}
   autogen: [functional, inplace]
-  python_module: nn
+  python_hides: function
 
 - func: gelu.out(Tensor self, *, str approximate="none", Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -921,6 +921,44 @@
     - scales -> float step
   dispatch: {CPU: upsample_nearest1d_backward_cpu}
   autogen: [functional]
+  python_hides: function
+
+- func: upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_nearest2d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  autogen: [out]
+  python_hides: function
+
+- func: upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_linear1d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_bilinear2d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  autogen: [out]
+  python_hides: function
+
+- func: upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_bicubic2d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
   python_hides: function
 
 - family: random
@@ -1618,6 +1656,7 @@
   dispatch: {CPU: nonzero_cpu, Meta: nonzero_meta}
   autogen: [out]
   variants: function, method
+  python_hides: function, method
 
 - func: where(Tensor condition) -> Tensor[]
 
@@ -1679,3 +1718,103 @@
   autogen: [functional]
 
 - func: instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+
+- family: matmul
+
+- func: mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: mm_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: bmm_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: addmm_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: baddbmm_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: matmul(Tensor self, Tensor other) -> Tensor
+  variants: function, method
+
+- func: matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+
+- func: linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
+  autogen: [out]
+  python_module: nn
+
+- func: einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+  python_hides: function
+
+- func: scaled_dot_product_attention.out(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: attention_cpu}
+  autogen: [functional]
+  python_module: nn
+
+- family: convolve
+
+- func: convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: convolution_cpu}
+  autogen: [functional]
+
+- func: conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] dilation=[1], SymInt groups=1) -> Tensor
+
+- func: conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], str padding="valid", SymInt[1] dilation=[1], SymInt groups=1) -> Tensor
+  cpp_no_default_args: [stride, padding]
+
+- func: conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
+
+- func: conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], str padding="valid", SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
+  cpp_no_default_args: [stride, padding]
+
+- func: conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] output_padding=[0], SymInt groups=1, SymInt[1] dilation=[1]) -> Tensor
+
+- func: conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] output_padding=[0, 0], SymInt groups=1, SymInt[2] dilation=[1, 1]) -> Tensor
+
+- func: max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], int[1] dilation=[1], bool ceil_mode=False) -> Tensor
+
+- func: max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: max_pool2d_cpu}
+  autogen: [functional]
+
+- func: max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+  structured: True
+  dispatch: {CPU: max_pool2d_with_indices_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], bool ceil_mode=False, bool count_include_pad=True) -> Tensor
+  autogen: [out]
+
+- func: avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: avg_pool2d_cpu}
+  autogen: [functional]
+  python_module: nn
+
+- func: adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
+  autogen: [out]
+
+- func: adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: _adaptive_avg_pool2d.out
+  autogen: [functional]
+  python_hides: function
+
+- func: _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: adaptive_avg_pool2d_cpu}
+  autogen: [functional]

@@ -24,3 +24,4 @@ install(FILES "${PROJECT_BINARY_DIR}/aten_miniConfig.cmake"
         DESTINATION "${package}")
 install(DIRECTORY tools/codegen DESTINATION "${package}"
         FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
+install(FILES "${ATEN_MINI_GENERATED_DIR}/operators.md" DESTINATION "${prefix}share/doc/aten_mini")

@@ -1,10 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <aten_mini/core/scalar_type.h>
 
 namespace at::inline mini::detail {
+
+/// The number of input positions to each output position: from the scale if a positive one is
+/// given, else from the sizes.
+inline double upsample_step(int64_t input_size, int64_t output_size, std::optional<double> scale,
+                            ScalarType dtype) {
+  // The bound changes no index, and keeps an infinite step from meeting position 0.
+  if (scale.has_value() && *scale > 0) return __builtin_fmin(1 / *scale, 0x1p64);
+  if (dtype == kDouble) return static_cast<double>(input_size) / static_cast<double>(output_size);
+  return static_cast<float>(input_size) / static_cast<float>(output_size);
+}
 
 /// The one rule by which nearest upsampling and its backward pick an input position, on every
 /// backend. It is PyTorch's, roundings included: the product is taken in the compute dtype, and

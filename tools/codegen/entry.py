@@ -136,7 +136,9 @@ def _read_structured(schema: Schema, fields: Mapping[str, Node]) -> Structured:
     loops = _read_loops(generic, fields[generic]) if generic and generic != "shared_impl" else None
     base_class = ITERATOR if loops else "MetaBase"
     if "structured_inherits" in fields:
-        base_class = fields["structured_inherits"].choice([b for b in BASE_CLASSES if "Iterator" in b or not loops])
+        base_class = fields["structured_inherits"].choice(
+            [b for b in BASE_CLASSES if "Iterator" in b or not loops]
+        )
     precomputed = []
     for item in fields["precomputed"].items() if "precomputed" in fields else ():
         with located(item.location):

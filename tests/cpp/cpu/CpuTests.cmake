@@ -1,6 +1,7 @@
-# The reference visits millions of elements, so unlike the tests it is optimised.
-target_sources(aten_mini_tests PRIVATE "${CMAKE_CURRENT_LIST_DIR}/samples.cpp")
-set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/samples.cpp" PROPERTIES COMPILE_OPTIONS -O2)
+# The references visit millions of elements, so unlike the tests they are optimised.
+set(references "${CMAKE_CURRENT_LIST_DIR}/samples.cpp" "${CMAKE_CURRENT_LIST_DIR}/ulp.cpp")
+target_sources(aten_mini_tests PRIVATE ${references})
+set_source_files_properties(${references} PROPERTIES COMPILE_OPTIONS -O2)
 
 # Loops of the tests' own. They are not optimised, so they show every function that could leak.
 aten_mini_add_cpu_loops(aten_mini_tests "${CMAKE_CURRENT_LIST_DIR}/loops/test_loops.cpp")

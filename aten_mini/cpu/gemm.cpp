@@ -1,0 +1,290 @@
+#include <cstring>
+
+#include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/gemm.h>
+#include <aten_mini/cpu/gemm_loops.h>
+#include <aten_mini/cpu/scratch.h>
+#include <aten_mini/cpu/tile_grid.h>
+
+namespace at::inline mini::detail {
+namespace {
+
+/// A block of B, kDepth rows of kBlockBytes, fills about half of a second-level cache.
+constexpr int64_t kDepth = 256;
+constexpr int64_t kBlockBytes = 768;
+constexpr int64_t kMostRows = 171 * kGemmRows;
+constexpr int64_t kStagedRows = 16 * kGemmRows;
+/// With so few rows B is read just once, where it lies, and in long streams.
+constexpr int64_t kFewRows = kGemmRows;
+constexpr int64_t kStreamedDepth = 16;
+constexpr int64_t kStreamedColumns = 2048;
+constexpr int64_t kDotDepth = 4096;
+/// How many multiplications make it worth calling on another thread.
+constexpr double kGrainProducts = 1 << 17;
+
+int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+int64_t round_up(int64_t a, int64_t unit) { return divide_up(a, unit) * unit; }
+
+/// Integers are rare enough for plain loops. They are unsigned so that they wrap.
+struct IntegerLoops {
+  using T = uint64_t;
+  static constexpr int64_t kWidth = 8;
+
+  static void multiply(const GemmBlock<T>& block) {
+    for (int64_t i = 0; i < block.m; ++i) {
+      for (int64_t j = 0; j < block.n; ++j) {
+        const T* b = block.b + j / kWidth * block.panel_stride + j % kWidth;
+        T sum = 0;
+        for (int64_t p = 0; p < block.k; ++p)
+          sum += block.a[i * block.a_stride + p] * b[p * block.b_stride];
+        T& c = block.c[i * block.c_stride + j];
+        c = (block.accumulates ? c : 0) + block.alpha * sum;
+      }
+    }
+  }
+
+  static constexpr GemmLoops<T> kLoops = {multiply, nullptr, nullptr, kWidth, 1};
+};
+
+template <class T>
+const GemmLoops<T>& gemm_loops() {
+  if constexpr (std::is_integral_v<T>) {
+    return IntegerLoops::kLoops;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return active_loops(kLoopsByTarget<GemmKernel>).floats;
+  } else {
+    return active_loops(kLoopsByTarget<GemmKernel>).doubles;
+  }
+}
+
+/// How one shape and layout of product is worked out, in the compute type T.
+template <class T>
+class Plan {
+ public:
+  Plan(const ProductShape& shape, const Product& model) : shape_(shape), loops_(gemm_loops<T>()) {
+    const bool has_rows = shape.source == nullptr && is_dense(model.b, shape.n);
+    const bool has_columns = shape.source == nullptr && is_dense(model.b.transposed(), shape.k);
+    columns_ = kBlockBytes / kSize;
+    if (shape.source != nullptr) {
+      way_ = Way::Gathered;
+    } else if (shape.m <= kFewRows && has_columns && shape.k > 1 &&
+               loops_.multiply_by_dots != nullptr) {
+      way_ = Way::Dots;
+      depth_ = kDotDepth;
+    } else if (shape.m <= kFewRows && has_rows && shape.n >= loops_.lanes) {
+      way_ = Way::InPlace;
+      depth_ = shape.n * shape.k > kDepth * columns_ ? kStreamedDepth : kDepth;
+      columns_ = kStreamedColumns;
+    }
+    depth_ = divide_up(shape.k, divide_up(shape.k, depth_));
+  }
+
+  /// Cuts C into blocks of even size: as few as fit the cache, or a multiple of `pieces`.
+  void cut(int64_t pieces) {
+    int64_t down = divide_up(shape_.m, kMostRows);
+    int64_t across = divide_up(shape_.n, columns_);
+    while (down * across % pieces != 0 && down * across < 8 * pieces) {
+      // More rows of blocks mean packing B again, which costs more than reading A again.
+      ++(shape_.m / down > 2 * (shape_.n / across) ? down : across);
+    }
+    rows_ = round_up(divide_up(shape_.m, down), kGemmRows);
+    columns_ = round_up(divide_up(shape_.n, across), loops_.panel_width);
+    across_ = divide_up(shape_.n, columns_);
+    blocks_ = divide_up(shape_.m, rows_) * across_;
+  }
+
+  int64_t blocks() const { return blocks_; }
+
+  void run_block(const Product& product, int64_t index, int64_t block) const {
+    const int64_t row = block == 0 ? 0 : block / across_ * rows_;
+    const int64_t column = block == 0 ? 0 : block % across_ * columns_;
+    const Extent extent = {lesser(columns_, shape_.n - column), lesser(rows_, shape_.m - row)};
+    const Matrix c = product.c.from(row, column);
+    const bool stages_c = !is_dense(c, extent.width);
+    const bool stages_a = !is_dense(product.a, shape_.k);
+    const int64_t b_size =
+        way_ == Way::Dots ? 0 : depth_ * (way_ == Way::InPlace ? loops_.panel_width : columns_);
+    const int64_t a_size = stages_a ? lesser(kStagedRows, extent.height) * depth_ : 0;
+    const Scratch<T> scratch(b_size + a_size + (stages_c ? extent.area() : 0));
+    T* const staged_a = scratch.data() + b_size;
+    const Tile sums = stages_c ? Tile::packed(staged_a + a_size, extent.width, kSize) : c.tile;
+
+    GemmBlock<T> work = {};
+    work.c_stride = sums.row_stride / kSize;
+    work.alpha = number(shape_.alpha);
+    work.accumulates = start(sums, product.addend, row, column, extent);
+    for (int64_t p = 0; p < shape_.k && work.alpha != 0; p += depth_, work.accumulates = true) {
+      work.k = lesser(depth_, shape_.k - p);
+      work.n = extent.width;
+      const int64_t rest = set_b(work, scratch.data(), product.b, index, p, column);
+      for (int64_t i = 0; i < extent.height; i += work.m) {
+        const Matrix a = product.a.from(row + i, p);
+        work.m = stages_a ? lesser(kStagedRows, extent.height - i) : extent.height;
+        work.a = stages_a ? staged_a : reinterpret_cast<const T*>(a.tile.data);
+        work.a_stride = stages_a ? work.k : a.tile.row_stride / kSize;
+        work.c = reinterpret_cast<T*>(sums.at(0, i));
+        if (stages_a) read(Tile::packed(staged_a, work.k, kSize), a, {work.k, work.m});
+        (way_ == Way::Dots ? loops_.multiply_by_dots : loops_.multiply)(work);
+        if (rest > 0) multiply_rest(work, scratch.data(), rest);
+      }
+    }
+    if (stages_c) Conversion(kDtype, kDtype, c.dtype)(c.tile, sums, extent);
+  }
+
+ private:
+  enum class Way : uint8_t { Packed, InPlace, Dots, Gathered };
+
+  static constexpr int64_t kSize = sizeof(T);
+  static constexpr ScalarType kDtype = std::is_integral_v<T> ? kLong : dtype_of<T>;
+
+  static T number(const Scalar& value) {
+    return static_cast<T>(value.cast<std::conditional_t<std::is_integral_v<T>, int64_t, T>>());
+  }
+  static bool is_dense(const Matrix& matrix, int64_t width) {
+    return matrix.dtype == kDtype && (matrix.tile.column_stride == kSize || width == 1);
+  }
+  static void read(const Tile& to, const Matrix& from, Extent extent) {
+    Conversion(from.dtype, kDtype, kDtype)(to, from.tile, extent);
+  }
+  static void clear(const Tile& tile, Extent extent) {
+    for (int64_t i = 0; i < extent.height; ++i) std::memset(tile.at(0, i), 0, extent.width * kSize);
+  }
+
+  /// Writes beta times the addend, and says whether the products must be added to what is there.
+  bool start(const Tile& sums, const Matrix& addend, int64_t row, int64_t column,
+             Extent extent) const {
+    const T beta = number(shape_.beta);
+    if (addend.dtype == ScalarType::Undefined || beta == 0) {
+      if (shape_.k == 0 || number(shape_.alpha) == 0) clear(sums, extent);
+      return false;
+    }
+    const Matrix from = addend.from(row, column);
+    if (from.tile.data != sums.data) read(sums, from, extent);
+    for (int64_t i = 0; beta != 1 && i < extent.height; ++i) {
+      auto* line = reinterpret_cast<T*>(sums.at(0, i));
+      for (int64_t j = 0; j < extent.width; ++j) line[j] *= beta;
+    }
+    return true;
+  }
+
+  void pack(T* panels, const Matrix& b, int64_t k, int64_t n) const {
+    if (loops_.pack != nullptr && is_dense(b, n)) {
+      return loops_.pack(panels, reinterpret_cast<const T*>(b.tile.data), b.tile.row_stride / kSize,
+                         k, n);
+    }
+    const int64_t width = loops_.panel_width;
+    for (int64_t j = 0; j < n; j += width, panels += k * width) {
+      if (n - j < width) std::memset(panels, 0, k * width * kSize);
+      read(Tile::packed(panels, width, kSize), b.from(0, j), {lesser(width, n - j), k});
+    }
+  }
+
+  /// Points `work` at a block of B. Columns that are short of a vector cannot be read in place:
+  /// they are taken off `work` and packed, and their number is returned.
+  int64_t set_b(GemmBlock<T>& work, T* room, const Matrix& whole, int64_t index, int64_t p,
+                int64_t column) const {
+    work.b = room;
+    work.panel_stride = loops_.panel_width;
+    if (way_ == Way::Gathered) {
+      work.b_stride = columns_;
+      const Tile to = Tile::packed(room, columns_, kSize);
+      if (work.n < columns_)
+        clear(to.from(work.n, 0), {lesser(columns_ - work.n, loops_.lanes), work.k});
+      (*shape_.source)(index, p, column, {work.n, work.k}, to);
+      return 0;
+    }
+    const Matrix b = whole.from(p, column);
+    if (way_ == Way::Packed) {
+      work.b_stride = loops_.panel_width;
+      work.panel_stride *= work.k;
+      pack(room, b, work.k, work.n);
+      return 0;
+    }
+    work.b = reinterpret_cast<const T*>(b.tile.data);
+    work.b_stride = (way_ == Way::Dots ? b.tile.column_stride : b.tile.row_stride) / kSize;
+    const int64_t rest = way_ == Way::Dots ? 0 : work.n & (loops_.lanes - 1);
+    work.n -= rest;
+    if (rest > 0) pack(room, b.from(0, work.n), work.k, rest);
+    return rest;
+  }
+
+  void multiply_rest(GemmBlock<T> work, const T* panel, int64_t rest) const {
+    work.c += std::exchange(work.n, rest);
+    work.b = panel;
+    work.b_stride = loops_.panel_width;
+    loops_.multiply(work);
+  }
+
+  const ProductShape& shape_;
+  const GemmLoops<T>& loops_;
+  Way way_ = Way::Packed;
+  int64_t depth_ = kDepth;
+  int64_t rows_ = 0;
+  int64_t columns_;
+  int64_t across_ = 0;
+  int64_t blocks_ = 0;
+};
+
+Product transposed(const Product& product) {
+  return {product.c.transposed(), product.b.transposed(), product.a.transposed(),
+          product.addend.transposed()};
+}
+
+template <class T>
+void run(ProductShape shape, int64_t count, FunctionRef<Product(int64_t)> product,
+         bool may_use_threads) {
+  // The kernels want few rows rather than few columns, and the rows of C dense.
+  const Product first = product(0);
+  const bool is_column_major =
+      first.c.tile.row_stride < first.c.tile.column_stride && shape.m > kFewRows;
+  const bool transposes = shape.source == nullptr && (shape.n == 1 ? shape.m > 1 : is_column_major);
+  if (transposes) std::swap(shape.m, shape.n);
+
+  Plan<T> plan(shape, transposes ? transposed(first) : first);
+  // A product with a vector is bound by memory, which makes each multiplication dearer.
+  const double work = static_cast<double>(round_up(shape.m, kFewRows)) *
+                      static_cast<double>(shape.n) * static_cast<double>(shape.k + 1);
+  const int64_t threads = may_use_threads && work > 2 * kGrainProducts ? get_num_threads() : 1;
+  plan.cut(count % threads == 0 ? 1 : threads);
+  const int64_t blocks = plan.blocks();
+  const auto grain = static_cast<int64_t>(kGrainProducts * static_cast<double>(blocks) / work);
+  parallel_for(0, count * blocks,
+               !may_use_threads ? count * blocks
+               : grain > 1      ? grain
+                                : 1,
+               [&](int64_t begin, int64_t end) {
+                 for (int64_t task = begin; task < end; ++task) {
+                   const int64_t index = count == 1 ? 0 : task / blocks;
+                   const Product own = index == 0 ? first : product(index);
+                   plan.run_block(transposes ? transposed(own) : own, index, task - index * blocks);
+                 }
+               });
+}
+
+void run_in_own_dtype(const ProductShape& shape, int64_t count,
+                      FunctionRef<Product(int64_t)> product, bool may_use_threads) {
+  if (shape.m == 0 || shape.n == 0 || count == 0) return;
+  const ScalarType dtype = product(0).c.dtype;
+  if (!isFloatingType(dtype)) return run<uint64_t>(shape, count, product, may_use_threads);
+  visit_real(dtype, [&]<class T>() { run<T>(shape, count, product, may_use_threads); });
+}
+
+}  // namespace
+
+Matrix Matrix::of(const TensorBase& tensor) {
+  const auto stride = [&](int64_t from_end) {
+    const int64_t d = tensor.dim() - from_end;
+    return d >= 0 && tensor.sizes()[d] > 1 ? tensor.strides()[d] * tensor.element_size() : 0;
+  };
+  return {{tensor.raw_data(), stride(1), stride(2)}, tensor.dtype()};
+}
+
+void multiply(const ProductShape& shape, int64_t count, FunctionRef<Product(int64_t)> product) {
+  run_in_own_dtype(shape, count, product, /*may_use_threads=*/true);
+}
+
+void multiply_here(const ProductShape& shape, const Product& product) {
+  run_in_own_dtype(shape, 1, [&](int64_t) { return product; }, /*may_use_threads=*/false);
+}
+
+}  // namespace at::inline mini::detail

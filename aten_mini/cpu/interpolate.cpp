@@ -1,0 +1,116 @@
+#include <aten_mini/cpu/stencil.h>
+#include <aten_mini/native/upsample_bicubic2d.h>
+#include <aten_mini/native/upsample_bilinear2d.h>
+#include <aten_mini/native/upsample_linear1d.h>
+#include <aten_mini/native/upsample_nearest2d.h>
+#include <aten_mini/ops/upsample_index.h>
+
+namespace at::inline mini::native {
+namespace {
+
+using namespace detail;
+
+enum class Method : uint8_t { Nearest, Linear, Cubic };
+
+class InterpolationTaps : public Taps {
+ public:
+  InterpolationTaps(Method method, int64_t inputs, int64_t outputs, bool align_corners,
+                    std::optional<double> scale, ScalarType dtype)
+      : Taps(outputs, checked_mul(outputs, 4)), last_(inputs - 1) {
+    const double step = !align_corners ? upsample_step(inputs, outputs, scale, dtype)
+                        : outputs > 1  ? upsample_step(inputs - 1, outputs - 1, std::nullopt, dtype)
+                                       : 0;
+    const NearestIndex nearest(step, inputs, dtype);
+    for (int64_t i = 0; i < outputs; ++i) {
+      // Positions are rounded as in PyTorch, where they have the compute dtype.
+      const double position = dtype == kDouble ? source<double>(i, step, align_corners)
+                                               : source<float>(i, step, align_corners);
+      if (method == Method::Nearest) {
+        add(nearest(i), 1);
+      } else if (method == Method::Cubic) {
+        add_cubic(position);
+      } else if (inputs == outputs) {
+        add(i, 1);
+      } else {
+        add_linear(position > 0 ? position : 0);
+      }
+      finish();
+    }
+  }
+
+ private:
+  template <class T>
+  static T source(int64_t i, double step, bool align_corners) {
+    const T half = align_corners ? 0 : 0.5;
+    return static_cast<T>(step) * (static_cast<T>(i) + half) - half;
+  }
+
+  /// The input at or before `position`, and how far past it that is, up to 1.
+  std::pair<int64_t, double> split(double position) const {
+    const double whole = __builtin_fmin(__builtin_floor(position), static_cast<double>(last_));
+    return {static_cast<int64_t>(whole), __builtin_fmin(position - whole, 1)};
+  }
+
+  void add_clamped(int64_t input, double weight) {
+    add(input < 0 ? 0 : input > last_ ? last_ : input, weight);
+  }
+
+  void add_linear(double position) {
+    const auto [input, fraction] = split(position);
+    add_clamped(input, 1 - fraction);
+    add_clamped(input + 1, fraction);
+  }
+
+  /// Keys's cubic convolution.
+  void add_cubic(double position) {
+    constexpr double kA = -0.75;
+    const auto [input, fraction] = split(position);
+    for (int i = -1; i <= 2; ++i) {
+      const double x = __builtin_fabs(fraction - i);
+      add_clamped(input + i, x <= 1 ? ((kA + 2) * x - (kA + 3)) * x * x + 1
+                                    : kA * (((x - 5) * x + 8) * x - 4));
+    }
+  }
+
+  int64_t last_;
+};
+
+void interpolate(Method method, const TensorBase& self, bool align_corners,
+                 std::optional<double> scales_h, std::optional<double> scales_w,
+                 const TensorBase& out) {
+  if (out.numel() == 0) return;
+  const auto taps = [&](int64_t dim, std::optional<double> scale) {
+    return InterpolationTaps(method, self.size(dim), out.size(dim), align_corners, scale,
+                             self.dtype());
+  };
+  run_stencil({StencilKind::WeightedSum, self, out, taps(2, scales_h), taps(3, scales_w)});
+}
+
+}  // namespace
+
+void upsample_nearest2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                  std::optional<double> scales_h, std::optional<double> scales_w,
+                                  const TensorBase& out) const {
+  interpolate(Method::Nearest, self, false, scales_h, scales_w, out);
+}
+
+void upsample_linear1d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                 bool align_corners, std::optional<double> scales,
+                                 const TensorBase& out) const {
+  interpolate(Method::Linear, with_height(self), align_corners, std::nullopt, scales,
+              with_height(out));
+}
+
+void upsample_bilinear2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                   bool align_corners, std::optional<double> scales_h,
+                                   std::optional<double> scales_w, const TensorBase& out) const {
+  interpolate(Method::Linear, self, align_corners, scales_h, scales_w, out);
+}
+
+void upsample_bicubic2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                  bool align_corners, std::optional<double> scales_h,
+                                  std::optional<double> scales_w, const TensorBase& out) const {
+  interpolate(Method::Cubic, self, align_corners, scales_h, scales_w, out);
+}
+
+}  // namespace at::inline mini::native

@@ -1,0 +1,99 @@
+#include <aten_mini/core/geometry.h>
+#include <aten_mini/native/addmm.h>
+#include <aten_mini/native/baddbmm.h>
+#include <aten_mini/native/bmm.h>
+#include <aten_mini/native/mm.h>
+#include <aten_mini/native/scaled_dot_product_attention.h>
+
+namespace at::inline mini::native {
+namespace {
+
+/// Declares the product of two matrices, or of two batches of them if `rank` is 3.
+DimVector declare_product(MetaBase& op, const TensorBase& a, const TensorBase& b, int64_t rank) {
+  check(a.dim() == rank && b.dim() == rank, "the factors must have ", rank,
+        " dimensions, got shapes ", a.sizes(), " and ", b.sizes());
+  check(a.size(-1) == b.size(-2) && (rank == 2 || a.size(0) == b.size(0)), "the shapes ", a.sizes(),
+        " and ", b.sizes(), " cannot be multiplied");
+  check(a.dtype() == b.dtype(), "the factors must share one dtype, got ", a.dtype(), " and ",
+        b.dtype());
+  check_dtype(a.dtype(), Dtypes::Numeric);
+  DimVector shape(a.sizes());
+  shape.back() = b.size(-1);
+  op.set_output_raw_strided(0, shape, {}, a.options());
+  return shape;
+}
+
+void declare_sum(MetaBase& op, const TensorBase& self, const TensorBase& a, const TensorBase& b,
+                 int64_t rank, const Scalar& beta, const Scalar& alpha) {
+  const DimVector shape = declare_product(op, a, b, rank);
+  check(self.dtype() == a.dtype(), "self must have the dtype of the factors, ", a.dtype(), ", got ",
+        self.dtype());
+  check(is_expandable_to(self.sizes(), shape), "self must broadcast to the shape of the product, ",
+        shape, ", got shape ", self.sizes());
+  beta.check_fits(compute_dtype(self.dtype()), "beta");
+  alpha.check_fits(compute_dtype(self.dtype()), "alpha");
+  op.declare(MetaBase::kUpdatesFirstInput);
+}
+
+/// The sizes before the last two, where grouped heads count as the query's.
+DimVector batch_of(const TensorBase& tensor, const TensorBase& query, bool enable_gqa) {
+  DimVector batch(tensor.sizes().slice(0, tensor.sizes().size() - 2));
+  if (enable_gqa) {
+    check(tensor.size(-3) > 0 && query.size(-3) % tensor.size(-3) == 0, "the ", tensor.size(-3),
+          " heads of key or value must divide the ", query.size(-3), " of query");
+    batch.back() = query.size(-3);
+  }
+  return batch;
+}
+
+}  // namespace
+
+void mm_meta::meta(const TensorBase& self, const TensorBase& mat2) {
+  declare_product(*this, self, mat2, 2);
+}
+
+void bmm_meta::meta(const TensorBase& self, const TensorBase& mat2) {
+  declare_product(*this, self, mat2, 3);
+}
+
+void addmm_meta::meta(const TensorBase& self, const TensorBase& mat1, const TensorBase& mat2,
+                      const Scalar& beta, const Scalar& alpha) {
+  declare_sum(*this, self, mat1, mat2, 2, beta, alpha);
+}
+
+void baddbmm_meta::meta(const TensorBase& self, const TensorBase& batch1, const TensorBase& batch2,
+                        const Scalar& beta, const Scalar& alpha) {
+  declare_sum(*this, self, batch1, batch2, 3, beta, alpha);
+}
+
+void scaled_dot_product_attention_meta::meta(const TensorBase& query, const TensorBase& key,
+                                             const TensorBase& value, const TensorBase& attn_mask,
+                                             double dropout_p, bool /*is_causal*/,
+                                             std::optional<double> /*scale*/, bool enable_gqa) {
+  check(query.dim() >= 2 && key.dim() >= 2 && value.dim() >= 2 && key.size(-1) == query.size(-1) &&
+            value.size(-2) == key.size(-2),
+        "query, key and value must have the shapes [..., L, E], [..., S, E] and [..., S, V], got ",
+        query.sizes(), ", ", key.sizes(), " and ", value.sizes());
+  check(key.dtype() == query.dtype() && value.dtype() == query.dtype(),
+        "query, key and value must share one dtype, got ", query.dtype(), ", ", key.dtype(),
+        " and ", value.dtype());
+  check_dtype(query.dtype(), Dtypes::Floating);
+  check<NotImplementedError>(dropout_p == 0,
+                             "dropout_p must be 0, as there is no training mode; got ", dropout_p);
+  DimVector shape =
+      broadcast_shapes(batch_of(query, query, false), batch_of(key, query, enable_gqa));
+  shape = broadcast_shapes(shape, batch_of(value, query, enable_gqa));
+  shape.append({query.size(-2), key.size(-2)});
+  if (attn_mask.defined()) {
+    const ScalarType dtype = attn_mask.dtype();
+    check(dtype == kBool || dtype == kFloat || dtype == query.dtype(),
+          "attn_mask must have dtype bool, float32 or that of query, got ", dtype);
+    check(is_expandable_to(attn_mask.sizes(), shape),
+          "attn_mask must broadcast to the shape of the scores, ", shape, ", got shape ",
+          attn_mask.sizes());
+  }
+  shape.back() = value.size(-1);
+  set_output_raw_strided(0, shape, {}, query.options());
+}
+
+}  // namespace at::inline mini::native

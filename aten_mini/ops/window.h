@@ -1,0 +1,35 @@
+#pragma once
+
+#include <aten_mini/core/tensor_base.h>
+
+namespace at::inline mini::native {
+
+/// How a kernel slides along one dimension.
+struct Window {
+  /// The distance from its first tap to just past its last.
+  int64_t span() const { return dilation * (size - 1) + 1; }
+
+  int64_t size = 1;
+  int64_t stride = 1;
+  int64_t padding = 0;
+  int64_t dilation = 1;
+};
+
+/// Along the height and the width. With one spatial dimension, the first does nothing.
+struct Windows {
+  Window y;
+  Window x;
+};
+
+/// Entry `index` of a list that has `count` entries, or one for all. It must be from `least` to
+/// 2^31 - 1, which keeps all that is worked out from such entries clear of overflow.
+int64_t window_entry(IntArrayRef list, size_t index, size_t count, int64_t least, const char* name);
+
+/// An empty `stride` is the kernel's size.
+Windows pooling_windows(IntArrayRef kernel_size, IntArrayRef stride, IntArrayRef padding,
+                        IntArrayRef dilation);
+
+Windows convolution_windows(const TensorBase& weight, IntArrayRef stride, IntArrayRef padding,
+                            IntArrayRef dilation);
+
+}  // namespace at::inline mini::native

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace helpers {
+
+/// The distance from `exact` in units of the last place of a float there. It is infinite if only
+/// one is NaN, or if they are zeros of different signs.
+double ulps_between(float got, double exact);
+
+struct WorstError {
+  void update(const float* arguments, const float* results, int64_t count, double (*exact)(double));
+
+  double ulps = 0;
+  double argument = 0;
+};
+
+}  // namespace helpers
