@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import _C, _exchange
+from . import _C, _autograd, _composites, _exchange, _pickling
 
 TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
 if TYPE_CHECKING:
@@ -68,6 +68,10 @@ def __format__(self: _C.Tensor, spec: str) -> str:
     return object.__format__(self, spec)
 
 
+def __contains__(self: _C.Tensor, element: _C._Operand) -> bool:
+    return bool(self.eq(element).any())
+
+
 def _cast(name: str, dtype: _C.dtype) -> Callable[..., _C.Tensor]:
     def cast(self: _C.Tensor, memory_format: _C.memory_format | None = None) -> _C.Tensor:
         return _to(self, dtype, memory_format=memory_format)
@@ -79,12 +83,18 @@ def _cast(name: str, dtype: _C.dtype) -> Callable[..., _C.Tensor]:
 
 def install() -> None:
     """Adds the methods to the class."""
-    methods: list[Callable[..., Any]] = [to, cpu, cuda, __repr__, __format__]
+    methods: list[Callable[..., Any]] = [to, cpu, cuda, __repr__, __format__, __contains__]
+    methods += [_autograd.requires_grad_, _autograd.backward]
+    methods += [_pickling.__reduce_ex__, _pickling.__copy__, _pickling.__deepcopy__]
     methods += [_exchange.numpy, _exchange.__array__]
     methods += [_exchange.__dlpack__, _exchange.__dlpack_device__]
     methods += [_cast(name, dtype) for name, dtype in _CASTS.items()]
     for method in methods:
         method.__qualname__ = f"Tensor.{method.__name__}"
         setattr(_C.Tensor, method.__name__, method)
+    for function in (_composites.allclose, _composites.isclose, _composites.nonzero):
+        setattr(_C.Tensor, function.__name__, function)
+    for name, member in _autograd.PROPERTIES.items():
+        setattr(_C.Tensor, name, member)
     # Makes NumPy leave `numpy.float32(2) * tensor` to the tensor.
     _C.Tensor.__array_priority__ = 1000

@@ -147,6 +147,7 @@ bool bind_value(Frame& frame, const Parameter& parameter, PyObject* object, Matc
         return device;
       });
     case SchemaType::IntList:
+      if (parameter.takes_none && object == Py_None) return true;  // the default stays
       return bind([&] {
         const auto allocate = [&](size_t count) { return frame.allocate_integers(count); };
         return read_list<int64_t>(frame, object, parameter.list_size, allocate, read_integer,

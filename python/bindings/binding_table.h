@@ -11,6 +11,7 @@ enum class Place : uint8_t {
   Function,  ///< aten_mini.NAME
   Method,    ///< Tensor.NAME
   NN,        ///< aten_mini.nn.functional.NAME
+  Linalg,    ///< aten_mini.linalg.NAME
 };
 
 /// One function or method of the Python API.

@@ -61,8 +61,11 @@ void Function::prepare() {
     return;
   }
   const Style style = entry_->place == Place::Method ? Style::Method : Style::Function;
-  inplace_overloads_ = overloads_named(entry_->inplace_overloads, style);
-  overloads_ = overloads_named(entry_->overloads, style);
+  auto inplace_overloads = overloads_named(entry_->inplace_overloads, style);
+  auto overloads = overloads_named(entry_->overloads, style);
+  if (overloads_) return;  // making them runs Python code, in which another thread got here first
+  inplace_overloads_ = std::move(inplace_overloads);
+  overloads_ = std::move(overloads);
 }
 
 /// Takes the `inplace` argument out of the call, be it a keyword or the last positional one.
@@ -103,6 +106,7 @@ PyObject* Function::call_unmatched(const Call& call) const {
 
 const char* Function::module() const {
   if (entry_ == nullptr) return "aten_mini.ops";
+  if (entry_->place == Place::Linalg) return "aten_mini.linalg";
   return entry_->place == Place::NN ? "aten_mini.nn.functional" : "aten_mini";
 }
 

@@ -133,17 +133,21 @@ void bind_functions(nb::module_& module) {
 
   nb::dict functions;
   nb::dict nn_functions;
+  nb::dict linalg_functions;
   for (const BindingEntry& entry : binding_table()) {
     if (entry.place == Place::Method) {
       nb::setattr(reinterpret_cast<PyObject*>(tensor_type), entry.name,
                   make_object(method_type, Function(entry)));
     } else {
-      nb::dict& place = entry.place == Place::NN ? nn_functions : functions;
+      nb::dict& place = entry.place == Place::NN       ? nn_functions
+                        : entry.place == Place::Linalg ? linalg_functions
+                                                       : functions;
       place[entry.name] = make_object(function_type, Function(entry));
     }
   }
   module.attr("_functions") = functions;
   module.attr("_nn_functions") = nn_functions;
+  module.attr("_linalg_functions") = linalg_functions;
   module.def("_registered_operators", registered_operators);
 }
 

@@ -76,6 +76,7 @@ NB_MODULE(_C, module) {
   bind_functions(module);
   bind_from_data(module);
   bind_arrays(module);
+  bind_raw_bytes(module);
   bind_dlpack(module);
   bind_utilities(module);
   install_hooks();

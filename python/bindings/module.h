@@ -14,6 +14,7 @@ void bind_activity(nb::module_& module);
 void bind_functions(nb::module_& module);
 void bind_from_data(nb::module_& module);
 void bind_arrays(nb::module_& module);
+void bind_raw_bytes(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 
 /// Sends the library's warnings to Python, and lets other threads run during its long work.

@@ -9,19 +9,14 @@
 namespace at::inline mini::python {
 
 /// An operator that Python's syntax stands for, such as "aten::add" for `+`. It is looked up at its
-/// first use, since a build need not contain it.
+/// first use, so that the import is quick.
 class NamedOperator {
  public:
   constexpr explicit NamedOperator(const char* name) : name_(name) {}
 
-  bool exists() { return !overloads().empty(); }
-  const char* name() const { return name_; }
-
-  /// As OverloadSet::try_call. The last arguments are the values of `keywords`, a tuple.
-  PyObject* try_call(std::initializer_list<PyObject*> arguments, PyObject* keywords = nullptr) {
-    Call call{arguments.begin(), arguments.size(), keywords};
-    call.positional_count -= call.keyword_count();
-    return overloads().try_call(call);
+  /// As OverloadSet::try_call.
+  PyObject* try_call(std::initializer_list<PyObject*> arguments) {
+    return overloads().try_call({arguments.begin(), arguments.size()});
   }
 
  private:

@@ -125,20 +125,34 @@ AT_INLINE PyObject* result_to_python(const Schema& schema, size_t index, const F
 }
 
 AT_COLD PyObject* results_to_python(const Schema& schema, Frame& frame, UntypedResults& results,
-                                    Style style) {
+                                    Style style, PyTypeObject* type) {
   if (schema.results.empty()) Py_RETURN_NONE;
   // Allocating the tuple can run Python code, after which the frame's borrowed handles are stale.
   nb::object objects[kMaxResults];
   for (size_t i = 0; i < schema.results.size(); ++i) {
     objects[i] = nb::steal(result_to_python(schema, i, frame, results, style));
   }
-  return build_tuple(schema.results.size(), [&](size_t i) { return objects[i].release().ptr(); });
+  return build_tuple(
+      schema.results.size(), [&](size_t i) { return objects[i].release().ptr(); }, type);
+}
+
+/// Returns a reference that is never given up.
+PyTypeObject* results_type_of(ArrayRef<const Operator*> overloads, Style style) {
+  if (style == Style::Schema || overloads.empty()) return nullptr;
+  nb::object type = nb::getattr(nb::module_::import_("aten_mini.return_types"),
+                                overloads.front()->schema().name, nb::none());
+  const bool is_tuple =
+      PyType_Check(type.ptr()) &&
+      PyType_IsSubtype(reinterpret_cast<PyTypeObject*>(type.ptr()), &PyTuple_Type);
+  return is_tuple ? reinterpret_cast<PyTypeObject*>(type.release().ptr()) : nullptr;
 }
 
 }  // namespace
 
 OverloadSet::OverloadSet(ArrayRef<const Operator*> overloads, Style style)
-    : style_(style), signatures_(make_signatures(overloads, style, keywords_)) {}
+    : style_(style),
+      signatures_(make_signatures(overloads, style, keywords_)),
+      results_type_(results_type_of(overloads, style)) {}
 
 PyObject* OverloadSet::try_call(const Call& call) const {
   // Most calls have no keywords, and get a copy of the code without any of their handling.
@@ -164,7 +178,9 @@ AT_INLINE PyObject* OverloadSet::run(const Call& call, ArrayRef<int> keywords) c
   UntypedResults results;
   frame.call(*signature->op, results);
   const Schema& schema = signature->op->schema();
-  if (schema.results.size() != 1) return results_to_python(schema, frame, results, style_);
+  if (schema.results.size() != 1) {
+    return results_to_python(schema, frame, results, style_, results_type_);
+  }
   return result_to_python(schema, 0, frame, results, style_);
 }
 

@@ -39,6 +39,8 @@ class OverloadSet {
   Style style_;
   Keywords keywords_;
   std::vector<Signature> signatures_;
+  /// The class of several results: one of `aten_mini.return_types`, or null for a plain tuple.
+  PyTypeObject* results_type_;
 };
 
 }  // namespace at::inline mini::python

@@ -24,7 +24,7 @@ bool takes_number(const Operator* op, const SchemaArgument& argument) {
   if (argument.type != SchemaType::Tensor || argument.is_written() || argument.is_optional()) {
     return false;
   }
-  if (argument.name == "src"sv) return true;
+  if (argument.name == "src"sv) return std::string_view(op->schema().name).starts_with("copy");
   if (argument.name != "self"sv && argument.name != "other"sv) return false;
   const auto siblings = find_overloads(str(op->schema().name_space, "::", op->schema().name));
   return std::ranges::any_of(siblings, [](const Operator* sibling) {
@@ -37,7 +37,14 @@ const char* second_name_of(std::string_view name) {
   if (name == "self") return "input";
   if (name == "dim") return "axis";
   if (name == "keepdim") return "keepdims";
+  if (name == "split_size") return "split_size_or_sections";
   return nullptr;
+}
+
+bool defaults_to_empty_list(const SchemaArgument& argument) {
+  return argument.type == SchemaType::IntList && !argument.is_optional() &&
+         argument.default_value != nullptr &&
+         static_cast<const IntArrayRef*>(argument.default_value)->empty();
 }
 
 Signature schema_signature(const Operator* op, Keywords& keywords) {
@@ -71,7 +78,12 @@ void add_python_spellings(Signature& signature, Style style, bool factory, Keywo
   };
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (const char* alias = second_name_of(arguments[i].name)) offer(alias, static_cast<int>(i));
+    signature.parameters[i].takes_none = defaults_to_empty_list(arguments[i]);
   }
+  for (size_t i = 0; i < signature.position_count; ++i) {
+    signature.positional[i] = signature.parameters[signature.positional[i].index];
+  }
+  if (std::string_view(signature.op->schema().name).starts_with("linalg_")) offer("x", 0);
 
   const size_t first_given = style == Style::Method ? 1 : 0;
   if (style == Style::Method) {

@@ -68,6 +68,8 @@ struct Parameter {
   bool is_written;
   /// Whether a number may stand for this tensor.
   bool takes_number;
+  /// Whether None may stand for this list, whose default is the empty one.
+  bool takes_none = false;
 };
 
 /// One overload, as Python calls it. A set of arguments has one bit for each.

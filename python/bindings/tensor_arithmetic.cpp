@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "named_operator.h"
-#include "numbers.h"
 #include "tensor_object.h"
 
-// Python's operators on tensors. Each stands for the operator of a name, if the build has one.
+// Python's operators on tensors. Each stands for the operator of a name.
 
 namespace at::inline mini::python {
 namespace {
@@ -19,31 +18,16 @@ struct Name {
 template <Name Qualified>
 constinit NamedOperator named{Qualified.text};
 
-[[noreturn]] void fail_missing(const NamedOperator& op) {
-  fail<NotImplementedError>("this build of aten_mini has no operator ", op.name());
-}
-
-bool is_operand(PyObject* object) {
-  return is_tensor(object) || read_number(object, Match::Loose).has_value();
+template <Name Qualified>
+PyObject* unary(PyObject* self) {
+  return named<Qualified>.try_call({self});
 }
 
 /// Leaves operands of other kinds to their own classes.
-AT_COLD PyObject* decline(NamedOperator& op, PyObject* left, PyObject* right) {
-  if (!op.exists() && is_operand(left) && is_operand(right)) fail_missing(op);
-  Py_RETURN_NOTIMPLEMENTED;
-}
-
-template <Name Qualified>
-PyObject* unary(PyObject* self) {
-  PyObject* result = named<Qualified>.try_call({self});
-  if (result == nullptr) fail_missing(named<Qualified>);
-  return result;
-}
-
 template <Name Qualified>
 PyObject* binary(PyObject* left, PyObject* right) {
   PyObject* result = named<Qualified>.try_call({left, right});
-  return result != nullptr ? result : decline(named<Qualified>, left, right);
+  return result != nullptr ? result : Py_NewRef(Py_NotImplemented);
 }
 
 /// Puts the tensor first, so that `2 * a` finds the overload with a Scalar.
@@ -57,21 +41,6 @@ template <Name Qualified>
 PyObject* power(PyObject* base, PyObject* exponent, PyObject* modulus) {
   if (modulus != Py_None) Py_RETURN_NOTIMPLEMENTED;
   return binary<Qualified>(base, exponent);
-}
-
-template <Name Division>
-PyObject* floor_divide(PyObject* left, PyObject* right) {
-  static PyObject* const keywords =
-      checked(Py_BuildValue("(N)", PyUnicode_InternFromString("rounding_mode")));
-  static PyObject* const mode = checked(PyUnicode_FromString("floor"));
-  PyObject* result = named<Division>.try_call({left, right, mode}, keywords);
-  return result != nullptr ? result : decline(named<Division>, left, right);
-}
-
-PyObject* negative(PyObject* self) {
-  if (named<"aten::neg">.exists()) return unary<"aten::neg">(self);
-  check(unwrap(self).dtype() != kBool, "a bool tensor cannot be negated");
-  return binary<"aten::mul">(self, nb::int_(-1).ptr());
 }
 
 PyObject* positive(PyObject* self) {
@@ -98,7 +67,7 @@ void add_arithmetic_slots(TypeSlots& slots) {
       slot<binary<"aten::sub">>(Py_nb_subtract),
       slot<commutative<"aten::mul">>(Py_nb_multiply),
       slot<binary<"aten::div">>(Py_nb_true_divide),
-      slot<floor_divide<"aten::div">>(Py_nb_floor_divide),
+      slot<binary<"aten::floor_divide">>(Py_nb_floor_divide),
       slot<binary<"aten::remainder">>(Py_nb_remainder),
       slot<power<"aten::pow">>(Py_nb_power),
       slot<binary<"aten::matmul">>(Py_nb_matrix_multiply),
@@ -110,14 +79,14 @@ void add_arithmetic_slots(TypeSlots& slots) {
       slot<binary<"aten::sub_">>(Py_nb_inplace_subtract),
       slot<binary<"aten::mul_">>(Py_nb_inplace_multiply),
       slot<binary<"aten::div_">>(Py_nb_inplace_true_divide),
-      slot<floor_divide<"aten::div_">>(Py_nb_inplace_floor_divide),
+      slot<binary<"aten::floor_divide_">>(Py_nb_inplace_floor_divide),
       slot<binary<"aten::remainder_">>(Py_nb_inplace_remainder),
       slot<power<"aten::pow_">>(Py_nb_inplace_power),
       slot<binary<"aten::bitwise_and_">>(Py_nb_inplace_and),
       slot<binary<"aten::bitwise_or_">>(Py_nb_inplace_or),
       slot<binary<"aten::bitwise_xor_">>(Py_nb_inplace_xor),
 
-      slot<negative>(Py_nb_negative),
+      slot<unary<"aten::neg">>(Py_nb_negative),
       slot<positive>(Py_nb_positive),
       slot<unary<"aten::abs">>(Py_nb_absolute),
       slot<unary<"aten::bitwise_not">>(Py_nb_invert),

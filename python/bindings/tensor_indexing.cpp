@@ -3,10 +3,11 @@
 #include <aten_mini/core/dim_vector.h>
 #include <aten_mini/core/make_tensor.h>
 
+#include "advanced_index.h"
 #include "arguments.h"
 #include "named_operator.h"
 
-// Basic indexing. However many indices there are, the view is made in one step.
+// Indexing. However many basic indices there are, their view is made in one step.
 
 namespace at::inline mini::python {
 namespace {
@@ -25,20 +26,18 @@ struct Index {
 constexpr size_t kMaxIndices = 2 * kMaxDims + 1;
 
 AT_COLD int64_t read_other_integer_index(PyObject* object) {
-  const bool is_advanced = is_tensor(object)
-                               ? unwrap(object).dim() > 0 || unwrap(object).dtype() == kBool
-                               : is_list_or_tuple(object);
-  check<NotImplementedError>(!is_advanced, "indexing with tensors or lists is not supported");
   if (const auto integer = read_integer(object, Match::Loose)) return *integer;
-  fail<IndexError>("an index must be an integer, a slice, None, a bool or an ellipsis, got ",
-                   type_name(object));
+  fail<IndexError>(
+      "an index must be an integer, a slice, None, an ellipsis, a list or a tensor, got ",
+      type_name(object));
 }
 
-AT_INLINE void read_index(PyObject* object, Index& index) {
+/// Returns false if the entry is no basic index. `has_bool` says whether an earlier one was a bool.
+AT_INLINE bool read_index(PyObject* object, Index& index, bool& has_bool) {
   if (PySlice_Check(object)) {
     index.kind = Index::Kind::Slice;
     index.step = 1;
-    if (read_simple_slice(object, index.start, index.stop)) return;
+    if (read_simple_slice(object, index.start, index.stop)) return true;
     if (PySlice_Unpack(object, &index.start, &index.stop, &index.step) != 0) throw_pending();
     check<ValueError>(index.step > 0, "the step of a slice must be positive, got ", index.step);
   } else if (PyLong_CheckExact(object)) {
@@ -48,10 +47,14 @@ AT_INLINE void read_index(PyObject* object, Index& index) {
   } else if (object == Py_Ellipsis) {
     index.kind = Index::Kind::Ellipsis;
   } else if (object == Py_None || PyBool_Check(object)) {
+    // Several bools broadcast to one dimension, as index tensors do.
+    if (object != Py_None && std::exchange(has_bool, true)) return false;
     index = {Index::Kind::NewAxis, object == Py_False ? 0 : 1, 0, 0};
   } else {
+    if (is_advanced_entry(object)) return false;
     index = {Index::Kind::Integer, read_other_integer_index(object), 0, 0};
   }
+  return true;
 }
 
 /// `sum + a * b`. Only a tensor without elements can have strides that make this overflow.
@@ -120,20 +123,43 @@ AT_INLINE TensorBase view_of(const Tensor& tensor, ArrayRef<Index> indices) {
   return at::detail::make_view(tensor, sizes, strides, offset);
 }
 
-PyObject* subscript(PyObject* self, PyObject* key) {
+/// Returns null if the key is an advanced one.
+AT_INLINE PyObject* try_basic_subscript(PyObject* self, PyObject* key) {
   // Reading an index can run Python code, so all are read before the tensor is looked at.
   Index indices[kMaxIndices];
   size_t count = 1;
+  bool has_bool = false;
   if (PyTuple_Check(key)) {
     count = static_cast<size_t>(tuple_size(key));
     check<IndexError>(count <= kMaxIndices, "got ", count, " indices, more than any tensor takes");
     for (size_t i = 0; i < count; ++i) {
-      read_index(tuple_item(key, static_cast<Py_ssize_t>(i)), indices[i]);
+      PyObject* entry = tuple_item(key, static_cast<Py_ssize_t>(i));
+      if (!read_index(entry, indices[i], has_bool)) return nullptr;
     }
-  } else {
-    read_index(key, indices[0]);
+  } else if (!read_index(key, indices[0], has_bool)) {
+    return nullptr;
   }
   return wrap(view_of(unwrap(self), {indices, count}));
+}
+
+/// The view from which the tensors of `index` pick.
+__attribute__((noinline)) nb::object view_for(PyObject* self, const AdvancedIndex& index) {
+  PyObject* view = try_basic_subscript(self, index.basic_key.ptr());
+  check<IndexError>(view != nullptr, "an index tensor changed while the key was being read");
+  return nb::steal(view);
+}
+
+__attribute__((noinline)) PyObject* advanced_subscript(PyObject* self, PyObject* key) {
+  static constinit NamedOperator pick("aten::index");
+  const AdvancedIndex index(key, unwrap(self).dim());
+  nb::object view = view_for(self, index);
+  if (index.indices.size() == 0) return view.release().ptr();
+  return pick.try_call({view.ptr(), index.indices.ptr()});
+}
+
+PyObject* subscript(PyObject* self, PyObject* key) {
+  PyObject* view = try_basic_subscript(self, key);
+  return view != nullptr ? view : advanced_subscript(self, key);
 }
 
 /// As in NumPy, a value may have more dimensions than its target if their size is 1.
@@ -148,18 +174,32 @@ nb::object without_leading_ones(PyObject* value, int64_t rank) {
                                  tensor.storage_offset())));
 }
 
-int assign(PyObject* self, PyObject* key, PyObject* value) {
+/// This and the next return null if the value is neither a tensor nor a number.
+PyObject* assign_to_view(PyObject* view, PyObject* value) {
   static constinit NamedOperator copy("aten::copy_");
   static constinit NamedOperator fill("aten::fill_");
+  if (!is_tensor(value)) return fill.try_call({view, value});
+  return copy.try_call({view, without_leading_ones(value, unwrap(view).dim()).ptr()});
+}
+
+PyObject* assign_advanced(PyObject* self, PyObject* key, PyObject* value) {
+  static constinit NamedOperator new_full("aten::new_full");
+  static constinit NamedOperator put("aten::index_put_");
+  const AdvancedIndex index(key, unwrap(self).dim());
+  const nb::object view = view_for(self, index);
+  if (index.indices.size() == 0) return assign_to_view(view.ptr(), value);
+  const nb::object source = is_tensor(value)
+                                ? without_leading_ones(value, 0)
+                                : nb::steal(new_full.try_call({self, nb::tuple().ptr(), value}));
+  if (!source.is_valid()) return nullptr;
+  return put.try_call({view.ptr(), index.indices.ptr(), source.ptr()});
+}
+
+int assign(PyObject* self, PyObject* key, PyObject* value) {
   check<TypeError>(value != nullptr, "the elements of a tensor cannot be deleted");
-  const nb::object target = nb::steal(subscript(self, key));
-  PyObject* result = nullptr;
-  if (is_tensor(value)) {
-    const nb::object source = without_leading_ones(value, unwrap(target.ptr()).dim());
-    result = copy.try_call({target.ptr(), source.ptr()});
-  } else {
-    result = fill.try_call({target.ptr(), value});
-  }
+  const nb::object view = nb::steal(try_basic_subscript(self, key));
+  PyObject* result =
+      view.is_valid() ? assign_to_view(view.ptr(), value) : assign_advanced(self, key, value);
   if (result == nullptr) {
     fail<TypeError>("only a Tensor or a number can be assigned, got ", type_name(value));
   }

@@ -96,8 +96,6 @@ size_t data_ptr(const Tensor& tensor) {
   return tensor.is_meta() || tensor.numel() == 0 ? 0 : reinterpret_cast<size_t>(tensor.raw_data());
 }
 
-bool requires_grad(const Tensor&) { return false; }
-
 /// A view with the dimensions from `first` on in reverse order.
 TensorBase reverse_from(const Tensor& tensor, int64_t first) {
   DimVector sizes(tensor.sizes());
@@ -153,7 +151,6 @@ PyGetSetDef properties[] = {
     property<&TensorBase::is_cpu>("is_cpu", "Whether the tensor is on the CPU."),
     property<&TensorBase::is_cuda>("is_cuda", "Whether the tensor is on a CUDA device."),
     property<&TensorBase::is_meta>("is_meta", "Whether the tensor has a shape and no data."),
-    property<requires_grad>("requires_grad", "Always False: there is no autograd."),
     property<transposed>("T", "A view with the dimensions in reverse order."),
     property<matrices_transposed>("mT", "A view with the last two dimensions exchanged."),
     {},

@@ -1,6 +1,23 @@
-"""The operators that PyTorch has in `torch.nn.functional`. Their stubs are generated."""
+"""The functions that PyTorch has in `torch.nn.functional`, with its signatures."""
 
-from .. import _C
-
-globals().update(_C._nn_functions)
-__all__ = list(_C._nn_functions)
+from .._functions import group_norm as group_norm
+from .._functions import layer_norm as layer_norm
+from .._functions import pixel_shuffle as pixel_shuffle
+from .._functions import prelu as prelu
+from .._functions import rms_norm as rms_norm
+from .._functions import sigmoid as sigmoid
+from .._functions import tanh as tanh
+from ._layers import batch_norm as batch_norm
+from ._layers import dropout as dropout
+from ._layers import elu as elu
+from ._layers import embedding as embedding
+from ._layers import instance_norm as instance_norm
+from ._layers import log_softmax as log_softmax
+from ._layers import normalize as normalize
+from ._layers import relu as relu
+from ._layers import softmax as softmax
+from ._operators import *  # noqa: F403
+from ._resampling import adaptive_avg_pool2d as adaptive_avg_pool2d
+from ._resampling import interpolate as interpolate
+from ._resampling import max_pool1d as max_pool1d
+from ._resampling import max_pool2d as max_pool2d

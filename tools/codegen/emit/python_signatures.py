@@ -33,6 +33,10 @@ class Place(enum.Enum):
     FUNCTION = "Function"
     METHOD = "Method"
     NN = "NN"
+    LINALG = "Linalg"
+
+
+_MODULES = {None: Place.FUNCTION, "nn": Place.NN, "linalg": Place.LINALG}
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,10 @@ class Binding:
         types = _types(argument.type)
         if types == ("Tensor",) and self._takes_number(argument):
             types += ("Number",)
-        name = "input" if argument.name == "self" else argument.name
+        if _default(argument) == "()" and not argument.type.is_optional:
+            types += ("None",)
+        name_of_self = "x" if self.place is Place.LINALG else "input"
+        name = name_of_self if argument.name == "self" else argument.name
         name += "_" * keyword.iskeyword(name)
         return Parameter(name, types, _default(argument), argument.is_keyword_only)
 
@@ -97,7 +104,7 @@ class Binding:
             for schema in self.overloads
             for a in schema.arguments
         )
-        names = ("src", "self", "other") if is_arithmetic else ("src",)
+        names = ("src",) * self.name.startswith("copy") + ("self", "other") * is_arithmetic
         return argument.name in names and not argument.type.is_written
 
 
@@ -110,9 +117,10 @@ def bindings(library: Library) -> list[Binding]:
         if schema.form is Form.INPLACE and function.python_module == "nn":
             nn_inplace.setdefault(schema.base_name, []).append(schema)
         for place in _places(function):
-            present = found.get((schema.name, place), [])
+            key = (schema.name.removeprefix("linalg_" * (place is Place.LINALG)), place)
+            present = found.get(key, [])
             if schema.form is not Form.OUT or _inputs(schema) in map(_inputs, present):
-                found[schema.name, place] = [*present, schema]
+                found[key] = [*present, schema]
     return [
         Binding(place, name, tuple(schemas), tuple(nn_inplace.get(name, []) * (place is Place.NN)))
         for (name, place), schemas in sorted(found.items(), key=lambda item: item[0][0])
@@ -127,7 +135,7 @@ def _places(function: Function) -> Iterator[Place]:
     is_function = function.is_function and "function" not in function.python_hides
     is_redundant = form is Form.OUT and _only_wraps_a_number(function)
     if is_function and form is not Form.INPLACE and not is_redundant:
-        yield Place.NN if function.python_module == "nn" else Place.FUNCTION
+        yield _MODULES[function.python_module]
     if function.is_method and "method" not in function.python_hides:
         yield Place.METHOD
 
@@ -175,6 +183,8 @@ def _out_parameter(schema: Schema) -> Parameter:
 
 
 def _returns(schema: Schema) -> str:
+    if [result.name for result in schema.results] == ["values", "indices"]:
+        return f"return_types.{schema.name}"
     types = [
         "tuple[Tensor, ...]" if r.type.is_list else _TYPES[r.type.base] for r in schema.results
     ]

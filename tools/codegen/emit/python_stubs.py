@@ -15,6 +15,7 @@ _HEADER = f"""\
 from collections.abc import Sequence
 from typing import overload
 
+from aten_mini import return_types
 from aten_mini._C import Generator, Tensor, device, dtype, layout, memory_format
 from aten_mini._C import _Number as Number
 """
@@ -28,7 +29,8 @@ def emit(library: Library) -> dict[str, str]:
     bodies = {
         "_functions.pyi": "\n".join(stubs[Place.FUNCTION]),
         "_methods.pyi": f"class OperatorMethods:\n{methods}",
-        "nn/functional.pyi": "\n".join(stubs[Place.NN]),
+        "linalg.pyi": "\n".join(stubs[Place.LINALG]),
+        "nn/_operators.pyi": "\n".join(stubs[Place.NN]),
     }
     return {f"python/stubs/{name}": f"{_HEADER}\n{body}\n" for name, body in bodies.items()}
 

@@ -1,0 +1,106 @@
+"""Functions of the package that are no single operator, or whose arguments no schema can spell."""
+
+from __future__ import annotations
+
+from . import _C, ops
+from ._functions import where
+
+TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import EllipsisType
+    from typing import Any, Literal, TypeGuard, overload
+
+    from ._C import Tensor
+
+_SUBSCRIPTS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+
+def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
+    """Whether `obj` is a Tensor."""
+    return isinstance(obj, _C.Tensor)
+
+
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is a float."""
+    return input.is_floating_point()
+
+
+def numel(input: Tensor) -> int:
+    """The number of elements."""
+    return input.numel()
+
+
+def isclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> Tensor:
+    """Where the two are equal, or finite with |input - other| <= atol + rtol * |other|."""
+    if not (is_tensor(input) and is_tensor(other)):
+        kinds = f"{type(input).__name__} and {type(other).__name__}"
+        raise TypeError(f"isclose: input and other must be tensors, got {kinds}")
+    if input.dtype is not other.dtype:
+        raise RuntimeError(f"isclose: the dtypes must agree, got {input.dtype} and {other.dtype}")
+    if not (rtol >= 0 and atol >= 0):
+        raise RuntimeError(f"isclose: rtol and atol must not be negative, got {rtol} and {atol}")
+    close = input == other
+    if equal_nan:
+        close |= input.isnan() & other.isnan()
+    if rtol == 0 and atol == 0:
+        return close
+    if not input.is_floating_point():
+        input, other = input.double(), other.double()
+    distance = (input - other).abs()
+    return close | (distance.isfinite() & (distance <= atol + (rtol * other).abs()))
+
+
+def allclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> bool:
+    """Whether `isclose` holds everywhere."""
+    return bool(isclose(input, other, rtol, atol, equal_nan).all())
+
+
+if TYPE_CHECKING:
+
+    @overload
+    def nonzero(
+        input: Tensor, *, out: Tensor | None = None, as_tuple: Literal[False] = False
+    ) -> Tensor: ...
+    @overload
+    def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
+
+
+def nonzero(input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False) -> Any:
+    """The positions that hold no zero: a row for each, or a tensor for each dimension."""
+    if out is None:
+        return where(input) if as_tuple else ops.aten.nonzero(input)
+    if as_tuple:
+        raise TypeError("nonzero: out cannot be given together with as_tuple=True")
+    return ops.aten.nonzero(input, out=out)
+
+
+def _term(subscripts: Sequence[int | EllipsisType]) -> str:
+    for subscript in subscripts:
+        if subscript is not ... and not 0 <= subscript < len(_SUBSCRIPTS):
+            raise ValueError(f"einsum: a subscript must be from 0 to 51, got {subscript}")
+    return "".join("..." if s is ... else _SUBSCRIPTS[s] for s in subscripts)
+
+
+def einsum(*args: Any) -> Tensor:
+    """einsum(equation: str, *operands: Tensor) -> Tensor
+    einsum(equation: str, operands: Sequence[Tensor]) -> Tensor
+    einsum(operand, subscripts, operand, subscripts, ..., [subscripts of the result]) -> Tensor
+
+    Sums products of elements, as the equation says in Einstein's notation.
+    """
+    if len(args) < 2:
+        raise ValueError("einsum: expected an equation and at least one operand")
+    equation, operands = args[0], args[1:]
+    if is_tensor(equation):
+        operands = args[:-1:2]
+        equation = ",".join(map(_term, args[1::2]))
+        equation += f"->{_term(args[-1])}" if len(args) % 2 else ""
+    elif len(operands) == 1 and isinstance(operands[0], list | tuple):
+        operands = tuple(operands[0])
+    result: Tensor = ops.aten.einsum(equation, operands)
+    return result

@@ -1,0 +1,38 @@
+"""The named tuples that functions and methods return, each under the name of its operator."""
+
+from ._C import Tensor as _Tensor
+
+
+class _ValuesAndIndices(tuple[_Tensor, _Tensor]):
+    __slots__ = ()
+    __match_args__ = ("values", "indices")
+    _fields = __match_args__
+
+    @property
+    def values(self) -> _Tensor:
+        """The chosen elements."""
+        return self[0]
+
+    @property
+    def indices(self) -> _Tensor:
+        """Their positions along the dimension."""
+        return self[1]
+
+    def __repr__(self) -> str:
+        return f"{__name__}.{type(self).__name__}(\nvalues={self[0]!r},\nindices={self[1]!r})"
+
+
+class max(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class min(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class sort(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class topk(_ValuesAndIndices):
+    __slots__ = ()
