@@ -187,7 +187,7 @@ def test_a_partial_overlap_is_refused_or_as_if_the_input_were_copied(overload, g
             actual, wanted = outcomes
             with case.named_on_failure():
                 # PyTorch's generated out= forms compute aside, and so never meet the overlap.
-                if overload.op.pointwise and torch.Tag.generated not in overload.theirs.tags:
+                if overload.op.pointwise and torch.Tag.generated not in overload.tags:
                     assert bool(actual.error) == bool(wanted.error), (actual.error, wanted.error)
                 if not actual.error:
                     assert_results(overload, actual.results, expected.results)

@@ -8,7 +8,10 @@ for_all = pytest.mark.parametrize("overload", OVERLOADS, ids=repr)
 
 @for_all
 def test_schema_is_pytorchs(overload):
-    assert str(torch._C.parse_schema(overload.ours.__doc__)) == str(overload.schema)
+    if overload.theirs is None:
+        assert overload.functional_forms, "only an out= form may be our own"
+    else:
+        assert str(overload.schema) == str(overload.theirs._schema)
 
 
 @for_all

@@ -54,16 +54,22 @@ def reference(case):
     """
     case = case.functional()
     outcome = run(case, None)
-    if outcome.error or not case.overload.op.rounds or outcome.returned.dtype not in _REDUCED:
+    if outcome.error or not case.overload.op.rounds or outcome.results[0].dtype not in _REDUCED:
         return outcome
-    arguments, operands = case.arguments(None)
-    narrow = outcome.returned.dtype
-    for name, value in arguments.items():
-        if name in operands and (value.dtype is narrow or not value.is_floating_point()):
-            arguments[name] = value.float()
-        elif value is narrow:
-            arguments[name] = torch.float32
-    outcome.returned.copy_(call(case.overload, None, arguments).returned)
+    arguments, _ = case.arguments(None)
+    narrow = outcome.results[0].dtype
+
+    def widen(value):
+        if isinstance(value, list):
+            return [widen(item) for item in value]
+        if not isinstance(value, torch.Tensor):
+            return torch.float32 if value is narrow else value
+        is_promoted = case.overload.op.pointwise and not value.is_floating_point()
+        return value.float() if value.dtype is narrow or is_promoted else value
+
+    wide = call(case.overload, None, {name: widen(value) for name, value in arguments.items()})
+    for result, value in zip(outcome.results, wide.results, strict=True):
+        result.copy_(value)
     return outcome
 
 

@@ -83,3 +83,39 @@ POINTWISE_SHAPES = [(), (1,), (67,), (5, 19), (2, 3, 4, 5), (3, 1, 2), (0,), (2,
 """No, few and many dimensions; vectors with a tail; no elements."""
 
 LARGE = (301, 523)
+
+EXACT = (1.5, -2, 0.25, 3, -0.5, 1, 0, 2, -1.25, 0.75, -3)
+OTHER_EXACT = (1, -0.5, 2, 0.25, -1, 0, 1.5, -2, 3, 0.5, -0.75, 1, 2)
+"""Values whose sums and sums of products are the same in any order."""
+
+
+def mask(*shape):
+    return T(*shape, dtype=torch.bool)
+
+
+def positions(*shape, values, dtype=torch.int64):
+    return T(*shape, dtype=dtype, values=values)
+
+
+def unary(*extra, values="any", rounds=True, edges="special"):
+    """A pointwise operator of one tensor. `values` keeps it in its domain, and `edges` does not."""
+    samples = [Call(T(*shape, values=values)) for shape in [(), (67,), (2, 3, 4, 5), (2, 0, 3)]]
+    large = [Call(T(*LARGE, values=values))]
+    return Op([*samples, Call(T(67, values=edges)), *extra], large, rounds, pointwise=True)
+
+
+def binary(*extra, other="any", numbers=(3, 0.5), rounds=False):
+    """A pointwise operator of two tensors, or of a tensor and one of the numbers."""
+    shapes = [((), ()), ((2, 3, 4, 5), (2, 3, 4, 5)), ((4, 19), (4, 1)), ((1,), (67,))]
+    shapes += [((2, 0), (0,)), ((2, 3), (4,))]
+    samples = [
+        *(Call(T(*left), T(*right, values=other)) for left, right in shapes),
+        *(Call(T(19), T(19, dtype=d, values=other)) for d in (torch.float64, torch.int32)),
+        *(Call(T(3, 7), number) for number in numbers),
+    ]
+    large = [Call(T(*LARGE), T(LARGE[1], values=other))]
+    return Op([*samples, *extra], large, rounds, pointwise=True)
+
+
+SPECIAL_PAIRS = Call(T(16, 1, values="special"), T(16, values="special"))
+"""Broadcasting pairs every special value with every other."""

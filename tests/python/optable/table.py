@@ -5,6 +5,7 @@ import functools
 import importlib
 import os
 import pkgutil
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -51,21 +52,26 @@ def _has_type(value, type_):
     return type(value) in classes.get(kind, [])
 
 
+def _pytorchs(name, overload):
+    return getattr(getattr(torch.ops.aten, name, None), overload, None)
+
+
 class Overload:
-    """One schema, in both libraries."""
+    """One schema, in both libraries. `theirs` is None for an out= form that PyTorch lacks."""
 
     def __init__(self, name, overload):
         self.name = name
         self.overload = overload
         self.ours = getattr(getattr(aten_mini.ops.aten, name), overload)
-        self.theirs = getattr(getattr(torch.ops.aten, name), overload)
-        self.schema = self.theirs._schema
+        self.theirs = _pytorchs(name, overload)
+        self.schema = torch._C.parse_schema(self.ours.__doc__)
+        self.tags = self.theirs.tags if self.theirs else ()
         self.inputs = [a for a in self.schema.arguments if not a.is_out]
         self.outs = [a for a in self.schema.arguments if a.is_out]
-        self.is_inplace = not self.outs and self.schema.is_mutable
-        self.is_view = self.theirs.is_view
-        self.changes_geometry = torch.Tag.inplace_view in self.theirs.tags
-        base = name.removesuffix("_") if self.is_inplace else name
+        self.is_inplace = not self.outs and self.inputs[0].is_write
+        self.is_view = self.theirs is not None and self.theirs.is_view
+        self.changes_geometry = torch.Tag.inplace_view in self.tags
+        base = re.sub(r"^(__)i|(?<!_)_$", r"\1", name) if self.is_inplace else name
         self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))
         self.bind = functools.cache(self._bind)
         self.out_names = [a.name for a in self.outs]
@@ -174,7 +180,8 @@ class Case:
 OVERLOADS = [
     Overload(name, overload)
     for name, operator in vars(aten_mini.ops.aten).items()
-    if callable(operator)
+    # Our own private operators are reached through the public ones.
+    if callable(operator) and (not name.startswith("_") or hasattr(torch.ops.aten, name))
     for overload in vars(operator)
 ]
 

@@ -1,6 +1,6 @@
 import torch
 
-from ..samples import LARGE, POINTWISE_SHAPES, Call, Op, T
+from ..samples import LARGE, POINTWISE_SHAPES, Call, Op, T, unary
 
 KINKS = [-3.5, -3, -2.75, 0, 2.75, 3, 3.5]
 
@@ -35,4 +35,25 @@ OPERATORS = {
     "hardsigmoid": FORWARD,
     "hardswish_backward": BACKWARD,
     "hardsigmoid_backward": BACKWARD,
+    **{name: unary() for name in ("silu", "sigmoid")},
+    **{name: unary(rounds=False) for name in ("relu", "relu6")},
+    "hardtanh": unary(Call(T(67), 2, 5), rounds=False),
+    "leaky_relu": unary(Call(T(67), 0.2)),
+    "elu": unary(Call(T(67), 0.5, 2, 1.5)),
+    "gelu": unary(*(Call(T(67), approximate=name) for name in ("tanh", "cubic")), edges=KINKS),
+    "softplus": unary(Call(T(67), 2, 5)),
+    "prelu": Op(
+        [
+            *(Call(T(2, 3, 4, 5), T(*shape)) for shape in [(3,), (1,), (), (4,), (3, 1)]),
+            *(Call(T(*shape), T(1)) for shape in [(), (67,), (0, 3)]),
+        ],
+        [Call(T(*LARGE), T(LARGE[1]))],
+        rounds=True,
+    ),
+    "glu": Op(
+        [*(Call(T(4, 3, 38), dim) for dim in (0, 1, -1, 3)), Call(T(0, 2)), Call(T())],
+        [Call(T(LARGE[0], 524))],
+        rounds=True,
+    ),
+    "dropout": Op([Call(T(3, 7), *rest) for rest in [(0.5, False), (0.0, True), (1.5, False)]]),
 }

@@ -2,12 +2,50 @@ import math
 
 import torch
 
-from ..samples import ALL_DTYPES, LARGE, Call, Op, T
+from ..samples import ALL_DTYPES, LARGE, Call, Op, T, binary
 
 # Every order of adding these gives the same sum, so the comparison can be exact.
 EXACT = [3, 0, 1.25, 2, 7.5, 1, 4]
 SIGNED = [3, -2.5, 1.25, -7, 0, 5.5, -1]
 DIMS = [(0,), (1,), (-1,), (0, 2), (3, 1), (0, 1, 2, 3), (), None, (4,), (1, 1)]
+
+BLOCK = T(2, 3, 4, 5, values=SIGNED)
+FACTORS = [1, -1, 1, 2, 1, 1, 0.5, 1, -1, 1, 1]
+NAN_ROWS = T(3, 35, dtype=torch.float32, values=[1, 5, *[2] * 40, math.nan, math.inf, math.nan])
+
+
+def whole(values=SIGNED):
+    return [Call(T(*shape, values=values)) for shape in [(), (131,), (9, 35), (0,)]]
+
+
+def along(as_dim, values=SIGNED):
+    """`as_dim` spells a dimension as the operator takes it."""
+    inputs = [((9, 35), 0), ((9, 35), -1), ((), 0), ((0, 3), 0), ((0, 3), 1), ((3,), 1)]
+    return [
+        *(Call(T(*shape, values=values), as_dim(dim)) for shape, dim in inputs),
+        Call(T(2, 3, 4, 5, values=values), as_dim(1), keepdim=True),
+        Call(NAN_ROWS, as_dim(1)),
+    ]
+
+
+def along_one(values=SIGNED):
+    return along(lambda dim: dim, values)
+
+
+def along_many(values=SIGNED):
+    several = [Call(T(2, 3, 4, 5, values=values), dims) for dims in [(0, 2), (3, 1), (1, 1)]]
+    return [*along(lambda dim: (dim,), values), *several]
+
+
+def reduction(samples, *dims, rounds=False, values=SIGNED):
+    return Op(samples, [Call(T(*LARGE, values=values), *dim) for dim in dims], rounds)
+
+
+ONE, MANY = [(0,), (1,)], [((0,),), ((1,),)]
+MOSTLY_ZERO, MOSTLY_ONE = [0] * 40 + [2], [1] * 40 + [0]
+ORDERINGS = [(T(3, 67), -1), (BLOCK, 1), (NAN_ROWS, 1), (T(), 0), (T(0, 3), 1), (T(3), 1)]
+# Which of two equal elements topk takes is unspecified.
+DISTINCT = T(3, 67, values=[number * 29 % 67 for number in range(67)], dtype=torch.float32)
 
 OPERATORS = {
     "sum": Op(
@@ -27,5 +65,80 @@ OPERATORS = {
             Call(T(*LARGE, values="positive"), (1,)),
         ],
         rounds=True,
+    ),
+    "mean": reduction(
+        [*whole(), *along_many(), Call(BLOCK, None, dtype=torch.float64)], (), *MANY, rounds=True
+    ),
+    "prod": reduction(
+        [*whole(FACTORS), *along_one(FACTORS), Call(T(3, values=FACTORS), dtype=torch.float64)],
+        (),
+        *ONE,
+        rounds=True,
+        values=[1, -1, 1],
+    ),
+    **{name: reduction([*whole(), *along_many()], (), *MANY) for name in ("amax", "amin")},
+    **{name: reduction([*whole(), *along_one()], (), *ONE) for name in ("argmax", "argmin")},
+    **{
+        name: reduction([*whole(), *along_one(), *binary(numbers=()).samples], (), *ONE)
+        for name in ("max", "min")
+    },
+    **{
+        name: reduction([*whole(v), *along_one(v), *along_many(v), Call(BLOCK, ())], *ONE, values=v)
+        for name, v in [("any", MOSTLY_ZERO), ("all", MOSTLY_ONE)]
+    },
+    **{
+        name: reduction(
+            [
+                *whole(),
+                *along_many(),
+                Call(BLOCK, False),
+                Call(BLOCK, (1,), False, True),
+                *(Call(BLOCK, (1,), correction=correction) for correction in (0, 1.5, 4)),
+            ],
+            *MANY,
+            rounds=True,
+        )
+        for name in ("var", "std")
+    },
+    "logsumexp": reduction(along_many(), *MANY, rounds=True),
+    "linalg_vector_norm": reduction(
+        [
+            *whole(),
+            *(Call(BLOCK, order, (1, 3)) for order in (2, 1, 0, 3, -1, math.inf, -math.inf)),
+            *(Call(T(0, 3), order, (0,)) for order in (2, math.inf)),
+            Call(BLOCK, 2, (0,), True, dtype=torch.float64),
+        ],
+        (2, (0,)),
+        (2, (1,)),
+        rounds=True,
+    ),
+    "cumsum": reduction(
+        [
+            *(call for call in along_one() if not call.kwargs),
+            Call(BLOCK, 2, dtype=torch.float64),
+        ],
+        *ONE,
+        rounds=True,
+    ),
+    "diff": Op(
+        [
+            *(Call(BLOCK, n, dim) for n, dim in [(1, -1), (2, 2), (0, 0), (9, 1), (-1, 0)]),
+            Call(T(3, 5, values=SIGNED), 1, 0, T(2, 5, values=EXACT), T(1, 5, values=EXACT)),
+            Call(T()),
+        ]
+    ),
+    "sort": reduction(
+        [
+            *(Call(*ordering) for ordering in ORDERINGS),
+            *(Call(t, stable=True, dim=dim, descending=True) for t, dim in ORDERINGS),
+        ],
+        *ONE,
+    ),
+    "topk": Op(
+        [
+            *(Call(DISTINCT, k, 1, largest) for k in (0, 5, 67, 68) for largest in (True, False)),
+            Call(T(7, values=[4, 1, 6, 0, 3, 2, 5]), 3),
+            Call(T(), 1),
+        ]
     ),
 }
