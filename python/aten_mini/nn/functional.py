@@ -1,5 +1,11 @@
 """The functions that PyTorch has in `torch.nn.functional`, with its signatures."""
 
+from .._functions import adaptive_avg_pool1d as adaptive_avg_pool1d
+from .._functions import avg_pool1d as avg_pool1d
+from .._functions import conv1d as conv1d
+from .._functions import conv2d as conv2d
+from .._functions import conv_transpose1d as conv_transpose1d
+from .._functions import conv_transpose2d as conv_transpose2d
 from .._functions import group_norm as group_norm
 from .._functions import layer_norm as layer_norm
 from .._functions import pixel_shuffle as pixel_shuffle

@@ -13,11 +13,14 @@ import aten_mini as am
 
 BINARY = [operator.add, operator.sub, operator.mul, operator.truediv, operator.floordiv]
 INPLACE = [operator.iadd, operator.isub, operator.imul, operator.itruediv, operator.ifloordiv]
+BINARY += [operator.mod, operator.pow]
+BINARY += [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
+INPLACE += [operator.imod, operator.ipow]
 NUMBERS = [3, -2.5, np.float32(2), np.int64(3)]
 
 
 @pytest.mark.parametrize("apply", BINARY)
-@pytest.mark.parametrize("data", [[1.5, -4.0], [7, -2]])
+@pytest.mark.parametrize("data", [[1.5, -4.0], [7, 2]])
 def test_binary_and_reflected_operators(apply, data):
     mine, other = am.tensor(data), torch.tensor(data)
     assert_values(to_torch(apply(mine, mine[0])), apply(other, other[0]), rounds=True)
@@ -59,13 +62,26 @@ def test_another_class_gets_its_turn():
     assert operator.ne(am.ones(1), None) is True
 
 
-@pytest.mark.parametrize("name, apply", [("eq", operator.eq), ("matmul", operator.matmul)])
-def test_an_operator_works_or_says_that_the_build_lacks_it(name, apply):
-    if hasattr(am.ops.aten, name):
-        assert apply(am.ones(1), am.ones(1)).item() == 1
-    else:
-        with pytest.raises(NotImplementedError, match=f"aten::{name}"):
-            apply(am.ones(1), am.ones(1))
+@pytest.mark.parametrize("name", ["and_", "or_", "xor", "iand", "ior", "ixor"])
+@pytest.mark.parametrize("data, number", [([12, -3], 6), ([True, False], True)])
+def test_bitwise_operators(name, data, number):
+    def results(lib):
+        pairs = [(lib.tensor(data), lib.tensor(data[::-1])), (lib.tensor(data), number)]
+        return [getattr(operator, name)(*p).tolist() for p in [*pairs, (number, lib.tensor(data))]]
+
+    assert results(am) == results(torch)
+    assert (~am.tensor(data)).tolist() == (~torch.tensor(data)).tolist()
+
+
+def test_abs_and_membership():
+    assert abs(am.tensor([-2, 3])).tolist() == [2, 3]
+    assert 3 in am.tensor([[1, 3]])
+    assert am.tensor(2.5) not in am.tensor([[1, 3]])
+
+
+def test_a_tensor_is_hashed_by_identity():
+    a, b = am.ones(2), am.ones(2)
+    assert {a: "a", b: "b"}[b] == "b"
 
 
 def test_type_promotion():

@@ -51,6 +51,36 @@ lib.div(7, a + 1, rounding_mode=None, out=out)
 a.add(other=2, alpha=3)
 lib.Tensor.add(a, a)
 a.clone().copy_(3)
+a.scatter(1, i[:, :1] * 0, 7)
+a.scatter(1, index=i[:, :1] * 0, value=7)
+a.amax(dim=None)
+a.var(0)
+a.var(False)
+a.std(axis=1, unbiased=False, keepdims=True)
+a.max(1).values
+a.max(a.flip(0))
+lib.min(a, dim=0, out=(out, lib.empty(0, dtype=lib.int64))).indices
+a.sort(descending=True, stable=True)[1]
+lib.topk(a, k=2).values
+a.clamp(min=1)
+a.clamp(max=two)
+a.where(a > 2, 0.5)
+lib.where(a > 2, 1, 0)
+lib.where(a > 2, input=a, other=i)
+lib.where(a > 2)[1]
+a.nonzero()
+lib.nonzero(a, as_tuple=True)[1]
+lib.split(a, split_size_or_sections=[1, 2], dim=1)[1]
+lib.cat((a, i), axis=-1)
+a.repeat(2, 1)
+a.roll(1, 1)
+lib.pow(2, a)
+lib.linalg.vector_norm(x=a, ord=1, dim=1)
+lib.isclose(a, a + 1e-5)
+i.isclose(i + 1, rtol=0.3)
+lib.isclose(a / a, a / a, equal_nan=True)
+lib.isclose(1 / a, -1 / a, rtol=3)
+lib.tensor([lib.allclose(a, a + 1e-9), a.allclose(a + 1e-3), a.allclose(a + 1e-3, atol=0.1)])
 a.clone().fill_(two)
 a.reshape(3, 2)
 a.reshape(6)
@@ -119,6 +149,10 @@ lib.add(a, a, beta=1)
 lib.add(a, a, other=a)
 lib.add(a, a, alpha=a)
 lib.add(a, a, requires_grad=False)
+lib.allclose(a, i)
+lib.allclose(a, 1)
+lib.isclose(a, a, rtol=-1)
+lib.nonzero(a, out=out, as_tuple=True)
 lib.add(a, 2**70)
 a.add(a, out=out)
 a.reshape(3, 2.0)
@@ -246,9 +280,21 @@ def test_calls_keep_no_reference():
     assert [sys.getrefcount(item) for item in watched] == before
 
 
+@pytest.mark.parametrize("text", ["a.max(0)", "lib.min(a, 1)", "a.sort()", "a.topk(1)"])
+def test_values_and_indices_are_a_named_tuple(text):
+    result = evaluate(text, am)
+    values, indices = result
+    assert result.values is values
+    assert result.indices is indices
+    assert repr(result) == repr(evaluate(text, torch)).replace("torch", "aten_mini")
+    assert type(pickle.loads(pickle.dumps(result))) is type(result)
+    assert type(am.ops.aten.sort(values)) is tuple
+
+
 def test_public_names_are_pytorchs():
     own = {"Activity", "get_cpu_capability", "has_xnnpack"}
     pairs = [(am, torch), (am.Tensor, torch.Tensor), (am.nn.functional, torch.nn.functional)]
+    pairs += [(am.linalg, torch.linalg), (am.return_types, torch.return_types)]
     for ours, theirs in pairs:
         names = {name for name in dir(ours) if not name.startswith("_")} - own
         assert {name for name in names if not hasattr(theirs, name)} == set()

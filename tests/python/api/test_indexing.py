@@ -47,6 +47,70 @@ def test_assignment_is_pytorchs(key, is_number):
     assert mine.tolist() == other.tolist()
 
 
+arrays = st.sampled_from(
+    [[2, 0], [-1], [[0], [1]], [], [True, False, True], np.eye(3, dtype=bool), True, False]
+).map(lambda data: np.array(data, dtype=None if np.size(data) else np.int64))
+spellings = st.sampled_from([np.ndarray.tolist, np.copy, "tensor"])
+entries = st.tuples(arrays, spellings) | (indices | st.none()).map(lambda index: (index, None))
+advanced_runs = st.lists(entries, max_size=2)
+advanced_keys = st.tuples(advanced_runs, st.sampled_from([[], [(..., None)]]), advanced_runs)
+
+
+def spell(key, lib):
+    def entry(value, spelling):
+        if spelling is None:
+            return value
+        return lib.tensor(value) if spelling == "tensor" or value.ndim == 0 else spelling(value)
+
+    return tuple(entry(*pair) for run in key for pair in run)
+
+
+@seeded
+@given(advanced_keys)
+def test_advanced_indexing_is_pytorchs(key):
+    try:
+        expected = cube(torch)[spell(key, torch)]
+    except IndexError:
+        with pytest.raises(IndexError):
+            cube(am)[spell(key, am)]
+    else:
+        actual = cube(am)[spell(key, am)]
+        assert (actual.shape, actual.tolist()) == (expected.shape, expected.tolist())
+
+
+@seeded
+@given(advanced_keys, st.booleans())
+def test_advanced_assignment_is_pytorchs(key, is_number):
+    mine, other = cube(am), cube(torch)
+    try:
+        values = -other[spell(key, torch)][None]
+    except IndexError:
+        return
+    other[spell(key, torch)] = -1 if is_number else values
+    mine[spell(key, am)] = -1 if is_number else am.from_dlpack(values)
+    assert mine.tolist() == other.tolist()
+
+
+@pytest.mark.filterwarnings("ignore:Using a non-tuple")
+@pytest.mark.parametrize(
+    "key", [[1, 0], range(2), [[0, 1], [1, 2]], [slice(1), 0], (True, 0, True), (True, False)]
+)
+def test_other_spellings_of_an_advanced_index(key):
+    mine, other = cube(am)[key], cube(torch)[key]
+    assert (mine.shape, mine.tolist()) == (other.shape, other.tolist())
+
+
+def test_a_mask_selects_a_copy_and_updates_in_place():
+    a = am.arange(5)
+    a[a > 2].zero_()
+    a[a % 2 == 0] += 10
+    assert a.tolist() == [10, 1, 12, 3, 14]
+
+
+def test_a_meta_tensor_takes_a_list_of_positions():
+    assert am.empty(5, 7, device="meta")[:, [0, 3]].shape == (5, 2)
+
+
 @pytest.mark.parametrize("key", [True, False, np.int32(1), slice(np.int8(1), 2**80), (0, True)])
 def test_other_spellings_of_an_index(key):
     mine, other = cube(am)[key], cube(torch)[key]
@@ -75,8 +139,11 @@ def test_a_huge_step_takes_one_element():
         (slice(None, None, -1), ValueError),
         (slice(None, None, 0), ValueError),
         (slice(1.5), TypeError),
-        ([0, 1], NotImplementedError),
-        (am.tensor([0]), NotImplementedError),
+        ([0, 3], IndexError),
+        (([0, 1], [0, 1, 2]), IndexError),
+        (([0],) * 4, IndexError),
+        ([True, False], IndexError),
+        (am.tensor([0.0]), IndexError),
     ],
     ids=lambda value: str(value)[:24],
 )

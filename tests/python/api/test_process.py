@@ -160,6 +160,20 @@ def test_a_users_script_passes_mypy(tmp_path):
             a += torch.add(a, 2, out=torch.empty(a.shape))
             rows: int = scale(F.hardswish(a, inplace=True)).size(0) + a.shape[1:].numel()
             first, *_ = torch.from_dlpack(torch.ops.aten.add.Tensor(a, a)).split(1)
+
+            @torch.no_grad()
+            def classify(image: torch.Tensor, filters: torch.Tensor) -> list[int]:
+                x = F.interpolate(F.pad(image, (1, 1, 1, 1)), scale_factor=2, mode="bilinear")
+                x = F.max_pool2d(F.relu(F.group_norm(x, 2), inplace=True), 2).flatten(1)
+                x[(x < 0) | ~x.isfinite()] = torch.finfo(x.dtype).min
+                scores = F.softmax(torch.einsum("ij,jk", x, filters) @ filters, dim=-1)
+                return [int(i) for i in scores[:, [0, 2]].topk(1).indices]
+
+            with torch.inference_mode():
+                same: bool = torch.allclose(torch.linalg.vector_norm(a, dim=0), a.max(0).values)
+                values, positions = a.sort()
+                rows_found, columns_found = a.nonzero(as_tuple=True)
+            classify(a)  # type: ignore[call-arg]
             torch.add(a, "2")  # type: ignore[call-overload]
             a.missing()  # type: ignore[attr-defined]
         """)

@@ -88,7 +88,9 @@ class Call:
 
     @property
     def dtypes(self):
-        return {v.storage.dtype for v in leaves([*self.arguments.values()]) if isinstance(v, Saved)}
+        values = leaves([*self.arguments.values()])
+        named = {value for value in values if isinstance(value, torch.dtype)}
+        return named | {value.storage.dtype for value in values if isinstance(value, Saved)}
 
     def _run(self, function, copy_storage, convert):
         copies = {}
@@ -110,13 +112,17 @@ class Call:
                 return Outcome([], error.with_traceback(None))
 
     def on_pytorch(self, widen=False):
-        """With `widen`, floating tensors become float64 first."""
+        """With `widen`, floating tensors and dtypes become float64 first."""
 
         def copy(storage):
             dtype = torch.float64 if widen and storage.is_floating_point() else storage.dtype
             return storage.to(dtype, copy=True)
 
-        return self._run(self.overload, copy, lambda value: value)
+        def convert(value):
+            is_floating = isinstance(value, torch.dtype) and value.is_floating_point
+            return torch.float64 if widen and is_floating else value
+
+        return self._run(self.overload, copy, convert)
 
     def on(self, device, fill=None):
         """On one of our devices. A `fill` replaces every element of every tensor."""

@@ -1,8 +1,7 @@
 """Meta answers as a real device does: in shape, dtype, strides and refusals."""
 
 import pytest
-from optable.differences import expectation
-from optable.running import outputs_for, run
+from optable.checks import check_meta
 from optable.samples import ALL_DTYPES
 from optable.table import for_overloads
 from optable.tensors import LAYOUTS
@@ -12,25 +11,11 @@ import aten_mini
 upsample = aten_mini.ops.aten.upsample_nearest1d
 
 
-def describe(outcome):
-    if outcome.error:
-        return type(outcome.error), str(outcome.error)
-    return [(r.shape, r.dtype, r.stride(), r.storage_offset()) for r in outcome.results]
-
-
 @for_overloads()
 def test_agrees_with_a_real_device(overload, device):
     for case in [*overload.cases(ALL_DTYPES[:1]), *overload.cases(ALL_DTYPES[1:], LAYOUTS[:1])]:
-        expected = expectation(case) if overload.outs else None
-        real, meta = (
-            run(case, where, [out.tensor for out in outputs_for(case, expected, where)])
-            for where in (device, "meta")
-        )
         with case.named_on_failure():
-            if overload.op.reads_values and "Meta" in str(meta.error):
-                continue
-            assert describe(meta) == describe(real)
-            assert meta.error or all(result.is_meta for result in meta.results)
+            check_meta(case, device)
 
 
 def test_takes_sizes_that_no_memory_holds():

@@ -1,62 +1,8 @@
 """Every schema against PyTorch, in every dtype and layout."""
 
 import torch
-from optable.differences import expectation
-from optable.running import assert_results, outputs_for, run, significant_strides
+from optable.checks import check
 from optable.table import for_overloads
-
-
-def assert_geometry(overload, actual, expected):
-    """Views agree in every stride and in their offset; new tensors where it matters."""
-    for mine, wanted in zip(actual.results, expected.results, strict=True):
-        if not isinstance(wanted, torch.Tensor):
-            continue
-        assert significant_strides(mine) == significant_strides(wanted)
-        if overload.is_view or overload.changes_geometry:
-            assert (mine.stride(), mine.storage_offset()) == (
-                wanted.stride(),
-                wanted.storage_offset(),
-            )
-
-
-def shares_memory(result, operand):
-    start = operand.storage.data_ptr()
-    return start <= result.data_ptr() < start + operand.storage.nbytes
-
-
-def assert_sharing(actual, expected):
-    for mine, wanted in zip(actual.results, expected.results, strict=True):
-        if isinstance(wanted, torch.Tensor) and wanted.numel() > 0:
-            for name, operand in actual.operands.items():
-                assert shares_memory(mine, operand) == shares_memory(
-                    wanted, expected.operands[name]
-                )
-
-
-def check(case, device):
-    overload = case.overload
-    expected = expectation(case)
-    outs = outputs_for(case, expected, device)
-    actual = run(case, device, [out.tensor for out in outs])
-    if expected.error:
-        assert isinstance(actual.error, type(expected.error)), (actual.error, expected.error)
-        assert str(actual.error).startswith(f"{overload.name}: ")
-        assert all(operand.is_unchanged() for operand in [*actual.operands.values(), *outs])
-        return
-    assert actual.error is None, actual.error
-    assert_results(overload, actual.results, expected.results)
-
-    inputs = list(actual.operands.values())
-    written = [inputs.pop(0)] if overload.is_inplace else outs
-    assert all(operand.is_unchanged() for operand in inputs)
-    for result, operand in zip(actual.results, written, strict=False):
-        assert result is operand.tensor
-        assert overload.changes_geometry or operand.has_its_geometry()
-        assert overload.changes_geometry or operand.has_intact_gaps()
-    if not outs:
-        assert_geometry(overload, actual, expected)
-    if not written:
-        assert_sharing(actual, expected)
 
 
 @for_overloads()

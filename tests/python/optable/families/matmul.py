@@ -1,0 +1,98 @@
+import math
+
+import torch
+
+from ..samples import EXACT, OTHER_EXACT, Call, Op, T
+
+# Rows, depth and columns: tiles with edges, vectors, and nothing to sum or to write.
+SIZES = [(4, 4, 4), (19, 23, 37), (1, 67, 35), (35, 67, 1), (3, 0, 2), (0, 3, 2)]
+NANS = T(3, 5, dtype=torch.float32, values=[math.nan])
+SMALL = [0.5, -1, 0.25, 0, 1, -0.75, 0.125, 2, -0.5, 1.5, -0.25]
+
+
+def left(*shape):
+    return T(*shape, values=EXACT)
+
+
+def right(*shape):
+    return T(*shape, values=OTHER_EXACT)
+
+
+def factors(batch, rows, depth, columns):
+    return left(*batch, rows, depth), right(*batch, depth, columns)
+
+
+def product(*batch):
+    samples = [Call(*factors(batch, *sizes)) for sizes in SIZES]
+    samples += [Call(left(*batch, 3, 4), right(*batch, 5, 3)), Call(left(4), right(4))]
+    samples += [Call(left(*batch, 3, 4), T(*batch, 4, 3, dtype=torch.float64, values=EXACT))]
+    return Op(samples, [Call(*factors(batch, 131, 300, 97))], rounds=True)
+
+
+def product_and_sum(*batch):
+    pair = factors(batch, 3, 4, 5)
+    samples = [
+        *(Call(left(*batch, m, n), *factors(batch, m, k, n)) for m, k, n in SIZES),
+        *(Call(left(*shape), *pair, beta=2, alpha=3) for shape in [(5,), (3, 1), (), (4,)]),
+        Call(NANS, *pair, beta=0),
+    ]
+    return Op(samples, [Call(left(97), *factors(batch, 131, 300, 97))], rounds=True)
+
+
+def attention(queries, keys, *rest, heads=2, **options):
+    shapes = [(2, 4, queries, 8), (2, heads, keys, 8), (2, heads, keys, 5)]
+    query, key, value = (T(*shape, values=SMALL) for shape in shapes)
+    return Call(query, key, value, *rest, **options)
+
+
+OPERATORS = {
+    "mm": product(),
+    "bmm": product(3),
+    "addmm": product_and_sum(),
+    "baddbmm": product_and_sum(2),
+    "matmul": Op(
+        [
+            Call(left(*a), right(*b))
+            for a, b in [
+                *(((5,), (5,)), ((3, 5), (5,)), ((5,), (5, 3)), ((3, 3), (3, 3))),
+                *(((2, 3, 5), (5, 4)), ((3, 5), (2, 5, 4)), ((5,), (2, 5, 4)), ((2, 3, 5), (5,))),
+                *(((2, 1, 3, 5), (3, 5, 4)), ((0, 3, 5), (5, 4)), ((2, 3, 5), (3, 5, 4))),
+                *(((), (3,)), ((3,), (4,))),
+            ]
+        ],
+        rounds=True,
+    ),
+    "linear": Op(
+        [
+            *(Call(left(*shape), right(7, 5), left(7)) for shape in [(3, 5), (2, 3, 5), (5,)]),
+            *(Call(left(*shape), right(7, 5)) for shape in [(2, 3, 5), (0, 5), (3, 4)]),
+            Call(left(3, 5), right(5)),
+        ],
+        rounds=True,
+    ),
+    "einsum": Op(
+        [
+            Call("ij,jk->ik", factors((), 3, 4, 5)),
+            Call("...ij, ...jk", factors((2,), 3, 4, 5)),
+            Call("bhqd,bhkd->bqkh", [left(2, 3, 4, 5), right(1, 3, 2, 5)]),
+            Call("i,j,k->kij", [left(2), right(3), left(4)]),
+            *(Call(equation, [left(4, 4)]) for equation in ("ii", "ii->i", "ji", "ij->k", "i")),
+            Call("ij,jk", [left(3, 4), right(5, 3)]),
+        ],
+        rounds=True,
+    ),
+    "scaled_dot_product_attention": Op(
+        [
+            attention(7, 67, heads=4),
+            attention(19, 7, heads=4, is_causal=True),
+            attention(7, 19, T(7, 19, dtype=torch.bool), heads=4, scale=0.5),
+            attention(7, 19, T(2, 1, 7, 19, values=SMALL), enable_gqa=True),
+            attention(2, 2, T(2, 2, dtype=torch.bool, values=[0, 0, 1, 0]), heads=4),
+            attention(0, 3, heads=4),
+            attention(7, 19),
+            Call(*[T(5, 8, values=SMALL)] * 3),
+        ],
+        [attention(300, 523, enable_gqa=True, is_causal=True)],
+        rounds=True,
+    ),
+}
