@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
+from optable.tensors import to_torch
 
 from .comparison import Disagreement
 
@@ -23,6 +24,15 @@ class Known:
 
 def _in_16_bits(disagreement):
     return bool(disagreement.call.dtypes & {torch.float16, torch.bfloat16})
+
+
+def _differs_only_in_ties(disagreement):
+    """The values agree, since the indices come second; and our indices lead to those values."""
+    arguments = disagreement.call.arguments
+    input = arguments["self"].storage.as_strided(*arguments["self"].geometry)
+    values, indices = map(to_torch, disagreement.ours.results)
+    picked = input.gather(arguments.get("dim", -1), indices)
+    return disagreement.detail.startswith("result 1") and torch.equal(picked, values)
 
 
 KNOWN = [
@@ -45,6 +55,24 @@ KNOWN = [
         "",
         "values",
         lambda d: _in_16_bits(d) and d.is_as_accurate,
+    ),
+    Known(
+        "the order of equal elements is unspecified, and ours is always the stable one",
+        r"sort\.default|topk",
+        "values",
+        _differs_only_in_ties,
+    ),
+    Known(
+        "training modes that change the result are not supported",
+        "",
+        "refuses",
+        lambda d: isinstance(d.ours.error, NotImplementedError) and "training" in d.detail,
+    ),
+    Known(
+        "an index or a dimension out of range is an IndexError in every operator",
+        "gather|scatter|narrow_copy",
+        "exception",
+        lambda d: isinstance(d.ours.error, IndexError),
     ),
 ]
 

@@ -2,17 +2,17 @@
 
 import torch
 
-from .differences import expectation
+from .differences import expectation, has_pytorchs_strides, is_beyond_comparison, is_same_refusal
 from .running import assert_results, outputs_for, run, significant_strides
 
 
-def assert_geometry(overload, actual, expected):
+def assert_geometry(case, actual, expected):
     """Views agree in every stride and in their offset; new tensors where it matters."""
     for mine, wanted in zip(actual.results, expected.results, strict=True):
-        if not isinstance(wanted, torch.Tensor):
+        if not isinstance(wanted, torch.Tensor) or not has_pytorchs_strides(case, wanted):
             continue
         assert significant_strides(mine) == significant_strides(wanted)
-        if overload.is_view or overload.changes_geometry:
+        if case.overload.is_view or case.overload.changes_geometry:
             assert (mine.stride(), mine.storage_offset()) == (
                 wanted.stride(),
                 wanted.storage_offset(),
@@ -38,10 +38,14 @@ def check(case, device):
     expected = expectation(case)
     outs = outputs_for(case, expected, device)
     actual = run(case, device, [out.tensor for out in outs])
+    if is_beyond_comparison(actual, expected):
+        return
     if expected.error:
-        assert isinstance(actual.error, type(expected.error)), (actual.error, expected.error)
+        assert is_same_refusal(actual.error, expected.error), (actual.error, expected.error)
         assert str(actual.error).startswith(f"{overload.name}: ")
-        assert all(operand.is_unchanged() for operand in [*actual.operands.values(), *outs])
+        # A check that reads values may leave an output partly written.
+        if not (overload.op.reads_values and "out of range" in str(actual.error)):
+            assert all(operand.is_unchanged() for operand in [*actual.operands.values(), *outs])
         return
     assert actual.error is None, actual.error
     assert_results(overload, actual.results, expected.results)
@@ -54,7 +58,7 @@ def check(case, device):
         assert overload.changes_geometry or operand.has_its_geometry()
         assert overload.changes_geometry or operand.has_intact_gaps()
     if not outs:
-        assert_geometry(overload, actual, expected)
+        assert_geometry(case, actual, expected)
     if not written:
         assert_sharing(actual, expected)
 

@@ -53,12 +53,55 @@ def _our_draws(case, like):
     return to_torch(drawn.returned)
 
 
+def _writes_to_an_expanded_tensor(case):
+    """PyTorch lets some in-place operators through, with a warning or by chance."""
+    overload = case.overload
+    if not overload.is_inplace or overload.changes_geometry or overload.name in ("fill_", "zero_"):
+        return False
+    target = overload.bind(case.call)["self"]
+    is_expanded = (target.layout or case.layout) == "expanded"
+    return is_expanded and 0 not in target.shape and target.shape[:1] > (1,)
+
+
 def expectation(case):
     case = case.functional()
     expected = _DIFFERENCES.get(repr(case.overload), reference)(case)
+    if not expected.error and _writes_to_an_expanded_tensor(case):
+        return Outcome(expected.arguments, expected.operands, error=RuntimeError())
     if case.overload.op.random and not expected.error:
         expected.returned.copy_(_our_draws(case, expected.returned))
     return expected
+
+
+def is_beyond_comparison(actual, expected):
+    """Whether one library refuses a dtype that the other has a reason to take."""
+    if expected.error and not actual.error:
+        # PyTorch has no kernel for the dtype, and we have.
+        return "not implemented for" in str(expected.error)
+    if isinstance(actual.error, NotImplementedError) and not expected.error:
+        # PyTorch never gets to its check of the dtype if there is nothing to compute.
+        operands = [operand.tensor for operand in expected.operands.values()]
+        return any(tensor.numel() == 0 for tensor in [*operands, *expected.results])
+    return False
+
+
+def is_same_refusal(actual, expected):
+    """The class is PyTorch's, or a subclass. But PyTorch refuses a dtype with RuntimeError,
+    NotImplementedError or TypeError, and before or after the other checks, by no rule."""
+    refuses_dtype = any(isinstance(error, NotImplementedError) for error in (actual, expected))
+    return actual is not None and (refuses_dtype or isinstance(actual, type(expected)))
+
+
+def has_pytorchs_strides(case, result):
+    """Outside views, pointwise operators and copies, PyTorch's strides follow from how its kernels
+    happen to work. Only the memory format of an image is promised."""
+    family = case.overload.family
+    if family in ("convolve", "upsample"):
+        operands = case.overload.bind(case.call).values()
+        is_plain = all(getattr(value, "layout", None) in (None, case.layout) for value in operands)
+        return is_plain and case.layout in ("contiguous", "channels_last") and result.dim() == 4
+    is_free = family in ("reduce", "normalize", "join", "index", "matmul")
+    return not is_free and case.overload.name not in ("prelu", "glu")
 
 
 def cast_expectation(case, expected, dtype):

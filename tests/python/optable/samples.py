@@ -25,7 +25,8 @@ class T:
         self.values = values if isinstance(values, str) else tuple(values)
 
     def __repr__(self):
-        extras = [self.dtype, self.layout, self.values if self.values != "any" else None]
+        values = self.values if isinstance(self.values, str) else f"[{self.values[0]}, ...]"
+        extras = [self.dtype, self.layout, values if values != "any" else None]
         return f"T({', '.join(map(str, [*self.shape, *filter(None, extras)]))})"
 
 

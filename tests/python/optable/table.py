@@ -17,11 +17,11 @@ from . import families
 from .samples import ALL_DTYPES, DEVICE, DTYPE, Call, T
 from .tensors import LAYOUTS, Operand, ours
 
-OPERATORS = {
-    name: op
+_FAMILIES = {
+    module.name: importlib.import_module(f"{families.__name__}.{module.name}").OPERATORS
     for module in pkgutil.iter_modules(families.__path__)
-    for name, op in importlib.import_module(f"{families.__name__}.{module.name}").OPERATORS.items()
 }
+OPERATORS = {name: op for family in _FAMILIES.values() for name, op in family.items()}
 
 torch.set_num_threads(1)  # the idle threads of the reference would spin beside ours
 
@@ -73,6 +73,7 @@ class Overload:
         self.changes_geometry = torch.Tag.inplace_view in self.tags
         base = re.sub(r"^(__)i|(?<!_)_$", r"\1", name) if self.is_inplace else name
         self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))
+        self.family = next((key for key, family in _FAMILIES.items() if base in family), None)
         self.bind = functools.cache(self._bind)
         self.out_names = [a.name for a in self.outs]
         self.has_list_output = any(a.type.kind() == "ListType" for a in self.outs)

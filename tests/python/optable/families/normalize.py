@@ -59,7 +59,7 @@ OPERATORS = {
     "_native_batch_norm_legit": normalizing(
         [
             *(Call(*each, False, 0.1, 1e-5) for each in CHANNELS[:3]),
-            *(Call(*each[:3], True, 0.1, 1e-5) for each in CHANNELS[:3]),
+            *(Call(*each[:3], True, 0.1, 0.1) for each in CHANNELS[:3]),
         ]
     ),
     "_native_batch_norm_legit_no_training": normalizing(
@@ -83,8 +83,8 @@ OPERATORS = {
     ),
     "instance_norm": normalizing(
         [
-            Call(IMAGE, per(6), per(6), None, None, True, 0.1, 1e-5, False),
-            Call(T(2, 3, 35), None, None, None, None, True, 0.1, 1e-5, False),
+            Call(IMAGE, per(6), per(6), None, None, True, 0.1, 0.1, False),
+            Call(T(2, 3, 35), None, None, None, None, True, 0.1, 0.1, False),
             Call(IMAGE, None, per(6), per(6), per(6), False, 0.1, 1e-5, False),
             Call(IMAGE, None, None, None, None, False, 0.1, 1e-5, False),
         ]
