@@ -29,6 +29,7 @@ struct Places {
 };
 
 /// Adds `index` times the stride of `dim` to the contiguous `offsets`, to which it broadcasts.
+template <class E>
 void add_offsets(const TensorBase& offsets, const TensorBase& index, const TensorBase& target,
                  int64_t dim, bool counts_from_end) {
   const int64_t size = target.dim() > 0 ? target.size(dim) : 1;
@@ -43,8 +44,8 @@ void add_offsets(const TensorBase& offsets, const TensorBase& index, const Tenso
     for (int64_t i = 0, n = run.length; i < n; ++i, source += step) {
       const int64_t given = *reinterpret_cast<const int64_t*>(source);
       const int64_t position = given < 0 && counts_from_end ? given + size : given;
-      check<IndexError>(position >= 0 && position < size, "index ", given,
-                        " is out of range for dimension ", dim, " with size ", size);
+      check<E>(position >= 0 && position < size, "index ", given, " is out of range for dimension ",
+               dim, " with size ", size);
       offset[i] += position * stride;
     }
   });
@@ -61,7 +62,8 @@ Places places_along(const TensorBase& target, int64_t dim, const TensorBase& ind
                     bool is_vector) {
   const int64_t d = wrap_dim(dim, target.dim());
   const TensorBase offsets = zero_offsets(index.sizes());
-  add_offsets(offsets, index, target, d, false);
+  // PyTorch raises the one for slices, and the other for single elements.
+  (is_vector ? add_offsets<IndexError> : add_offsets<Error>)(offsets, index, target, d, false);
   DimVector strides = target.dim() > 0 ? DimVector(target.strides()) : DimVector{0};
   DimVector shape(is_vector ? target.sizes() : index.sizes());
   DimVector offset_strides(is_vector ? IntArrayRef() : offsets.strides());
@@ -79,7 +81,8 @@ Places places_along(const TensorBase& target, int64_t dim, const TensorBase& ind
 Places places_of(const TensorBase& target, TensorBaseList indices, IntArrayRef dims) {
   const Selection selection(target, indices, dims);
   const TensorBase offsets = zero_offsets(selection.index_shape);
-  for (size_t i = 0; i < dims.size(); ++i) add_offsets(offsets, indices[i], target, dims[i], true);
+  for (size_t i = 0; i < dims.size(); ++i)
+    add_offsets<IndexError>(offsets, indices[i], target, dims[i], true);
   const DimVector strides = selection.around(target.strides(), DimVector(offsets.sizes().size()));
   const DimVector offset_strides =
       selection.around(DimVector(target.sizes().size()), offsets.strides());
