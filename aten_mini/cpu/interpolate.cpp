@@ -1,3 +1,4 @@
+#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/stencil.h>
 #include <aten_mini/native/upsample_bicubic2d.h>
 #include <aten_mini/native/upsample_bilinear2d.h>
@@ -75,10 +76,62 @@ class InterpolationTaps : public Taps {
   int64_t last_;
 };
 
+/// PyTorch resamples uint8 in fixed point: the taps of one input are merged, and the weights
+/// rounded to as many bits as leave the largest inside an int16.
+class FixedPointTaps : public Taps {
+ public:
+  FixedPointTaps(const Taps& exact, int64_t outputs) : Taps(outputs, checked_mul(outputs, 4)) {
+    const auto for_each_merged = [&](int64_t output, auto use) {
+      const TapRange range = exact.ranges()[output];
+      double weight = 0;
+      for (const Tap* tap = range.begin; tap != range.end; ++tap) {
+        weight += tap->weight;
+        if (tap + 1 == range.end || tap[1].input != tap->input)
+          use(tap->input, std::exchange(weight, 0));
+      }
+    };
+    double largest = 0;
+    for (int64_t i = 0; i < outputs; ++i) {
+      for_each_merged(i,
+                      [&](int64_t, double weight) { largest = __builtin_fmax(largest, weight); });
+    }
+    double unit = 1;
+    while (unit < 0x1p22 && __builtin_round(largest * 2 * unit) <= INT16_MAX) unit *= 2;
+    for (int64_t i = 0; i < outputs; ++i) {
+      for_each_merged(i, [&](int64_t input, double weight) {
+        add(input, __builtin_round(weight * unit) / unit);
+      });
+      finish();
+    }
+  }
+};
+
+/// Along the width and then the height, with a rounding after each.
+void interpolate_bytes(Method method, const TensorBase& self, bool align_corners,
+                       std::optional<double> scales_h, std::optional<double> scales_w,
+                       const TensorBase& out) {
+  const auto taps = [&](int64_t inputs, int64_t outputs, std::optional<double> scale) {
+    return FixedPointTaps(InterpolationTaps(inputs == outputs ? Method::Linear : method, inputs,
+                                            outputs, align_corners, scale, kDouble),
+                          outputs);
+  };
+  const int64_t height = self.size(2);
+  const int64_t width = out.size(3);
+  const TensorBase wide =
+      allocate_contiguous({self.size(0), self.size(1), height, width}, kByte, kCPU);
+  run_stencil({StencilKind::ByteSum, self, wide, taps(height, height, {}),
+               taps(self.size(3), width, scales_w)});
+  run_stencil({StencilKind::ByteSum, wide, out, taps(height, out.size(2), scales_h),
+               taps(width, width, {})});
+}
+
 void interpolate(Method method, const TensorBase& self, bool align_corners,
                  std::optional<double> scales_h, std::optional<double> scales_w,
                  const TensorBase& out) {
   if (out.numel() == 0) return;
+  if (self.dtype() == kByte && method != Method::Nearest) {
+    return interpolate_bytes(method, self, align_corners, scales_h, scales_w, out);
+  }
   const auto taps = [&](int64_t dim, std::optional<double> scale) {
     return InterpolationTaps(method, self.size(dim), out.size(dim), align_corners, scale,
                              self.dtype());

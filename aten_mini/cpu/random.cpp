@@ -72,19 +72,33 @@ void for_each_tile(const LoopNest& nest, int operand, char* data, int64_t first,
   }
 }
 
+/// A whole chunk of an operand where it lies, if that is dense Ts; else null.
 template <class T>
-void read_parameter(const RandomOperatorBase& op, int index, int64_t first, int64_t count, T* to) {
+T* chunk_in_place(const LoopNest& nest, int operand, const TensorBase& tensor, int64_t first,
+                  int64_t count) {
+  const bool is_dense = nest.depth == 1 && nest.loops[0].strides[operand] == sizeof(T);
+  if (!is_dense || count != kChunk || tensor.dtype() != dtype_of<T>) return nullptr;
+  return reinterpret_cast<T*>(tensor.raw_data()) + first;
+}
+
+/// A chunk of a parameter, in place or in `room`, and padded for the vector loops.
+template <class T>
+const T* read_parameter(const RandomOperatorBase& op, int index, int64_t first, int64_t count,
+                        T* room) {
   const RandomOperatorBase::Parameter& parameter = op.parameter(index);
-  if (parameter.tensor == nullptr) {
-    const auto value = static_cast<T>(parameter.value);
-    for (int64_t i = 0; i < count; ++i) to[i] = value;
-    return;
-  }
-  const detail::Conversion convert(parameter.tensor->dtype(), dtype_of<T>, dtype_of<T>);
-  for_each_tile(op.loops(), parameter.operand, parameter.tensor->raw_data(), first, count,
+  const TensorBase* tensor = parameter.tensor;
+  const auto value = static_cast<T>(parameter.value);
+  const int64_t padded = (count + detail::kRandomWordStep - 1) & -detail::kRandomWordStep;
+  for (int64_t i = tensor == nullptr ? 0 : count; i < padded; ++i) room[i] = value;
+  if (tensor == nullptr) return room;
+  if (const T* own = chunk_in_place<T>(op.loops(), parameter.operand, *tensor, first, count))
+    return own;
+  const detail::Conversion convert(tensor->dtype(), dtype_of<T>, dtype_of<T>);
+  for_each_tile(op.loops(), parameter.operand, tensor->raw_data(), first, count,
                 [&](const Tile& tile, Extent extent, int64_t done) {
-                  convert(Tile::packed(to + done, extent.width, sizeof(T)), tile, extent);
+                  convert(Tile::packed(room + done, extent.width, sizeof(T)), tile, extent);
                 });
+  return room;
 }
 
 /// Fills the output with Ts that `make(values, first, count, words)` works out.
@@ -93,6 +107,8 @@ void write_samples(const RandomOperatorBase& op, int64_t words_each, int64_t gro
   const TensorBase& output = op.output();
   const detail::Conversion convert(dtype_of<T>, dtype_of<T>, output.dtype());
   const auto write = [&](int64_t first, int64_t count, const uint32_t* words) {
+    if (T* own = chunk_in_place<T>(op.loops(), 0, output, first, count))
+      return make(own, first, count, words);
     alignas(64) T values[kChunk];
     make(values, first, count, words);
     for_each_tile(op.loops(), 0, output.raw_data(), first, count,
@@ -120,31 +136,27 @@ template <class T>
 void sample_normal(const RandomOperatorBase& op) {
   constexpr int64_t kPairWords = Normal<T>::kWords;
   const auto make = [&](T* values, int64_t first, int64_t count, const uint32_t* words) {
+    alignas(64) T room[2][kChunk];
+    const T* mean = read_parameter(op, 0, first, count, room[0]);
+    const T* std = read_parameter(op, 1, first, count, room[1]);
     if constexpr (std::is_same_v<T, float>) {
-      random_loops().standard_normal(values, words, count);
+      check_deviation(random_loops().normal(values, words, mean, std, count));
     } else {
-      for (int64_t i = 0; i < count; i += 2) {
-        Normal<T>::standard_pair(words + i / 2 * kPairWords, values[i], values[i + 1]);
+      T pair[2] = {};
+      for (int64_t i = 0; i < count; ++i) {
+        if (i % 2 == 0) Normal<T>::standard_pair(words + i / 2 * kPairWords, pair[0], pair[1]);
+        check_deviation(std[i]);
+        values[i] = mean[i] + std[i] * pair[i % 2];
       }
     }
-    T mean[kChunk];
-    T std[kChunk];
-    read_parameter(op, 0, first, count, mean);
-    read_parameter(op, 1, first, count, std);
-    int invalid = 0;
-    for (int64_t i = 0; i < count; ++i) {
-      invalid |= std[i] >= 0 ? 0 : 1;
-      values[i] = mean[i] + std[i] * values[i];
-    }
-    for (int64_t i = 0; invalid != 0 && i < count; ++i) check_deviation(std[i]);
   };
   write_samples<T>(op, kPairWords / 2, kPairWords, make);
 }
 
 void sample_bernoulli(const RandomOperatorBase& op) {
   const auto make = [&](bool* values, int64_t first, int64_t count, const uint32_t* words) {
-    double p[kChunk];
-    read_parameter(op, 0, first, count, p);
+    double room[kChunk];
+    const double* p = read_parameter(op, 0, first, count, room);
     for (int64_t i = 0; i < count; ++i) {
       if (!(p[i] >= 0 && p[i] <= 1)) check_probability(p[i]);
       values[i] = Bernoulli::trial(words + i * Bernoulli::kWords, p[i]);

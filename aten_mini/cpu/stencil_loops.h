@@ -40,11 +40,17 @@ struct StencilRow {
 
 using StencilLoop = void (*)(const StencilRow& row);
 
-enum class StencilKind : uint8_t { WeightedSum, Depthwise, Maximum };
+enum class StencilKind : uint8_t {
+  WeightedSum,
+  Depthwise,
+  Maximum,
+  /// A weighted sum that is rounded to the nearest uint8, halves up.
+  ByteSum,
+};
 
 struct StencilLoops {
   /// By kind, and for float, double and (only the maximum) int64.
-  StencilLoop by_kind[3][3];
+  StencilLoop by_kind[4][3];
   int64_t vector_bytes;
 };
 

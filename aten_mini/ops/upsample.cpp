@@ -54,13 +54,13 @@ void upsample_linear1d_meta::meta(const TensorBase& self, IntArrayRef output_siz
 void upsample_bilinear2d_meta::meta(const TensorBase& self, IntArrayRef output_size,
                                     bool /*align_corners*/, std::optional<double> /*scales_h*/,
                                     std::optional<double> /*scales_w*/) {
-  declare_resampled(*this, self, output_size, 2, Dtypes::Floating);
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
 }
 
 void upsample_bicubic2d_meta::meta(const TensorBase& self, IntArrayRef output_size,
                                    bool /*align_corners*/, std::optional<double> /*scales_h*/,
                                    std::optional<double> /*scales_w*/) {
-  declare_resampled(*this, self, output_size, 2, Dtypes::Floating);
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
 }
 
 auto upsample_nearest1d_backward_meta::meta(const TensorBase& grad_output, IntArrayRef output_size,

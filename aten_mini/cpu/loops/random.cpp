@@ -106,7 +106,14 @@ AT_INLINE Floats radius(Floats u) {
   return sqrt(fma(to_floats(exponent), Floats(-2 * 0.69314718055994531), of_m));
 }
 
-void standard_normal(float* values, const uint32_t* words, int64_t count) {
+float normal(float* values, const uint32_t* words, const float* mean, const float* std,
+             int64_t count) {
+  Floats invalid(0);
+  const auto store = [&](int64_t i, Words standard) AT_INLINE_LAMBDA {
+    const Floats deviation = Floats::load(std + i);
+    invalid = select(deviation >= Floats(0), invalid, deviation);
+    fma(Floats(native::Floats(standard)), deviation, Floats::load(mean + i)).store(values + i);
+  };
   constexpr std::make_index_sequence<kLanes> kAll;
   for (int64_t i = 0; i < count; i += 2 * kLanes) {
     const auto front = native::load<Words>(words + i);
@@ -128,16 +135,20 @@ void standard_normal(float* values, const uint32_t* words, int64_t count) {
     };
     const Words first = signed_by(select(is_odd, sine, cosine), quarters + 1);
     const Words second = signed_by(select(is_odd, cosine, sine), quarters);
-    native::store(values + i, interleave<0>(first, second, kAll));
-    native::store(values + i + kLanes, interleave<1>(first, second, kAll));
+    store(i, interleave<0>(first, second, kAll));
+    store(i + kLanes, interleave<1>(first, second, kAll));
   }
+  for (int lane = 0; lane < kLanes; ++lane) {
+    if (invalid[lane] != 0) return invalid[lane];
+  }
+  return 0;
 }
 
 }  // namespace
 }  // namespace cpu::inline AT_CPU_NAMESPACE
 
 template <>
-constinit const detail::RandomLoops detail::RandomKernel<cpu::kTarget>::loops = {
-    cpu::philox, cpu::standard_normal};
+constinit const detail::RandomLoops detail::RandomKernel<cpu::kTarget>::loops = {cpu::philox,
+                                                                                 cpu::normal};
 
 }  // namespace at::inline mini

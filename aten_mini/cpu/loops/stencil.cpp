@@ -31,7 +31,7 @@ AT_INLINE void for_each_vector(const StencilRow& row, F pixel) {
   }
 }
 
-template <class T>
+template <class T, bool RoundsToBytes = false>
 void weighted_sum(const StencilRow& row) {
   using V = Vec<T>;
   const TapRange rows = row.rows;
@@ -46,6 +46,7 @@ void weighted_sum(const StencilRow& row) {
         line = fma(read(y, x), weight(x), line);
       total = fma(line, weight(y), total);
     }
+    if constexpr (RoundsToBytes) return clamp(floor(total + V(0.5)), V(0), V(255));
     const double divisor = rows.divisor * columns.divisor;
     return divisor == 1 ? total : total / V(divisor);
   });
@@ -103,7 +104,8 @@ template <>
 constinit const detail::StencilLoops detail::StencilKernel<cpu::kTarget>::loops = {
     {{cpu::weighted_sum<float>, cpu::weighted_sum<double>},
      {cpu::depthwise<float>, cpu::depthwise<double>},
-     {cpu::window_maximum<float>, cpu::window_maximum<double>, cpu::window_maximum<int64_t>}},
+     {cpu::window_maximum<float>, cpu::window_maximum<double>, cpu::window_maximum<int64_t>},
+     {nullptr, cpu::weighted_sum<double, true>}},
     cpu::kVectorBytes};
 
 }  // namespace at::inline mini
