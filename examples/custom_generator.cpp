@@ -16,7 +16,7 @@ int main() try {
   std::cout << at::normal(at::arange(3, at::kDouble), 0.1, generator) << '\n';
 
   // The distributions also work on an engine alone.
-  std::mt19937_64 engine(42);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 engine(42);
   std::cout << at::distribution::UniformInteger(0, 100)(engine) << '\n';
 } catch (const at::Error& error) {
   std::cerr << error.what() << '\n';

@@ -17,6 +17,7 @@ concept Operand = TensorLike<T> || std::is_convertible_v<T, Scalar>;
 template <class A, class B>
 concept Operands = Operand<A> && Operand<B> && (TensorLike<A> || TensorLike<B>);
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): used within one expression
 inline const Tensor& as_tensor(const Tensor& tensor) { return tensor; }
 inline Tensor as_tensor(const Scalar& number) { return Tensor(wrapped_number(number)); }
 

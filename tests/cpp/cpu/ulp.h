@@ -8,6 +8,7 @@ namespace helpers {
 /// one is NaN, or if they are zeros of different signs.
 double ulps_between(float got, double exact);
 
+/// The largest error so far, to within 0.002 ulp.
 struct WorstError {
   void update(const float* arguments, const float* results, int64_t count, double (*exact)(double));
 

@@ -204,7 +204,7 @@ TEST(CustomGenerator, IsRefusedUntilItIsRegistered) {
 TEST(CustomGenerator, GivesWhatTheTemplatesGiveOnItsEngine) {
   const auto registration = at::register_generators<Twister>();
   const at::Generator generator = at::make_generator<Twister>(3);
-  std::mt19937_64 engine(3);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 engine(3);
   for (const double x : values(at::empty({700}, at::kDouble).uniform_(2, 5, generator))) {
     ASSERT_EQ(x, Uniform<double>(2, 5)(engine));
   }
