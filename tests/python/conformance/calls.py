@@ -1,7 +1,6 @@
 """Records the overloads that PyTorch dispatches, and makes the same call in either library."""
 
 import contextlib
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -102,14 +101,13 @@ class Call:
                 copies[id(value.storage)] = copy_storage(value.storage)
             return copies[id(value.storage)].as_strided(*value.geometry)
 
-        arguments = {name: _mapped(restore, value) for name, value in self.arguments.items()}
-        written = [arguments.get(a.name) for a in self.overload._schema.arguments if a.is_write]
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            try:
-                return Outcome(leaves([function(**arguments), written]))
-            except (RuntimeError, IndexError, ValueError, TypeError) as error:
-                return Outcome([], error.with_traceback(None))
+        written = [a.name for a in self.overload._schema.arguments if a.is_write]
+        try:
+            arguments = {name: _mapped(restore, value) for name, value in self.arguments.items()}
+            copies.clear()  # an output that shares its storage cannot be resized
+            return Outcome(leaves([function(**arguments), [arguments.get(n) for n in written]]))
+        except (RuntimeError, IndexError, ValueError, TypeError) as error:
+            return Outcome([], error.with_traceback(None))
 
     def on_pytorch(self, widen=False):
         """With `widen`, floating tensors and dtypes become float64 first."""

@@ -69,6 +69,12 @@ KNOWN = [
         lambda d: isinstance(d.ours.error, NotImplementedError) and "training" in d.detail,
     ),
     Known(
+        "an output that shares its storage with an input is never resized",
+        r"cat\.out",
+        "refuses",
+        lambda d: "shares its storage" in d.detail,
+    ),
+    Known(
         "an index or a dimension out of range is an IndexError in every operator",
         "gather|scatter|narrow_copy",
         "exception",

@@ -18,6 +18,8 @@ for_out_forms = for_overloads(lambda overload: overload.outs)
 
 
 def writes(overload):
+    if overload.name == "dropout_":  # outside training it has nothing to write
+        return False
     return (overload.outs or overload.is_inplace) and not overload.changes_geometry
 
 

@@ -38,10 +38,13 @@ def check(case, device):
     expected = expectation(case)
     outs = outputs_for(case, expected, device)
     actual = run(case, device, [out.tensor for out in outs])
-    if is_beyond_comparison(actual, expected):
+    if is_beyond_comparison(case, actual, expected):
+        return
+    if expected.error and outs and overload.op.reads_values:
+        assert actual.error  # `outs` cannot have the shape of a result that there is not
         return
     if expected.error:
-        assert is_same_refusal(actual.error, expected.error), (actual.error, expected.error)
+        assert is_same_refusal(case, actual.error, expected.error), (actual.error, expected.error)
         assert str(actual.error).startswith(f"{overload.name}: ")
         # A check that reads values may leave an output partly written.
         if not (overload.op.reads_values and "out of range" in str(actual.error)):

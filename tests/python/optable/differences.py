@@ -36,7 +36,17 @@ def _normal_like(case):
         return Outcome(arguments, operands, error=error)
 
 
+def _stable_sort(case):
+    """Our sort is always stable."""
+    arguments, operands = case.arguments(None)
+    try:
+        return Outcome(arguments, operands, torch.ops.aten.sort.stable(**arguments, stable=True))
+    except IndexError as error:
+        return Outcome(arguments, operands, error=error)
+
+
 _DIFFERENCES = {
+    "sort.default": _stable_sort,
     "copy.default": _copy,
     "fill_.Tensor": _fill_with_tensor,
     "normal.out": _normal_like,
@@ -56,7 +66,9 @@ def _our_draws(case, like):
 def _writes_to_an_expanded_tensor(case):
     """PyTorch lets some in-place operators through, with a warning or by chance."""
     overload = case.overload
-    if not overload.is_inplace or overload.changes_geometry or overload.name in ("fill_", "zero_"):
+    if not overload.is_inplace or overload.changes_geometry:
+        return False
+    if overload.name in ("fill_", "zero_", "dropout_"):  # which write one value, or none
         return False
     target = overload.bind(case.call)["self"]
     is_expanded = (target.layout or case.layout) == "expanded"
@@ -65,31 +77,39 @@ def _writes_to_an_expanded_tensor(case):
 
 def expectation(case):
     case = case.functional()
+    if _writes_to_an_expanded_tensor(case):
+        return Outcome({}, {}, error=Exception())  # the call may have another fault as well
     expected = _DIFFERENCES.get(repr(case.overload), reference)(case)
-    if not expected.error and _writes_to_an_expanded_tensor(case):
-        return Outcome(expected.arguments, expected.operands, error=RuntimeError())
     if case.overload.op.random and not expected.error:
         expected.returned.copy_(_our_draws(case, expected.returned))
     return expected
 
 
-def is_beyond_comparison(actual, expected):
+def is_beyond_comparison(case, actual, expected):
     """Whether one library refuses a dtype that the other has a reason to take."""
     if expected.error and not actual.error:
         # PyTorch has no kernel for the dtype, and we have.
         return "not implemented for" in str(expected.error)
     if isinstance(actual.error, NotImplementedError) and not expected.error:
+        if (case.overload.name, case.dtype) == ("cumsum_", torch.bool):
+            return True  # a sum does not fit the tensor
         # PyTorch never gets to its check of the dtype if there is nothing to compute.
         operands = [operand.tensor for operand in expected.operands.values()]
         return any(tensor.numel() == 0 for tensor in [*operands, *expected.results])
     return False
 
 
-def is_same_refusal(actual, expected):
-    """The class is PyTorch's, or a subclass. But PyTorch refuses a dtype with RuntimeError,
-    NotImplementedError or TypeError, and before or after the other checks, by no rule."""
-    refuses_dtype = any(isinstance(error, NotImplementedError) for error in (actual, expected))
-    return actual is not None and (refuses_dtype or isinstance(actual, type(expected)))
+def is_same_refusal(case, actual, expected):
+    """The class is PyTorch's or a subclass, where PyTorch has a rule."""
+    if actual is None or isinstance(actual, type(expected)):
+        return actual is not None
+    if any(isinstance(error, NotImplementedError) for error in (actual, expected)):
+        return True  # it refuses a dtype with three classes, before or after its other checks
+    if case.overload.family == "index":
+        return isinstance(actual, IndexError) and "out of range" in str(actual)
+    # It finds that a tensor has the wrong rank by asking for a dimension that is not there.
+    has_dim = any("dim" in argument.name for argument in case.overload.inputs)
+    return isinstance(expected, IndexError) and not has_dim and "dimension" in str(actual)
 
 
 def has_pytorchs_strides(case, result):
@@ -100,8 +120,9 @@ def has_pytorchs_strides(case, result):
         operands = case.overload.bind(case.call).values()
         is_plain = all(getattr(value, "layout", None) in (None, case.layout) for value in operands)
         return is_plain and case.layout in ("contiguous", "channels_last") and result.dim() == 4
+    is_power_of_number = repr(case.overload) == "pow.Scalar"  # which PyTorch makes contiguous
     is_free = family in ("reduce", "normalize", "join", "index", "matmul")
-    return not is_free and case.overload.name not in ("prelu", "glu")
+    return not is_free and case.overload.name not in ("prelu", "glu") and not is_power_of_number
 
 
 def cast_expectation(case, expected, dtype):
@@ -111,6 +132,11 @@ def cast_expectation(case, expected, dtype):
         if not torch.can_cast(expected.results[0].dtype, dtype):
             return Outcome({}, {}, error=RuntimeError())
         return Outcome({}, {}, [result.to(dtype) for result in expected.results])
+    if case.overload.theirs is None:  # an out= form of our own casts nothing
+        is_exact = all(result.dtype is dtype for result in expected.results)
+        return expected if is_exact else Outcome({}, {}, error=RuntimeError())
+    if (case.overload.name, dtype) == ("cumsum", torch.bool):  # a sum does not fit the output
+        return Outcome({}, {}, error=RuntimeError())
     if case.overload.name == "empty":
         # PyTorch has `memory_format` in the schema of the out= form, and refuses it.
         return Outcome({}, {}, expected.returned.to(dtype))

@@ -40,7 +40,10 @@ OPERATORS = {
     "hardtanh": unary(Call(T(67), 2, 5), rounds=False),
     "leaky_relu": unary(Call(T(67), 0.2)),
     "elu": unary(Call(T(67), 0.5, 2, 1.5)),
-    "gelu": unary(*(Call(T(67), approximate=name) for name in ("tanh", "cubic")), edges=KINKS),
+    # Far below zero, and on infinities, PyTorch's vector and scalar loops disagree.
+    "gelu": unary(
+        *(Call(T(67), approximate=name) for name in ("tanh", "cubic")), values=SMOOTH, edges=KINKS
+    ),
     "softplus": unary(Call(T(67), 2, 5)),
     "prelu": Op(
         [

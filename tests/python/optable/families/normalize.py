@@ -6,6 +6,8 @@ from ..samples import LARGE, Call, Op, T
 
 IMAGE = T(2, 6, 4, 5)
 SMALL = [0.5, 1.25, 2, 0.75, 1, 1.5, 0.25]
+# PyTorch's native_group_norm ignores the strides of its weight and bias.
+DENSE = T(6, layout="contiguous", values=SMALL)
 MASKED = T(3, 4, dtype=torch.float32, values=[0, -math.inf, 1, 2, *[-math.inf] * 4, math.inf, 1])
 
 
@@ -59,7 +61,7 @@ OPERATORS = {
     "_native_batch_norm_legit": normalizing(
         [
             *(Call(*each, False, 0.1, 1e-5) for each in CHANNELS[:3]),
-            *(Call(*each[:3], True, 0.1, 0.1) for each in CHANNELS[:3]),
+            *(Call(*each[:3], True, 0.1, 1e-5) for each in CHANNELS[:3]),
         ]
     ),
     "_native_batch_norm_legit_no_training": normalizing(
@@ -76,15 +78,15 @@ OPERATORS = {
     ),
     "native_group_norm": normalizing(
         [
-            Call(T(2, 6, 4, 5, layout="contiguous"), weight, per(6), 2, 6, 20, groups, 1e-5)
-            for weight, groups in [(per(6), 3), (None, 1), (None, 4)]
+            Call(T(2, 6, 4, 5, layout="contiguous"), weight, DENSE, 2, 6, 20, groups, 1e-5)
+            for weight, groups in [(DENSE, 3), (None, 1), (None, 4)]
         ],
         [Call(T(7, 42, 523, layout="contiguous"), None, None, 7, 42, 523, 6, 1e-5)],
     ),
     "instance_norm": normalizing(
         [
-            Call(IMAGE, per(6), per(6), None, None, True, 0.1, 0.1, False),
-            Call(T(2, 3, 35), None, None, None, None, True, 0.1, 0.1, False),
+            Call(IMAGE, per(6), per(6), None, None, True, 0.1, 1e-5, False),
+            Call(T(2, 3, 35), None, None, None, None, True, 0.1, 1e-5, False),
             Call(IMAGE, None, per(6), per(6), per(6), False, 0.1, 1e-5, False),
             Call(IMAGE, None, None, None, None, False, 0.1, 1e-5, False),
         ]

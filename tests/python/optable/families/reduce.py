@@ -137,7 +137,7 @@ OPERATORS = {
     "topk": Op(
         [
             *(Call(DISTINCT, k, 1, largest) for k in (0, 5, 67, 68) for largest in (True, False)),
-            Call(T(7, values=[4, 1, 6, 0, 3, 2, 5]), 3),
+            Call(T(7, layout="sliced", values=[4, 1, 6, 0, 3, 2, 5]), 3),
             Call(T(), 1),
         ]
     ),
