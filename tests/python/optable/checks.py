@@ -40,9 +40,6 @@ def check(case, device):
     actual = run(case, device, [out.tensor for out in outs])
     if is_beyond_comparison(case, actual, expected):
         return
-    if expected.error and outs and overload.op.reads_values:
-        assert actual.error  # `outs` cannot have the shape of a result that there is not
-        return
     if expected.error:
         assert is_same_refusal(case, actual.error, expected.error), (actual.error, expected.error)
         assert str(actual.error).startswith(f"{overload.name}: ")
@@ -69,7 +66,10 @@ def check(case, device):
 def _describe(outcome):
     if outcome.error:
         return type(outcome.error), str(outcome.error)
-    return [(r.shape, r.dtype, r.stride(), r.storage_offset()) for r in outcome.results]
+    return [
+        r if isinstance(r, bool) else (r.shape, r.dtype, r.stride(), r.storage_offset())
+        for r in outcome.results
+    ]
 
 
 def check_meta(case, device):
@@ -78,9 +78,8 @@ def check_meta(case, device):
         run(case, where, [out.tensor for out in outputs_for(case, expected, where)])
         for where in (device, "meta")
     )
-    if case.overload.op.reads_values and (
-        "Meta" in str(meta.error) or (real.error and not meta.error)
-    ):
+    is_wrong_value = "out of range" in str(real.error) and not meta.error
+    if case.overload.op.reads_values and (is_wrong_value or "Meta" in str(meta.error)):
         return
     assert _describe(meta) == _describe(real)
-    assert meta.error or all(result.is_meta for result in meta.results)
+    assert meta.error or all(isinstance(r, bool) or r.is_meta for r in meta.results)

@@ -21,9 +21,9 @@ def _copy(case):
 def _fill_with_tensor(case):
     """PyTorch fills an expanded tensor with a number, but not with a 0-dim tensor."""
     arguments, operands = case.arguments(None)
-    if case.layout != "expanded" or arguments["value"].dim() > 0:
+    if arguments["self"].stride()[:1] != (0,) or arguments["value"].dim() > 0:
         return reference(case)
-    arguments["self"][0].fill_(arguments["value"])
+    arguments["self"][:1].fill_(arguments["value"])
     return Outcome(arguments, operands, arguments["self"])
 
 

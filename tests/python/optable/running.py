@@ -78,9 +78,13 @@ def outputs_for(case, expected, device):
     if not case.overload.outs:
         return []
     layout = "contiguous" if case.layout == "expanded" else case.layout
-    if expected.error:
+    if not expected.error:
+        return [Operand(r.shape, r.dtype, layout, device, seed=9) for r in expected.results]
+    # A call with a wrong value must get as far as reading it, and Meta knows the shapes for that.
+    shaped = run(case.functional(), "meta") if case.overload.functional_forms else expected
+    if shaped.error:
         return [Operand((2,), case.dtype, layout, device) for _ in case.overload.outs]
-    return [Operand(r.shape, r.dtype, layout, device, seed=9) for r in expected.results]
+    return [Operand(r.shape, theirs(r.dtype), layout, device) for r in shaped.results]
 
 
 def significant_strides(tensor):
