@@ -75,7 +75,7 @@ def nonzero(input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False)
     if out is None:
         return where(input) if as_tuple else ops.aten.nonzero(input)
     if as_tuple:
-        raise TypeError("nonzero: out cannot be given together with as_tuple=True")
+        raise RuntimeError("nonzero: out cannot be given together with as_tuple=True")
     return ops.aten.nonzero(input, out=out)
 
 

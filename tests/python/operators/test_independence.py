@@ -78,15 +78,18 @@ def test_layout_does_not_matter(overload, device):
 
 @for_overloads(lambda overload: is_functional(overload) and overload.samples(large=True))
 def test_the_number_of_threads_does_not_matter(overload, device, set_threads):
-    dtypes = [torch.float32, torch.float64, torch.float16]
+    dtypes = [torch.float32, torch.float64, torch.float16, torch.int32]
     for case in overload.cases(dtypes, ["contiguous", "transposed", "sliced"], large=True):
-        results = []
+        outcomes = []
         for count in (1, 2, 5):
             set_threads(count)
-            results.append(to_torch(run(case, device).returned))
+            outcomes.append(run(case, device))
+        if outcomes[0].error:  # not its dtype
+            continue
         with case.named_on_failure():
-            for result in results[1:]:
-                assert_values(result, results[0])
+            for outcome in outcomes[1:]:
+                for result, first in zip(outcome.results, outcomes[0].results, strict=True):
+                    assert_values(to_torch(result), to_torch(first))
 
 
 @pytest.mark.parametrize("count", [1, 3])

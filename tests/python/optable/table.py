@@ -189,9 +189,13 @@ OVERLOADS = [
 
 def for_overloads(condition=lambda overload: True):
     """Runs a test for each overload that has samples and meets the condition."""
+
+    def has_own_loops(overload):
+        return overload.op.large and not overload.is_inplace
+
     chosen = [o for o in OVERLOADS if o.op is not None and condition(o)]
     marked = [
-        pytest.param(o, marks=[pytest.mark.kernel] if o.op.large else [], id=repr(o))
+        pytest.param(o, marks=[pytest.mark.kernel] if has_own_loops(o) else [], id=repr(o))
         for o in chosen
     ]
     return pytest.mark.parametrize("overload", marked)
