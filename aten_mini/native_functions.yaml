@@ -508,7 +508,7 @@
 
 - func: lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  pointwise: {formula: Lerp, dtypes: floating, meta: manual}
+  pointwise: {formula: Lerp, dtypes: floating, casts_output: False, meta: manual}
   autogen: [functional, inplace]
   variants: function, method
 
@@ -633,7 +633,7 @@
 
 - func: hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  pointwise: {formula: Clamp, dtypes: numeric, casts_output: False}
+  pointwise: {formula: Clamp, dtypes: numeric, casts_output: False, meta: manual, shortcut: True}
   autogen: [functional, inplace]
   python_module: nn
 
@@ -745,9 +745,10 @@
   autogen: [functional]
   variants: function, method
 
-- func: max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  alias_of: amax.out
-  autogen: {functional: default}
+- func: max(Tensor self) -> Tensor
+  alias_of: amax
+  autogen: {out: unary_out}
+  casts_output: True
   variants: function, method
 
 - func: max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
@@ -761,9 +762,10 @@
   autogen: {functional: other}
   variants: function, method
 
-- func: min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  alias_of: amin.out
-  autogen: {functional: default}
+- func: min(Tensor self) -> Tensor
+  alias_of: amin
+  autogen: {out: unary_out}
+  casts_output: True
   variants: function, method
 
 - func: min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
@@ -882,6 +884,7 @@
 
 - func: diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
   autogen: [out]
+  casts_output: True
   variants: function, method
 
 - func: sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)

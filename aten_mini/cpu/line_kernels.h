@@ -19,10 +19,13 @@ const LineLoops<T>& line_loops() {
 
 template <class T>
 struct Moments {
-  /// By two passes, which lose nothing when the mean is far from 0.
-  Moments(const T* x, int64_t n)
-      : mean(line_loops<T>().sum(x, n) / static_cast<T>(n)),
-        squares(line_loops<T>().sum_of_squares(x, n, mean)) {}
+  /// By two passes, which lose nothing when the mean is far from 0. The first counts from an
+  /// element, so that the mean of equal elements is exact.
+  Moments(const T* x, int64_t n) {
+    const T origin = n > 0 && __builtin_isfinite(x[0]) ? x[0] : 0;
+    mean = origin + line_loops<T>().sum(x, n, origin) / static_cast<T>(n);
+    squares = line_loops<T>().sum_of_squares(x, n, mean);
+  }
 
   T mean;
   T squares;

@@ -10,7 +10,8 @@ template <class T>
 struct LineLoops {
   /// NaN if any is, and minus infinity if there are none.
   T (*largest)(const T* x, int64_t n);
-  T (*sum)(const T* x, int64_t n);
+  /// The sum of x - centre.
+  T (*sum)(const T* x, int64_t n, T centre);
   /// The sum of (x - centre)^2.
   T (*sum_of_squares)(const T* x, int64_t n, T centre);
   /// The sum of exp(x - shift), whose terms go to `out` unless that is null.

@@ -1,6 +1,7 @@
 #include <aten_mini/native/activation_functions.h>
 #include <aten_mini/native/gelu.h>
 #include <aten_mini/native/glu.h>
+#include <aten_mini/native/hardtanh.h>
 #include <aten_mini/native/prelu.h>
 
 namespace at::inline mini::native {
@@ -19,6 +20,14 @@ void gelu_meta::meta(const TensorBase& self, std::string_view approximate) {
         "approximate must be 'none' or 'tanh', got '", approximate, "'");
   select_formula(approximate == "none" ? Gelu : GeluTanh);
   build_pointwise({&self}, kRules);
+}
+
+void hardtanh_meta::meta(const TensorBase& self, const Scalar& min_val, const Scalar& max_val) {
+  build_pointwise({&self}, kRules);
+  add_constant(min_val, "min_val");
+  add_constant(max_val, "max_val");
+  check(self.dtype() != kByte || (min_val.toDouble() >= 0 && max_val.toDouble() >= 0),
+        "the limits for uint8 cannot be negative, got ", min_val, " and ", max_val);
 }
 
 void prelu_meta::meta(const TensorBase& self, const TensorBase& weight) {

@@ -35,7 +35,7 @@ std::vector<Tensor> copy_of(Backend backend, std::vector<Tensor> sources) {
 }
 
 void copy_into(const char* name, Backend backend, TensorList results, TensorList outs,
-               bool is_list) {
+               OutputCast cast, bool is_list) {
   check(outs.size() == results.size(), "out must hold ", results.size(), " tensors, got ",
         outs.size());
   if (outs.empty()) return;
@@ -51,7 +51,7 @@ void copy_into(const char* name, Backend backend, TensorList results, TensorList
     slots[i].name = is_list || outs.size() == 1 ? "out" : kTupleNames[i];
     const auto index = static_cast<int>(i);
     op.set_output_raw_strided(index, results[i].sizes(), {}, results[i].options());
-    if (is_list) op.allow_output_cast(index, OutputCast::SameKind);
+    op.allow_output_cast(index, cast);
     may_overlap |= may_share_memory(outs[i], results[0]);
   }
   // A list's results are views of one tensor. Usually one of them speaks for all, which keeps the

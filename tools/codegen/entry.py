@@ -27,7 +27,7 @@ from .yaml_source import Node
 _KINDS = {
     "structured": ("structured_inherits", "precomputed", "pointwise", "reduction", "shared_impl"),
     "structured_delegate": (),
-    "alias_of": ("bind", "casts_output"),
+    "alias_of": ("bind",),
 }
 _KEYS = (
     "func",
@@ -35,6 +35,7 @@ _KEYS = (
     *(key for keys in _KINDS.values() for key in keys),
     "dispatch",
     "autogen",
+    "casts_output",
     "copy_of",
     "default_dtype",
     "variants",
@@ -192,6 +193,8 @@ def _read_autogen(schema: Schema, fields: Mapping[str, Node]) -> dict[str, Schem
             overloads[word] = "" if value.text() == "default" else value.identifier()
     elif node:
         overloads = dict.fromkeys(node.words(_DERIVATIONS))
+    if "casts_output" in fields and "alias_of" not in fields and "out" not in overloads:
+        raise fields["casts_output"].error("'casts_output' needs 'alias_of', or 'out' in 'autogen'")
     for key, word in (("copy_of", "copy"), ("default_dtype", "factory")):
         if key in fields and word not in overloads:
             raise fields[key].error(f"'{key}' needs '{word}' in 'autogen'")

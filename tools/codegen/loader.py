@@ -96,7 +96,7 @@ class _Resolver:
                 yield schema, copied, family
                 yield derive.out(schema, None), copied, family
             elif word == "out":
-                yield schema, CopyOfResults(entry.schema), entry.family
+                yield schema, CopyOfResults(entry.schema, entry.flag("casts_output")), entry.family
             elif entry.schema.is_view:
                 yield schema, InplaceView(entry.schema), entry.family
             elif isinstance(body, Forward):

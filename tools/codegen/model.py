@@ -202,6 +202,7 @@ class CopyOfResults:
     """A call of `source`, whose results are copied: to new contiguous tensors, or to `out=`."""
 
     source: Schema
+    casts_output: bool = False
 
 
 @dataclass(frozen=True)

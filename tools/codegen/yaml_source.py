@@ -116,5 +116,12 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         location = Location(str(path), data.count(b"\n", 0, error.start) + 1)
         raise InputError("the file is not UTF-8; save it in that encoding", location) from None
-    # YAML would stumble over a tab or a no-break space, which nobody can see at a line's end.
-    return "\n".join(line.rstrip() for line in re.split(r"\r\n|\r|\n", text))
+    return "\n".join(map(_with_plain_blanks, re.split(r"\r\n|\r|\n", text)))
+
+
+def _with_plain_blanks(line: str) -> str:
+    """YAML would stumble over tabs and no-break spaces around a key or at the end, unseen."""
+    head = re.match(r"[\s-]*(\w+\s*:\s*)?", line)
+    assert head is not None
+    start = head.group().replace("\xa0", " ").replace(":\t", ": ")
+    return (start + line[head.end() :]).rstrip()

@@ -57,6 +57,13 @@ T reduce_elements(const T* x, int64_t n) {
 }
 
 template <class T>
+T sum(const T* x, int64_t n, T centre) {
+  return reduce<formula::Sum, T>(0, n, [=](int64_t i, int64_t count) AT_INLINE_LAMBDA {
+    return load_first(x + i, count) - Vec<T>(centre);
+  });
+}
+
+template <class T>
 T sum_of_squares(const T* x, int64_t n, T centre) {
   return reduce<formula::Sum, T>(0, n, [=](int64_t i, int64_t count) AT_INLINE_LAMBDA {
     const Vec<T> distance = load_first(x + i, count) - Vec<T>(centre);
@@ -129,7 +136,7 @@ int64_t position(const void* line, int64_t n) {
 
 template <class T>
 constexpr detail::LineLoops<T> kLineLoops = {reduce_elements<formula::Largest, T>,
-                                             reduce_elements<formula::Sum, T>,
+                                             sum<T>,
                                              sum_of_squares<T>,
                                              sum_of_exps<T>,
                                              affine<T>,

@@ -113,9 +113,10 @@ def test_a_mistake_gets_file_line_operator_and_cause(run, content, complaint):
         lambda text: text.replace("\n", " \t\xa0\n").rstrip(),
         lambda text: text.replace("\n", "  # é, with: a colon\n"),
         lambda text: "---\n" + text.replace(", ", " ,  ").replace(": ", " :   "),
+        lambda text: text.replace("  ", "\xa0 ").replace("func: ", "func:\xa0"),
         lambda text: text.replace("True", "true").replace("[functional]", "functional"),
     ],
-    ids=["crlf", "cr", "bom", "utf16", "trailing", "comments", "spaces", "spellings"],
+    ids=["crlf", "cr", "bom", "utf16", "trailing", "comments", "spaces", "nbsp", "spellings"],
 )
 def test_yaml_as_people_save_it_gives_the_same_files(run, save):
     expected = run(EXAMPLE.read_text())

@@ -91,7 +91,7 @@ def _body(library: Library, function: Function) -> Iterator[str]:
             this = cpp_types.name(schema.arguments[0])
             yield cpp_text.call("return at::detail::become", [this, view])
         case CopyOfResults():
-            yield from _copy_results(schema, body.source)
+            yield from _copy_results(schema, body)
 
 
 def _call(schema: Schema, arguments: list[str]) -> str:
@@ -127,7 +127,8 @@ def _forwarded(source: Argument | Literal, wanted: Argument) -> str:
     return cpp_types.name(source)
 
 
-def _copy_results(schema: Schema, source: Schema) -> Iterator[str]:
+def _copy_results(schema: Schema, body: CopyOfResults) -> Iterator[str]:
+    source = body.source
     arguments = cpp_types.names(schema.inputs)
     if source.options:
         out = cpp_types.name(schema.outs[0])
@@ -138,7 +139,8 @@ def _copy_results(schema: Schema, source: Schema) -> Iterator[str]:
         yield cpp_text.call("return at::detail::copy_of", ["backend", results])
         return
     outs = cpp_types.names(schema.outs)
+    cast = ["at::OutputCast::SameKind"] * body.casts_output
     target = outs[0] if len(outs) == 1 else f"std::tie({', '.join(outs)})"
     yield cpp_text.call(
-        "return at::detail::copy_into", [f'"{schema.name}"', "backend", results, target]
+        "return at::detail::copy_into", [f'"{schema.name}"', "backend", results, target, *cast]
     )
