@@ -20,6 +20,7 @@ endif()
 
 include(cmake/BuildSettings.cmake)
 include(cmake/CpuTargets.cmake)
+include(cmake/Cuda.cmake)
 include(cmake/Codegen.cmake)
 
 set(ATEN_MINI_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")

@@ -45,7 +45,18 @@ else()
 endif()
 
 set(backends CPU)
-target_sources(aten_mini PRIVATE cuda/not_built.cpp)
+if(ATEN_MINI_HAS_CUDA)
+  list(APPEND backends CUDA)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
+  list(FILTER cuda_sources EXCLUDE REGEX "/not_built.cpp$")
+  target_sources(aten_mini PRIVATE ${cuda_sources})
+  target_compile_definitions(aten_mini PRIVATE AT_LINKS_CUDA_RUNTIME)
+  # Another copy of the CUDA runtime, such as PyTorch's, may be in the process.
+  target_link_options(aten_mini PRIVATE LINKER:--exclude-libs,libcudart_static.a)
+else()
+  target_sources(aten_mini PRIVATE
+    cuda/allocator.cpp cuda/context.cpp cuda/launch.cpp cuda/not_built.cpp)
+endif()
 
 _aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/native_functions.yaml" aten
                     "${ATEN_MINI_GENERATED_DIR}" "${backends}")

@@ -90,7 +90,7 @@
 
 - func: arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: arange_cpu}
+  dispatch: {CPU: arange_cpu, CUDA: arange_cuda}
 
 - func: arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   structured_delegate: arange.start_out
@@ -98,7 +98,7 @@
 
 - func: linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: linspace_cpu}
+  dispatch: {CPU: linspace_cpu, CUDA: linspace_cuda}
   autogen: [factory]
 
 - func: linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -207,7 +207,7 @@
   python_hides: function, method
 
 - func: _local_scalar_dense(Tensor self) -> Scalar
-  dispatch: {CPU: local_scalar_cpu, Meta: local_scalar_meta}
+  dispatch: {CPU: local_scalar_cpu, CUDA: local_scalar_cuda, Meta: local_scalar_meta}
 
 - family: view
 
@@ -464,7 +464,7 @@
   structured: True
   precomputed:
     - scales -> float step
-  dispatch: {CPU: upsample_nearest1d_cpu}
+  dispatch: {CPU: upsample_nearest1d_cpu, CUDA: upsample_nearest1d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -475,7 +475,7 @@
   structured: True
   precomputed:
     - scales -> float step
-  dispatch: {CPU: upsample_nearest1d_backward_cpu}
+  dispatch: {CPU: upsample_nearest1d_backward_cpu, CUDA: upsample_nearest1d_backward_cuda}
   autogen: [functional]
   python_hides: function
 

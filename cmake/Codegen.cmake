@@ -7,6 +7,22 @@ else()
   set_property(GLOBAL PROPERTY ATEN_MINI_GENERATOR_ROOT "${CMAKE_CURRENT_LIST_DIR}/../tools")
 endif()
 
+# How <target> compiles and links its CUDA kernels.
+function(_aten_mini_set_up_cuda target)
+  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+    message(FATAL_ERROR "The CUDA kernels of ${target} need enable_language(CUDA).")
+  endif()
+  if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # CMake knows this flag from 3.25.2 on
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+  endif()
+  set_target_properties(${target} PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static)
+  # Without contraction, a formula rounds as it does on the CPU. Warning 186 is about `x < 0` on an
+  # unsigned type, which a formula for all dtypes has every right to say.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--diag-suppress=186>")
+endfunction()
+
 # Runs the generator now, and again whenever it or the YAML changes, and adds what it wrote to
 # <target>. The generator leaves unchanged files alone, so a new run rebuilds only what differs.
 function(_aten_mini_generate target yaml namespace output backends)
@@ -35,6 +51,9 @@ function(_aten_mini_generate target yaml namespace output backends)
   file(GLOB sources "${output}/sources/*.cpp" "${output}/cuda/*.cu")
   target_sources(${target} PRIVATE ${sources})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${output}>")
+  if("CUDA" IN_LIST backends)
+    _aten_mini_set_up_cuda(${target})
+  endif()
   file(GLOB loops "${output}/cpu/*.cpp")
   if(loops)
     aten_mini_add_cpu_loops(${target} ${loops})

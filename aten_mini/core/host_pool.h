@@ -8,8 +8,9 @@
 // The pool of small blocks behind `allocate_host`, for the few places in the library that inline
 // it.
 
-// Saves a call into the loader on each access. Only glibc allows it in a library loaded late.
-#ifdef __GLIBC__
+// Saves a call into the loader on each access. Only glibc allows it in a library loaded late, and
+// only if that library has little thread-local data, which rules out one with the CUDA runtime.
+#if defined(__GLIBC__) && !defined(AT_LINKS_CUDA_RUNTIME)
 #define AT_FAST_TLS [[gnu::tls_model("initial-exec")]]
 #else
 #define AT_FAST_TLS

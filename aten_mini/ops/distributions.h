@@ -11,6 +11,12 @@
 //
 // Their constructors make the same checks as the operators, by the same functions.
 
+#ifdef __CUDACC__
+#define AT_MATH(name) ::name
+#else
+#define AT_MATH(name) __builtin_##name
+#endif
+
 namespace at::inline mini::distribution {
 
 AT_API void check_deviation(double std);
@@ -100,15 +106,15 @@ class Normal : public Drawable<Normal<T>> {
     if constexpr (std::is_same_v<T, float>) {
       // All 31 bits go into the radius, for the sake of the tails.
       const float above_zero = static_cast<float>(words[0] >> 1) * 0x1p-31F + 0x1p-32F;
-      const float radius = __builtin_sqrtf(-2 * __builtin_logf(above_zero));
+      const float radius = AT_MATH(sqrtf)(-2 * AT_MATH(logf)(above_zero));
       const float angle = 6.2831853F * unit_interval<float>(words + 1);
-      first = radius * __builtin_cosf(angle);
-      second = radius * __builtin_sinf(angle);
+      first = radius * AT_MATH(cosf)(angle);
+      second = radius * AT_MATH(sinf)(angle);
     } else {
-      const double radius = __builtin_sqrt(-2 * __builtin_log(1 - unit_interval<double>(words)));
+      const double radius = AT_MATH(sqrt)(-2 * AT_MATH(log)(1 - unit_interval<double>(words)));
       const double angle = 6.283185307179586 * unit_interval<double>(words + 2);
-      first = radius * __builtin_cos(angle);
-      second = radius * __builtin_sin(angle);
+      first = radius * AT_MATH(cos)(angle);
+      second = radius * AT_MATH(sin)(angle);
     }
   }
 
@@ -167,3 +173,5 @@ class UniformInteger : public Drawable<UniformInteger> {
 };
 
 }  // namespace at::inline mini::distribution
+
+#undef AT_MATH

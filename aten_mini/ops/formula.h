@@ -29,6 +29,14 @@ namespace detail {
 
 [[noreturn]] AT_API void fail_division_by_zero();
 
+#ifdef __CUDACC__
+/// This thread's own flag, which its kernel clears first and reads last. See Note [Faults].
+__device__ __forceinline__ bool& divided_by_zero() {
+  __shared__ bool flags[1024];
+  return flags[threadIdx.x];
+}
+#endif
+
 template <class T>
 struct ElementOf {
   using type = T;
@@ -154,11 +162,12 @@ AT_HOST_DEVICE float copysign(float x, float sign) { return AT_MATH(copysignf)(x
 AT_HOST_DEVICE double copysign(double x, double sign) { return AT_MATH(copysign)(x, sign); }
 
 /// The quotient of integers, rounded towards zero. The lowest value divided by -1 wraps. A zero
-/// divisor raises on the host, and gives 0 on a device.
+/// divisor raises on the host, and is reported later by a device.
 template <Number T>
 AT_HOST_DEVICE T quotient(T a, T b) {
   if (b == 0) {
 #ifdef __CUDA_ARCH__
+    detail::divided_by_zero() = true;
     return 0;
 #else
     detail::fail_division_by_zero();

@@ -1,6 +1,7 @@
 """A small, fast tensor library with PyTorch's names and semantics."""
 
 from . import _C, _tensor
+from . import cuda as cuda
 from . import nn as nn
 from . import ops as ops
 from ._activity import Activity as Activity

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 _DLPACK_VERSION = (1, 0)
 _DLPACK_CPU = 1
 _DLPACK_CUDA = 2
+_NO_HANDSHAKE = -1
+_LEGACY_STREAM = 1
+"""DLPack's name for stream 0. Like its 2 for the per-thread stream, it is also CUDA's."""
 
 
 def numpy(self: _C.Tensor, *, force: bool = False) -> Any:
@@ -43,14 +46,34 @@ def __dlpack__(
     dl_device: tuple[int, int] | None = None,
     copy: bool | None = None,
 ) -> Any:
-    """A DLPack capsule over the tensor's memory, versioned if `max_version` allows it."""
+    """A DLPack capsule over the tensor's memory, versioned if `max_version` allows it.
+
+    For a CUDA tensor, the consumer's `stream` is made to wait for the current one.
+    """
     device = __dlpack_device__(self)
     if dl_device is not None and tuple(dl_device) != device:
         raise BufferError(f"__dlpack__: the tensor is on device {device}, not on {dl_device}")
-    if stream not in (None, -1):
-        raise BufferError(f"__dlpack__: stream must be None or -1, got {stream!r}")
+    if stream not in (None, _NO_HANDSHAKE):
+        if not self.is_cuda:
+            raise BufferError(f"__dlpack__: stream must be None or -1, got {stream!r}")
+        if not isinstance(stream, int) or stream < _LEGACY_STREAM:
+            raise BufferError(f"__dlpack__: stream must be None, -1 or above 0, got {stream!r}")
     versioned = max_version is not None and max_version[0] >= _DLPACK_VERSION[0]
-    return _C._to_capsule(self.clone() if copy else self, versioned, bool(copy))
+    capsule = _C._to_capsule(self.clone() if copy else self, versioned, bool(copy))
+    if self.is_cuda and stream != _NO_HANDSHAKE:
+        index = device[1]
+        consumer = 0 if stream in (None, _LEGACY_STREAM) else stream
+        _C._cuda_wait_stream(index, consumer, index, _C._cuda_current_stream(index))
+    return capsule
+
+
+def _handshake(producer: Any) -> dict[str, int]:
+    """The arguments that make our current stream wait for a producer's work."""
+    if hasattr(producer, "__dlpack_device__"):
+        kind, index = producer.__dlpack_device__()
+        if kind == _DLPACK_CUDA:
+            return {"stream": _C._cuda_current_stream(index) or _LEGACY_STREAM}
+    return {}
 
 
 def from_dlpack(
@@ -58,14 +81,15 @@ def from_dlpack(
 ) -> _C.Tensor:
     """A tensor that shares the memory of an object with `__dlpack__`, or of a DLPack capsule.
 
-    With `copy=True` the tensor has memory of its own, and the source may have any strides.
+    With `copy=True` the tensor has its own memory, and a source on the CPU may have any strides.
     """
     capsule = ext_tensor
     if hasattr(ext_tensor, "__dlpack__"):
+        handshake = _handshake(ext_tensor)
         try:
-            capsule = ext_tensor.__dlpack__(max_version=_DLPACK_VERSION)
+            capsule = ext_tensor.__dlpack__(max_version=_DLPACK_VERSION, **handshake)
         except TypeError:  # a producer from before version 1
-            capsule = ext_tensor.__dlpack__()
+            capsule = ext_tensor.__dlpack__(**handshake)
     shared = _C._from_capsule(capsule, bool(copy))
     result = shared.to(device=device)
     if copy is False and result is not shared:

@@ -1,4 +1,5 @@
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/cuda/context.h>
 
 #include "dlpack_abi.h"
 #include "foreign_memory.h"
@@ -40,8 +41,8 @@ template <class Managed>
 struct Export {
   explicit Export(const Tensor& source) : tensor(source) {
     managed.array = {tensor->numel() > 0 ? tensor->raw_data() : nullptr,
-                     dlpack::kHost,
-                     0,
+                     tensor->is_cuda() ? dlpack::kCuda : dlpack::kHost,
+                     tensor->is_cuda() ? tensor->device().index() : 0,
                      static_cast<int32_t>(tensor->dim()),
                      data_type_of(tensor->dtype()),
                      tensor->sizes().data(),
@@ -82,7 +83,8 @@ nb::object make_capsule(const Tensor& tensor, [[maybe_unused]] bool is_copy) {
 nb::object to_capsule(nb::handle object, bool versioned, bool is_copy) {
   const Tensor& tensor = tensor_argument(object);
   check_buffer(!tensor.is_meta(), "__dlpack__: a Meta tensor has no data to share");
-  check_buffer(tensor.is_cpu(), "__dlpack__: the tensor must be on the CPU, not ", tensor.device());
+  check_buffer(tensor.is_cpu() || tensor.is_cuda(), "__dlpack__: DLPack has no device ",
+               tensor.device());
   return versioned ? make_capsule<dlpack::Versioned>(tensor, is_copy)
                    : make_capsule<dlpack::Legacy>(tensor, is_copy);
 }
@@ -99,13 +101,24 @@ class Import final : public ForeignOwner {
   Managed* managed_;
 };
 
-ForeignArray array_from(const dlpack::Array& source) {
-  check_buffer(source.device_kind == dlpack::kHost || source.device_kind == dlpack::kCudaPinnedHost,
-               "from_dlpack: the array must be in host memory, got device type ",
+Device device_from(const dlpack::Array& source) {
+  if (source.device_kind == dlpack::kHost || source.device_kind == dlpack::kCudaPinnedHost) {
+    return kCPU;
+  }
+  check_buffer(source.device_kind == dlpack::kCuda,
+               "from_dlpack: the array must be in host or CUDA memory, got device type ",
                source.device_kind);
+  check_buffer(source.device_index >= 0 && source.device_index < cuda::device_count(),
+               "from_dlpack: the array is on cuda:", source.device_index,
+               ", which is not available");
+  return {kCUDA, static_cast<DeviceIndex>(source.device_index)};
+}
+
+ForeignArray array_from(const dlpack::Array& source) {
   check_buffer(source.rank >= 0, "from_dlpack: the array has ", source.rank, " dimensions");
   const auto rank = static_cast<size_t>(source.rank);
   ForeignArray array;
+  array.place = device_from(source);
   array.dtype = dtype_from(source.dtype);
   if (source.data != nullptr) array.data = static_cast<char*>(source.data) + source.byte_offset;
   array.sizes.assign({source.sizes, rank});
@@ -127,11 +140,17 @@ nb::object consume(PyObject* capsule, bool copy) {
     array.is_read_only = (managed->flags & dlpack::kReadOnly) != 0;
   }
   const std::string obstacle = array.obstacle();
-  check_buffer(obstacle.empty() || (copy && array.data != nullptr),
-               "from_dlpack: the array cannot be shared: ", obstacle, "; copy=True makes a copy");
+  const bool is_host = array.place.is_cpu();
+  check_buffer(obstacle.empty() || (copy && is_host && array.data != nullptr),
+               "from_dlpack: the array cannot be shared: ", obstacle,
+               is_host ? "; copy=True makes a copy" : "");
   auto owner = std::make_unique<Import<Managed>>(managed);
   PyCapsule_SetName(capsule, Managed::kUsedName);
-  return nb::steal(wrap(copy ? array.copy(array.dtype, kCPU) : array.share(std::move(owner))));
+  if (!copy) return nb::steal(wrap(array.share(std::move(owner))));
+  Tensor result = array.copy(array.dtype, array.place);
+  // The producer may reuse its memory once the owner is gone.
+  if (!is_host) cuda::current_stream(array.place).synchronize();
+  return nb::steal(wrap(std::move(result)));
 }
 
 nb::object from_capsule(nb::handle object, bool copy) {

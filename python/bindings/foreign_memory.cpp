@@ -76,7 +76,7 @@ Tensor ForeignArray::share(std::unique_ptr<ForeignOwner> owner) const {
   }
   const size_t nbytes = storage_bytes(sizes, strides, 0, dtype);
   Storage storage =
-      Storage::borrow(data, nbytes, kCPU, ForeignOwner::release, owner.release(), is_read_only);
+      Storage::borrow(data, nbytes, place, ForeignOwner::release, owner.release(), is_read_only);
   return Tensor(tensor_from_storage(std::move(storage), dtype, sizes, strides));
 }
 

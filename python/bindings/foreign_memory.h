@@ -24,7 +24,7 @@ class ForeignOwner {
   ForeignOwner* next_to_release_ = nullptr;
 };
 
-/// Another library's array in host memory.
+/// Another library's array. One with an obstacle can be copied only from host memory.
 struct ForeignArray {
   /// Sets the strides from ones that count elements.
   void set_strides(IntArrayRef strides);
@@ -42,6 +42,7 @@ struct ForeignArray {
   void read_element(const char* element, void* to) const;
 
   char* data = nullptr;
+  Device place = kCPU;
   ScalarType dtype = ScalarType::Undefined;
   DimVector sizes;
   DimVector byte_strides;

@@ -77,6 +77,7 @@ NB_MODULE(_C, module) {
   bind_from_data(module);
   bind_arrays(module);
   bind_dlpack(module);
+  bind_cuda(module);
   bind_utilities(module);
   install_hooks();
 }

@@ -15,6 +15,7 @@ void bind_functions(nb::module_& module);
 void bind_from_data(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_dlpack(nb::module_& module);
+void bind_cuda(nb::module_& module);
 
 /// Sends the library's warnings to Python, and lets other threads run during its long work.
 void install_hooks();

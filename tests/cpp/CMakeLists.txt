@@ -14,3 +14,4 @@ target_link_libraries(aten_mini_tests PRIVATE aten_mini::aten_mini GTest::gtest_
 gtest_discover_tests(aten_mini_tests DISCOVERY_MODE PRE_TEST)
 
 include(cpu/CpuTests.cmake OPTIONAL)
+include(cuda/CudaTests.cmake)

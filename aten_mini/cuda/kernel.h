@@ -1,0 +1,53 @@
+#pragma once
+
+#include <aten_mini/cuda/launch.h>
+#include <aten_mini/ops/formula.h>
+
+// For .cu files only: makes a CUDA kernel of a body. See Note [Kernel bodies].
+
+namespace at::inline mini::detail::gpu {
+
+template <class Body>
+concept Cooperative = requires { typename Body::Shared; };
+
+#ifdef __CUDACC__
+
+/// As a grid constant, the plan can be indexed where it lies, without a copy in local memory.
+template <class Body>
+__global__ void __launch_bounds__(kBlockThreads)
+    entry(const __grid_constant__ typename Body::Plan plan, uint32_t* faults) {
+  const Thread thread = {blockIdx.x, threadIdx.x, faults};
+  divided_by_zero() = false;
+  if constexpr (Cooperative<Body>) {
+    __shared__ typename Body::Shared shared;
+    const int steps = Body::steps(plan);
+    AT_NO_UNROLL
+    for (int step = 0; step < steps; ++step) {
+      Body::run(plan, thread, step, shared);
+      __syncthreads();
+    }
+  } else {
+    Body::run(plan, thread);
+  }
+  if (divided_by_zero()) thread.report(kDivisionByZero);
+}
+
+/// Each library links a CUDA runtime of its own, which knows only that library's kernels. So the
+/// launch is compiled beside the kernel.
+template <class Body>
+int start(const Launch& launch) {
+  static_assert(sizeof(typename Body::Plan) + sizeof(launch.faults) <= 4096, "CUDA's limit");
+  uint32_t* faults = launch.faults;
+  void* arguments[] = {const_cast<void*>(launch.plan), &faults};
+  return cudaLaunchKernel(entry<Body>, dim3(launch.blocks), dim3(kBlockThreads), arguments, 0,
+                          static_cast<cudaStream_t>(launch.stream));
+}
+
+#endif
+
+template <class Body>
+void launch(const typename Body::Plan& plan, int64_t threads, int device) {
+  launch(start<Body>, &plan, threads, device);
+}
+
+}  // namespace at::inline mini::detail::gpu

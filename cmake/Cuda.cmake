@@ -1,0 +1,51 @@
+# Settles ATEN_MINI_CUDA, sets ATEN_MINI_HAS_CUDA, and enables the language if that is true.
+
+set(ATEN_MINI_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO with nvcc and a GPU")
+set_property(CACHE ATEN_MINI_CUDA PROPERTY STRINGS AUTO ON OFF)
+
+set(ATEN_MINI_HAS_CUDA OFF)
+if(NOT ATEN_MINI_CUDA)
+  return()
+endif()
+
+execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE lacks_gpu OUTPUT_QUIET ERROR_QUIET)
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(ATEN_MINI_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda
+               PATH_SUFFIXES bin)
+  if(ATEN_MINI_NVCC)
+    set(CMAKE_CUDA_COMPILER "${ATEN_MINI_NVCC}")
+  endif()
+endif()
+set(has_nvcc OFF)
+if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+  set(has_nvcc ON)
+endif()
+
+string(TOUPPER "${ATEN_MINI_CUDA}" choice)
+if(choice STREQUAL "AUTO" AND (NOT lacks_gpu EQUAL 0 OR NOT has_nvcc))
+  message(STATUS "Building without CUDA, which needs nvcc and a driver, or ATEN_MINI_CUDA=ON")
+  return()
+elseif(NOT has_nvcc)
+  message(FATAL_ERROR "ATEN_MINI_CUDA=ON, but nvcc was not found. Put it on PATH, or set CUDACXX.")
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS} AND lacks_gpu EQUAL 0
+   AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+  set(CMAKE_CUDA_ARCHITECTURES native)
+endif()
+enable_language(CUDA)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
+  if(choice STREQUAL "AUTO")
+    message(STATUS "Building without CUDA, which needs nvcc 12 or later")
+    return()
+  endif()
+  message(FATAL_ERROR "ATEN_MINI_CUDA=ON needs nvcc 12 or later, got ${CMAKE_CUDA_COMPILER_VERSION}.")
+endif()
+
+set(ATEN_MINI_HAS_CUDA ON)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+set(cuda_options -Xcompiler=-Wall,-Wextra,-ffp-contract=off)
+if(ATEN_MINI_WERROR)
+  list(APPEND cuda_options --Werror=all-warnings)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")

@@ -1,0 +1,56 @@
+if(NOT ATEN_MINI_HAS_CUDA)
+  return()
+endif()
+set(here "${CMAKE_CURRENT_LIST_DIR}")
+
+# The library once more, with its CUDA backend compiled as C++, under sanitizers, over a fake
+# runtime. All other objects are the library's own.
+file(GLOB backend CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/aten_mini/cuda/*.cpp")
+list(FILTER backend EXCLUDE REGEX "/not_built.cpp$")
+file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/aten_mini/cuda/*.cu"
+     "${ATEN_MINI_GENERATED_DIR}/cuda/*.cu" "${here}/fake/*.cu")
+foreach(source IN LISTS kernels)
+  get_filename_component(name "${source}" NAME_WE)
+  set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda/${name}.cpp")
+  file(CONFIGURE OUTPUT "${wrapper}"
+       CONTENT "#include \"${here}/fake/host_kernels.h\"\n#include \"${source}\"\n")
+  list(APPEND backend "${wrapper}")
+endforeach()
+
+set(sanitizers -fsanitize=address,alignment -fno-sanitize-recover=all)
+add_library(aten_mini_fake_cuda SHARED ${backend}
+  "$<FILTER:$<TARGET_OBJECTS:aten_mini>,EXCLUDE,/cuda/[^/]*$>")
+get_target_property(cpu_loops aten_mini ATEN_MINI_CPU_LOOPS)
+get_target_property(dependencies aten_mini LINK_LIBRARIES)
+target_link_libraries(aten_mini_fake_cuda PRIVATE ${cpu_loops} ${dependencies})
+add_dependencies(aten_mini_fake_cuda aten_mini)
+target_include_directories(aten_mini_fake_cuda
+  PUBLIC "${PROJECT_SOURCE_DIR}" "${ATEN_MINI_GENERATED_DIR}")
+target_include_directories(aten_mini_fake_cuda
+  SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+target_compile_options(aten_mini_fake_cuda PRIVATE -O0 -fwrapv ${sanitizers})
+target_link_options(aten_mini_fake_cuda PUBLIC ${sanitizers})
+# Under the library's own name, it can take that one's place in a Python process.
+set_target_properties(aten_mini_fake_cuda PROPERTIES
+  OUTPUT_NAME aten_mini LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda")
+
+add_executable(aten_mini_fake_cuda_tests
+  "${here}/kernels_test.cpp" "${here}/fake/plumbing_checks.cpp" "${here}/../cpu/samples.cpp")
+target_compile_definitions(aten_mini_fake_cuda_tests PRIVATE ATEN_MINI_FAKE_CUDA)
+target_compile_options(aten_mini_fake_cuda_tests PRIVATE -O0)
+target_link_libraries(aten_mini_fake_cuda_tests PRIVATE aten_mini_fake_cuda GTest::gtest_main)
+gtest_discover_tests(aten_mini_fake_cuda_tests TEST_PREFIX Fake DISCOVERY_MODE PRE_TEST)
+
+find_program(CUOBJDUMP cuobjdump HINTS "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/bin")
+add_test(NAME CudaDisassembly
+  COMMAND "${CMAKE_COMMAND}" "-DCUOBJDUMP=${CUOBJDUMP}"
+          "-DOBJECT=$<FILTER:$<TARGET_OBJECTS:aten_mini>,INCLUDE,/cuda/binary_loops>"
+          -P "${here}/CheckDisassembly.cmake")
+set_tests_properties(CudaDisassembly PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+
+# Python loads the library late, which the CUDA runtime's thread-local data can make impossible.
+if(ATEN_MINI_SHARED)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME CudaLibraryLoadsLate
+    COMMAND Python::Interpreter -c "import ctypes; ctypes.CDLL('$<TARGET_FILE:aten_mini>')")
+endif()
