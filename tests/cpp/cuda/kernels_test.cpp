@@ -12,8 +12,6 @@ namespace {
 
 using helpers::fails_with;
 
-const std::vector<Shape> kFewShapes = {{}, {0, 3}, {1}, {67}, {5, 32}, {9, 17}, {3, 2, 5, 2, 16}};
-
 /// On the fake runtime it has no slack around it, so AddressSanitizer sees every stray access.
 Tensor device_memory(int64_t numel, ScalarType dtype) {
   const TensorOptions options = TensorOptions(kCUDA).dtype(dtype);
@@ -65,8 +63,9 @@ class CudaKernels : public testing::Test {
 };
 
 TEST_F(CudaKernels, PointwiseInEveryDtypeAndLayout) {
+  const std::vector<Shape> shapes = {{}, {0, 3}, {1}, {67}, {5, 32}, {9, 17}, {3, 2, 5, 2, 16}};
   for (const ScalarType dtype : kAllDtypes) {
-    for (const Shape& shape : kFewShapes) {
+    for (const Shape& shape : shapes) {
       const Tensor b = random(shape, dtype).clone();
       for (Tensor& a : layouts(shape, dtype)) {
         SCOPED_TRACE(str(dtype, " ", a.sizes(), " ", a.strides()));
