@@ -3,6 +3,7 @@
 import builtins as _builtins
 
 from . import _C, _tensor
+from . import cuda as cuda
 from . import linalg as linalg
 from . import nn as nn
 from . import ops as ops

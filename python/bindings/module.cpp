@@ -78,6 +78,7 @@ NB_MODULE(_C, module) {
   bind_arrays(module);
   bind_raw_bytes(module);
   bind_dlpack(module);
+  bind_cuda(module);
   bind_utilities(module);
   install_hooks();
 }
