@@ -28,7 +28,10 @@ Tensor nonzero_cpu(const Tensor& self) {
     for (int64_t d = 0; d < rank - 1; ++d) {
       for (int64_t i = first; i < found; ++i) columns[d * count + i] = row[d];
     }
-    for (int64_t d = rank - 1; d-- > 0 && ++row[d] == self.size(d);) row[d] = 0;
+    for (int64_t d = rank - 2; d >= 0; --d) {
+      if (++row[d] < self.size(d)) break;
+      row[d] = 0;
+    }
   }
   return result;
 }
