@@ -48,7 +48,7 @@ PyObject* positive(PyObject* self) {
   return Py_NewRef(self);
 }
 
-PyObject* compare(PyObject* self, PyObject* other, int comparison) {
+PyObject* compare_operands(PyObject* self, PyObject* other, int comparison) {
   switch (comparison) {
     case Py_LT: return binary<"aten::lt">(self, other);
     case Py_LE: return binary<"aten::le">(self, other);
@@ -57,6 +57,16 @@ PyObject* compare(PyObject* self, PyObject* other, int comparison) {
     case Py_EQ: return binary<"aten::eq">(self, other);
     default: return binary<"aten::ne">(self, other);
   }
+}
+
+PyObject* compare(PyObject* self, PyObject* other, int comparison) {
+  nb::object result = nb::steal(compare_operands(self, other, comparison));
+  if (result.ptr() != Py_NotImplemented || !nb::hasattr(other, "__array_interface__")) {
+    return result.release().ptr();
+  }
+  // NumPy leaves a comparison to the tensor, and Python would then compare identities.
+  const nb::object array = nb::module_::import_("aten_mini._C").attr("tensor")(nb::handle(other));
+  return compare_operands(self, array.ptr(), comparison);
 }
 
 }  // namespace

@@ -79,6 +79,12 @@ def test_abs_and_membership():
     assert am.tensor(2.5) not in am.tensor([[1, 3]])
 
 
+def test_a_comparison_with_an_array_is_by_element():
+    tensor, array = am.tensor([1, 2]), np.array([1.0, 3.0])
+    assert (tensor == array).tolist() == (array == tensor).tolist() == [True, False]
+    assert (array > tensor).tolist() == [False, True]
+
+
 def test_a_tensor_is_hashed_by_identity():
     a, b = am.ones(2), am.ones(2)
     assert {a: "a", b: "b"}[b] == "b"
