@@ -60,16 +60,16 @@ function(_aten_mini_generate target yaml namespace output backends)
   endif()
 endfunction()
 
-# aten_mini_add_operators(<target> YAML <file> [NAMESPACE <name>] [CUDA])
+# aten_mini_add_operators(<target> YAML <file> [NAMESPACE <name>])
 #
 # Generates every form of the operators in <file> and adds them to <target>, which supplies their
 # meta functions and impls. The namespace, by default the target's name, is theirs in schemas, in
-# C++ and in include paths. CUDA also builds their CUDA kernels.
+# C++ and in include paths. They run on the CPU and on Meta.
 function(aten_mini_add_operators target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CUDA" "YAML;NAMESPACE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "YAML;NAMESPACE" "")
   if(NOT arg_YAML OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR
-      "Usage: aten_mini_add_operators(<target> YAML <file> [NAMESPACE <name>] [CUDA])")
+      "Usage: aten_mini_add_operators(<target> YAML <file> [NAMESPACE <name>])")
   endif()
   if(NOT arg_NAMESPACE)
     set(arg_NAMESPACE ${target})
@@ -77,16 +77,11 @@ function(aten_mini_add_operators target)
   if(arg_NAMESPACE STREQUAL "aten")
     message(FATAL_ERROR "The namespace aten belongs to the built-in operators.")
   endif()
-  set(backends CPU)
-  if(arg_CUDA)
-    list(APPEND backends CUDA)
-  endif()
   get_filename_component(yaml "${arg_YAML}" ABSOLUTE)
   get_filename_component(yaml_folder "${yaml}" DIRECTORY)
   # A family's header of formulas is looked for beside the YAML too.
   target_include_directories(${target} PRIVATE "${yaml_folder}")
   target_link_libraries(${target} PUBLIC aten_mini::aten_mini)
   _aten_mini_generate(${target} "${yaml}" ${arg_NAMESPACE}
-                      "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated/${arg_NAMESPACE}"
-                      "${backends}")
+                      "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated/${arg_NAMESPACE}" CPU)
 endfunction()

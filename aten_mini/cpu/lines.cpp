@@ -64,7 +64,7 @@ struct Split {
 
   /// The room that `height` staged lines take.
   int64_t staged_bytes(int64_t height) const {
-    return is_staged ? (length * height * item_size + 63) & -64 : 0;
+    return is_staged ? checked_add(checked_mul(length, height * item_size), 63) & -64 : 0;
   }
 
   TensorBase starts;
@@ -104,14 +104,14 @@ void for_each_line(uint64_t dims, std::initializer_list<LineOperand> list,
 
   const int64_t length = splits[0].length > 0 ? splits[0].length : 1;
   int64_t height = kTileElements / length;
-  if (transposes && height < kTransposedLines && length * kTransposedLines <= kMostStagedElements) {
+  if (transposes && height < kTransposedLines && length <= kMostStagedElements / kTransposedLines) {
     height = kTransposedLines;
   }
   height = height < 1 ? 1 : height < nest.loops[0].size ? height : nest.loops[0].size;
   const TileGrid grid = {nest.loops,  nest.depth, nest.operand_count, 0, TileGrid::kNoLoop,
                          {height, 1}, false};
   int64_t nbytes = 0;
-  for (const Split& split : splits) nbytes += split.staged_bytes(height);
+  for (const Split& split : splits) nbytes = checked_add(nbytes, split.staged_bytes(height));
 
   parallel_for(0, grid.count(), divide_up(kGrainElements / 4, length * height),
                [&](int64_t begin, int64_t end) {
