@@ -127,21 +127,29 @@ void read_places(const Places& places, const TensorBase& out) {
 
 enum class Update : uint8_t { Assign, Add, Multiply };
 
-/// Makes `out`, which the places are in, a copy of `self` with `source` worked in.
-void update_places(const Places& places, const TensorBase& self, const TensorBase& out,
-                   const TensorBase& source, Update update, const Scalar& alpha = 1) {
+/// Makes `out` a copy of `self` with `source` worked in, at the places that `find` gives for it.
+void update_places(FunctionRef<Places(const TensorBase&)> find, const TensorBase& self,
+                   const TensorBase& out, const TensorBase& source, Update update,
+                   const Scalar& alpha = 1) {
+  if (update != Update::Assign && isReducedFloatingType(out.dtype())) {
+    // Many elements may meet in one place, whose total is rounded once.
+    const TensorBase wide = dense_as(self, kFloat);
+    update_places(find, wide, wide, dense_as(source, kFloat), update, alpha);
+    return copy_elements(out, wide);
+  }
+  const Places places = find(out);
   if (!out.is_same(self)) copy_elements(out, self);
-  if (!places.base.defined()) return;
   if (update == Update::Assign) {
     visit_bits(out.element_size(), [&]<class T>() {
       visit_places<T, true>(places, source, false, [](T& place, T element) { place = element; });
     });
     return;
   }
-  visit_dtype(out.dtype(), [&]<class T>() {
-    // Integers wrap, and 16-bit floats compute in float32.
-    using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t,
-                                    std::conditional_t<std::is_class_v<T>, float, T>>;
+  constexpr auto kDtypes = static_cast<Dtypes>(static_cast<unsigned>(Dtypes::Integral) |
+                                               1U << static_cast<unsigned>(kFloat) |
+                                               1U << static_cast<unsigned>(kDouble));
+  visit_dtype<kDtypes>(out.dtype(), [&]<class T>() {
+    using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;  // integers wrap
     const auto factor = convert<Wide>(alpha.cast<T>());
     visit_places<T, false>(places, source, false, [factor, update](T& place, T element) {
       const auto a = convert<Wide>(place);
@@ -153,13 +161,13 @@ void update_places(const Places& places, const TensorBase& self, const TensorBas
 
 void scatter(const TensorBase& self, int64_t dim, const TensorBase& index, const TensorBase& src,
              Update update, const TensorBase& out) {
-  if (index.numel() == 0) return update_places({}, self, out, src, update);
-  const Places places = places_along(out, dim, index, false);
+  if (index.numel() == 0) return copy_elements(out, self);
   // Only the corner of `src` that `index` covers is used.
+  const DimVector shape = index.dim() > 0 ? DimVector(index.sizes()) : DimVector{1};
   DimVector strides(src.strides());
-  strides.resize(places.base.sizes().size());
-  update_places(places, self, out,
-                make_view(src, places.base.sizes(), strides, src.storage_offset()), update);
+  strides.resize(shape.size());
+  update_places([&](const TensorBase& target) { return places_along(target, dim, index, false); },
+                self, out, make_view(src, shape, strides, src.storage_offset()), update);
 }
 
 TensorBase as_element(const Scalar& value, ScalarType dtype) {
@@ -191,19 +199,21 @@ void gather_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& ind
 
 void index_put_cpu::impl(const TensorBase& self, TensorBaseList indices, IntArrayRef dims,
                          const TensorBase& values, bool accumulate, const TensorBase& out) const {
-  update_places(places_of(out, indices, dims), self, out, values,
-                accumulate ? Update::Add : Update::Assign);
+  update_places([&](const TensorBase& target) { return places_of(target, indices, dims); }, self,
+                out, values, accumulate ? Update::Add : Update::Assign);
 }
 
 void index_add_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,
                          const TensorBase& source, const Scalar& alpha,
                          const TensorBase& out) const {
-  update_places(places_along(out, dim, index, true), self, out, source, Update::Add, alpha);
+  update_places([&](const TensorBase& target) { return places_along(target, dim, index, true); },
+                self, out, source, Update::Add, alpha);
 }
 
 void index_copy_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,
                           const TensorBase& source, const TensorBase& out) const {
-  update_places(places_along(out, dim, index, true), self, out, source, Update::Assign);
+  update_places([&](const TensorBase& target) { return places_along(target, dim, index, true); },
+                self, out, source, Update::Assign);
 }
 
 void scatter_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,

@@ -37,6 +37,20 @@ void find_extremes(bool largest, const TensorBase& self, uint64_t dims, const Te
                 });
 }
 
+template <class T>
+double sum_of_squared_deviations(const T* x, int64_t count) {
+  if (count == 0) return __builtin_nan("");
+  const T squares = Moments<T>(x, count).squares;
+  if (std::is_same_v<T, double> || (squares > 0x1p-100 && squares < 0x1p127)) return squares;
+  // The squares left the range of float32, in which their root may still lie.
+  double mean = 0;
+  for (int64_t i = 0; i < count; ++i) mean += static_cast<double>(x[i]) - x[0];
+  mean = x[0] + mean / static_cast<double>(count);
+  double wide = 0;
+  for (int64_t i = 0; i < count; ++i) wide += (x[i] - mean) * (x[i] - mean);
+  return wide;
+}
+
 void find_spread(bool takes_root, const TensorBase& self, OptionalIntArrayRef dim,
                  const std::optional<Scalar>& correction, const TensorBase& out) {
   const uint64_t dims = reduced_dims(self, dim);
@@ -46,7 +60,7 @@ void find_spread(bool takes_root, const TensorBase& self, OptionalIntArrayRef di
     for_each_line(
         dims, {reading(self, dtype_of<T>), writing(out, dtype_of<T>)}, [&](const Lines& lines) {
           const double variance =
-              Moments<T>(lines.get<T>(0), count).squares / (freedom > 0 ? freedom : 0);
+              sum_of_squared_deviations(lines.get<T>(0), count) / (freedom > 0 ? freedom : 0);
           *lines.get<T>(1) = static_cast<T>(takes_root ? __builtin_sqrt(variance) : variance);
         });
   });

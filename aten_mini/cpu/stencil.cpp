@@ -9,6 +9,7 @@ namespace at::inline mini::detail {
 namespace {
 
 constexpr int64_t kPixelBytes = 64;
+constexpr int64_t kLongestSingleSum = 128;
 constexpr int64_t kBandBytes = 128 << 10;
 
 /// Images with strides in bytes.
@@ -49,7 +50,15 @@ ScalarType staged_dtype(const Stencil& stencil) {
   // Positions have as many bits as the elements.
   const bool is_vast =
       stencil.positions != nullptr && stencil.input.size(-2) * stencil.input.size(-1) > INT32_MAX;
-  return is_vast ? kDouble : compute_dtype(dtype);
+  // A window is one running sum along each dimension, which float32 keeps only if it is short.
+  const auto is_long = [](const Taps& taps, int64_t outputs) {
+    const TapRange& middle = taps.ranges()[outputs / 2];
+    return middle.end - middle.begin > kLongestSingleSum;
+  };
+  const bool is_long_sum = stencil.kind == StencilKind::WeightedSum &&
+                           (is_long(stencil.rows, stencil.output.size(-2)) ||
+                            is_long(stencil.columns, stencil.output.size(-1)));
+  return is_vast || is_long_sum ? kDouble : compute_dtype(dtype);
 }
 
 /// The first input row that some output rows read, and the one after their last.
@@ -74,6 +83,10 @@ class Bands {
         output_(stencil.output),
         channels_(stencil.input.size(-3)),
         height_(stencil.output.size(-2)) {
+    // An expanded tensor can be of any size. With this much room, no count of bytes overflows.
+    for (const TensorBase* tensor : {&stencil.input, &stencil.output, stencil.weight}) {
+      if (tensor != nullptr) checked_mul(tensor->size(-2) * tensor->size(-1), 8 * kPixelBytes);
+    }
     const StencilLoops& loops = active_loops(kLoopsByTarget<StencilKernel>);
     loop_ = loops.by_kind[static_cast<int>(stencil.kind)][dtype_ == kFloat    ? 0
                                                           : dtype_ == kDouble ? 1

@@ -53,6 +53,10 @@ void copy_into(const char* name, Backend backend, TensorList results, TensorList
     op.set_output_raw_strided(index, results[i].sizes(), {}, results[i].options());
     op.allow_output_cast(index, cast);
     may_overlap |= may_share_memory(outs[i], results[0]);
+    for (size_t j = 0; is_list && outs[i].sizes() != results[i].sizes() && j < outs.size(); ++j) {
+      check(j == i || !outs[j].is_same(outs[i]), "entry ", i,
+            " of out cannot be resized, as it is also entry ", j);
+    }
   }
   // A list's results are views of one tensor. Usually one of them speaks for all, which keeps the
   // checks linear in their number.

@@ -23,6 +23,7 @@ void build_masked(TensorIteratorBase& op, std::initializer_list<const TensorBase
   rules.common_dtype = self.dtype();
   rules.is_result_contiguous = true;
   op.build_pointwise(inputs, rules);
+  op.declare(MetaBase::kUpdatesFirstInput);
 }
 
 }  // namespace

@@ -140,7 +140,8 @@ void OutputPolicy::check_overlap(OutputSlot& slot, const NamedTensors& input, bo
     } else if (has(MetaBase::kUniform)) {
       // An element that is the value for all is overwritten with itself.
       if (tensor.dtype() == slot.given->dtype()) continue;
-    } else {
+    } else if (tensor.dim() > 0 || !has(MetaBase::kUpdatesFirstInput)) {
+      // An update may take its one value from the tensor that it updates, as in PyTorch.
       check(overlap != Overlap::Partial, slot.name, " and ", input.name,
             " share some of their memory but not element for element; clone ", input.name,
             " first");
