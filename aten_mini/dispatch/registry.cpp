@@ -28,9 +28,12 @@ constinit thread_local std::string* pending_clash = nullptr;
 ArrayRef<const Operator*> overloads_in(const OperatorLibrary& library, std::string_view name_space,
                                        std::string_view name) {
   if (name_space != library.name_space) return {};
-  const auto name_of = [](const Operator* op) { return std::string_view(op->schema().name); };
-  const auto found = std::ranges::equal_range(library.operators, name, {}, name_of);
-  return {found.data(), found.size()};
+  const auto* first =
+      std::partition_point(library.operators.begin(), library.operators.end(),
+                           [&](const Operator* op) { return op->schema().name < name; });
+  size_t count = 0;
+  while (first + count != library.operators.end() && first[count]->schema().name == name) ++count;
+  return {first, count};
 }
 
 std::string describe(const OperatorLibrary& library) {
