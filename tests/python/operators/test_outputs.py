@@ -23,11 +23,11 @@ def writes(overload):
     return (overload.outs or overload.is_inplace) and not overload.changes_geometry
 
 
-def valid_cases(overload, dtypes=(torch.float32,), least=0):
+def valid_cases(overload, device, dtypes=(torch.float32,), least=0):
     """Each accepted case whose results have at least that many elements, and its expectation."""
     found = False
     for case in overload.cases(dtypes, ["contiguous"]):
-        expected = expectation(case)
+        expected = expectation(case, device)
         results = [] if expected.error else expected.results
         if results and all(result.numel() >= least for result in results):
             found = True
@@ -50,7 +50,7 @@ def run_into(case, device, targets):
 
 @for_out_forms
 def test_an_empty_output_is_resized_silently(overload, device):
-    for case, expected in valid_cases(overload):
+    for case, expected in valid_cases(overload, device):
         with case.named_on_failure():
             actual = run(case, device, new_outputs(expected, (0, 9), device))
             assert actual.error is None, actual.error
@@ -59,7 +59,7 @@ def test_an_empty_output_is_resized_silently(overload, device):
 
 @for_out_forms
 def test_an_output_with_elements_is_resized_with_a_warning(overload, device):
-    for case, expected in valid_cases(overload):
+    for case, expected in valid_cases(overload, device):
         outs = new_outputs(expected, (1, 1, 1, 1, 1, 2, 7), device)
         with case.named_on_failure():
             with pytest.raises(UserWarning):
@@ -73,7 +73,7 @@ def test_an_output_with_elements_is_resized_with_a_warning(overload, device):
 
 @for_out_forms
 def test_an_output_that_shares_its_storage_is_not_resized(overload, device):
-    for case, expected in valid_cases(overload, least=1):
+    for case, expected in valid_cases(overload, device, least=1):
         outs = [Operand((0,), r.dtype, "offset", device) for r in expected.results]
         with case.named_on_failure():
             assert isinstance(run(case, device, [o.tensor for o in outs]).error, RuntimeError)
@@ -82,7 +82,7 @@ def test_an_output_that_shares_its_storage_is_not_resized(overload, device):
 
 @for_out_forms
 def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device):
-    for case, expected in valid_cases(overload, (torch.float32, torch.int32), least=1):
+    for case, expected in valid_cases(overload, device, (torch.float32, torch.int32), least=1):
         for dtype in (torch.float64, torch.int64, torch.bool):
             mine = [aten_mini.empty(0, dtype=ours(dtype), device=device) for _ in expected.results]
             actual = run(case, device, mine)
@@ -100,7 +100,7 @@ def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device
 
 @for_overloads(lambda overload: overload.has_list_output)
 def test_a_list_of_outputs_must_have_the_right_length(overload, device):
-    for case, expected in valid_cases(overload):
+    for case, expected in valid_cases(overload, device):
         outs = outputs_for(case, expected, device)
         tensors = [out.tensor for out in outs]
         with case.named_on_failure():
@@ -112,7 +112,7 @@ def test_a_list_of_outputs_must_have_the_right_length(overload, device):
 
 @for_overloads(lambda overload: writes(overload) and not overload.op.uninitialised)
 def test_an_output_that_overlaps_itself_is_refused(overload, device):
-    for case, expected in valid_cases(overload, least=2):
+    for case, expected in valid_cases(overload, device, least=2):
         if expected.results[0].size(0) < 2:
             continue
         outs = [Operand(r.shape, r.dtype, "expanded", device) for r in expected.results]
@@ -127,7 +127,7 @@ def test_an_output_that_overlaps_itself_is_refused(overload, device):
 
 @for_overloads(writes)
 def test_a_read_only_output_is_refused(overload):
-    for case, expected in valid_cases(overload, least=1):
+    for case, expected in valid_cases(overload, "cpu", least=1):
         if any(result.dtype is torch.bfloat16 for result in expected.results):
             continue
         arrays = [torch.ones_like(result).numpy() for result in expected.results]
@@ -152,7 +152,7 @@ def has_tensor_input(overload):
 
 @for_overloads(lambda overload: overload.outs and has_tensor_input(overload))
 def test_an_output_that_is_an_input_is_right_or_refused(overload, device):
-    for case, expected in valid_cases(overload):
+    for case, expected in valid_cases(overload, device):
         for name in inputs_like_the_result(case, expected, device):
             arguments, operands = case.arguments(device)
             actual = call(overload, device, arguments, operands, [arguments[name]])
@@ -179,7 +179,7 @@ def shifted_pair(tensor, gaps):
 @pytest.mark.parametrize("gaps", [False, True], ids=["dense", "with gaps"])
 @for_overloads(lambda overload: overload.outs and has_tensor_input(overload))
 def test_a_partial_overlap_is_refused_or_as_if_the_input_were_copied(overload, gaps, device):
-    for case, expected in valid_cases(overload, least=2):
+    for case, expected in valid_cases(overload, device, least=2):
         for name in inputs_like_the_result(case, expected, device):
             outcomes = []
             for where in (device, None):

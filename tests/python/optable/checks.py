@@ -35,7 +35,7 @@ def assert_sharing(actual, expected):
 
 def check(case, device):
     overload = case.overload
-    expected = expectation(case)
+    expected = expectation(case, device)
     outs = outputs_for(case, expected, device)
     actual = run(case, device, [out.tensor for out in outs])
     if is_beyond_comparison(case, actual, expected):

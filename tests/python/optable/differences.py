@@ -53,12 +53,12 @@ _DIFFERENCES = {
 }
 
 
-def _our_draws(case, like):
+def _our_draws(case, like, device):
     """The stream is not PyTorch's, so the values are our own, from the plainest layout."""
-    arguments, operands = case.arguments("cpu")
+    arguments, operands = case.arguments(device)
     arguments |= {name: operand.tensor.contiguous() for name, operand in operands.items()}
-    outs = [aten_mini.empty(0, dtype=ours(like.dtype)) for _ in case.overload.outs]
-    drawn = call(case.overload, "cpu", arguments, outs=outs)
+    outs = [aten_mini.empty(0, dtype=ours(like.dtype), device=device) for _ in case.overload.outs]
+    drawn = call(case.overload, device, arguments, outs=outs)
     assert drawn.error is None, drawn.error
     return to_torch(drawn.returned)
 
@@ -75,13 +75,13 @@ def _writes_to_an_expanded_tensor(case):
     return is_expanded and 0 not in target.shape and target.shape[:1] > (1,)
 
 
-def expectation(case):
+def expectation(case, device="cpu"):
     case = case.functional()
     if _writes_to_an_expanded_tensor(case):
         return Outcome({}, {}, error=Exception())  # the call may have another fault as well
     expected = _DIFFERENCES.get(repr(case.overload), reference)(case)
     if case.overload.op.random and not expected.error:
-        expected.returned.copy_(_our_draws(case, expected.returned))
+        expected.returned.copy_(_our_draws(case, expected.returned, device))
     return expected
 
 
