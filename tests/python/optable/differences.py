@@ -127,12 +127,13 @@ def has_pytorchs_strides(case, result):
 
 def cast_expectation(case, expected, dtype):
     """The outcome of an out= form with outputs of `dtype`, given that of the functional form."""
-    if case.overload.has_list_output:
-        # PyTorch's rule changes with the operator and even the dimension. Ours keeps the kind.
+    if case.overload.has_list_output or case.overload.name == "diff":
+        # PyTorch's rule changes with the operator and even its arguments. Ours keeps the kind.
         if not torch.can_cast(expected.results[0].dtype, dtype):
             return Outcome({}, {}, error=RuntimeError())
         return Outcome({}, {}, [result.to(dtype) for result in expected.results])
-    if case.overload.theirs is None:  # an out= form of our own casts nothing
+    # Our own out= forms cast nothing. Nor does lerp, which in PyTorch does for a 0-dim weight.
+    if case.overload.theirs is None or repr(case.overload) == "lerp.Tensor_out":
         is_exact = all(result.dtype is dtype for result in expected.results)
         return expected if is_exact else Outcome({}, {}, error=RuntimeError())
     if (case.overload.name, dtype) == ("cumsum", torch.bool):  # a sum does not fit the output

@@ -61,7 +61,8 @@ OPERATORS = {
     "_native_batch_norm_legit": normalizing(
         [
             *(Call(*each, False, 0.1, 1e-5) for each in CHANNELS[:3]),
-            *(Call(*each[:3], True, 0.1, 1e-5) for each in CHANNELS[:3]),
+            # In a constant channel a small eps magnifies the rounding of either library.
+            *(Call(*each[:3], True, 0.1, 0.1) for each in CHANNELS[:3]),
         ]
     ),
     "_native_batch_norm_legit_no_training": normalizing(
