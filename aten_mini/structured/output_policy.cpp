@@ -84,14 +84,14 @@ AT_INLINE void OutputPolicy::check_given(OutputSlot& slot, Inputs inputs) const 
         given.device());
   check(!given.storage().is_read_only(), slot.name, " is read-only, and cannot be written");
   if (given.dtype() != slot.dtype) check_dtype(slot);
-  if (given.sizes() != slot.sizes()) {
-    check_resize(slot, inputs);
-    return;
-  }
   if (!given.is_non_overlapping_and_dense() &&
       !(has(MetaBase::kUniform) && form_ == Form::Inplace)) {
     check(!is_expanded(given), slot.name, " has several indices for one element (shape ",
           given.sizes(), ", strides ", given.strides(), "); clone it before writing to it");
+  }
+  if (given.sizes() != slot.sizes()) {
+    check_resize(slot, inputs);
+    return;
   }
   if (slot.exact_strides && !has_declared_layout(slot)) slot.needs_temporary = true;
   for (const NamedTensors& input : inputs) {

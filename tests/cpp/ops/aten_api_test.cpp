@@ -84,7 +84,8 @@ TEST(AtenApi, AMessageNamesTheOperatorThatWasCalled) {
 TEST(AtenApi, ATensorPrints) {
   std::ostringstream text;
   text << counting({2, 2}) << at::empty({3}, at::kMeta);
-  EXPECT_EQ(text.str(), "[[0, 1],\n [2, 3]] (shape [2, 2], float32, cpu)(shape [3], float32, meta)");
+  EXPECT_EQ(text.str(),
+            "[[0, 1],\n [2, 3]] (shape [2, 2], float32, cpu)(shape [3], float32, meta)");
 }
 
 }  // namespace

@@ -75,8 +75,14 @@ KNOWN = [
         lambda d: "shares its storage" in d.detail,
     ),
     Known(
-        "an index or a dimension out of range is an IndexError in every operator",
-        "gather|scatter|narrow_copy",
+        "a batch norm needs a channel dimension even if there are no elements",
+        "batch_norm",
+        "refuses",
+        lambda d: "at least 2 dimensions" in d.detail,
+    ),
+    Known(
+        "a dimension out of range is an IndexError in every operator",
+        "narrow_copy",
         "exception",
         lambda d: isinstance(d.ours.error, IndexError),
     ),

@@ -26,7 +26,7 @@ def channels_last(tensor):
 
 
 def agrees(set_threads, name, *args, tolerance=2e-6, **kwargs):
-    """Compares with PyTorch in float64, relative to the largest result, and across thread counts."""
+    """Compares with PyTorch in float64, relative to the largest result, and across threads."""
 
     def convert(function, values):
         return [function(v) if isinstance(v, torch.Tensor) else v for v in values]
