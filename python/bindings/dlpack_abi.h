@@ -9,9 +9,11 @@ namespace at::inline mini::python::dlpack {
 inline constexpr uint32_t kMajorVersion = 1;
 inline constexpr uint32_t kMinorVersion = 0;
 
+// NOLINTBEGIN(performance-enum-size): the standard fixes the sizes
 enum DeviceKind : int32_t { kHost = 1, kCuda = 2, kCudaPinnedHost = 3 };
 enum TypeCode : uint8_t { kSigned = 0, kUnsigned = 1, kIeee = 2, kBrainFloat = 4, kBoolean = 6 };
 enum Flag : uint64_t { kReadOnly = 1, kCopied = 2 };
+// NOLINTEND(performance-enum-size)
 
 struct DataType {
   uint8_t code;
