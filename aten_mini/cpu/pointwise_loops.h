@@ -126,8 +126,7 @@ consteval void add_loop(detail::PointwiseLoops& loops) {
 template <class Formula, Dtypes Set, Target T, size_t... Dtype>
 consteval detail::PointwiseLoops make_loops(std::index_sequence<Dtype...>) {
   static_assert(T == kTarget, "a loop file builds its own target only: do not run kernels from it");
-  detail::PointwiseLoops loops = {};
-  loops.dtypes = Set;
+  detail::PointwiseLoops loops = {{}, Set, 0, 0, false};
   (add_loop<Formula, Set, static_cast<ScalarType>(Dtype)>(loops), ...);
   return loops;
 }

@@ -106,6 +106,7 @@ AT_INLINE bool store(Frame& frame, size_t index, bool is_optional, PyObject* obj
   const auto value = read();
   if (!value) return false;
   if (is_optional) {
+    // NOLINTNEXTLINE(bugprone-optional-value-conversion): for a list the two types differ
     frame.set(index, Optional(*value));
   } else {
     frame.set(index, *value);

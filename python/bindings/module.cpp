@@ -35,7 +35,7 @@ void bind_utilities(nb::module_& module) {
   module.def("has_xnnpack", &has_xnnpack, "Whether this build has XNNPACK.");
   module.def("_load_library", [](nb::handle path) {
     PyObject* encoded = nullptr;
-    if (PyUnicode_FSConverter(path.ptr(), &encoded) == 0) throw_pending();
+    if (PyUnicode_FSConverter(path.ptr(), static_cast<void*>(&encoded)) == 0) throw_pending();
     load_library(nb::steal<nb::bytes>(encoded).c_str());
   });
   module.def(

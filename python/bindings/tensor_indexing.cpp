@@ -153,7 +153,7 @@ __attribute__((noinline)) PyObject* advanced_subscript(PyObject* self, PyObject*
   static constinit NamedOperator pick("aten::index");
   const AdvancedIndex index(key, unwrap(self).dim());
   nb::object view = view_for(self, index);
-  if (index.indices.size() == 0) return view.release().ptr();
+  if (index.indices.empty()) return view.release().ptr();
   return pick.try_call({view.ptr(), index.indices.ptr()});
 }
 
@@ -187,7 +187,7 @@ PyObject* assign_advanced(PyObject* self, PyObject* key, PyObject* value) {
   static constinit NamedOperator put("aten::index_put_");
   const AdvancedIndex index(key, unwrap(self).dim());
   const nb::object view = view_for(self, index);
-  if (index.indices.size() == 0) return assign_to_view(view.ptr(), value);
+  if (index.indices.empty()) return assign_to_view(view.ptr(), value);
   const nb::object source = is_tensor(value)
                                 ? without_leading_ones(value, 0)
                                 : nb::steal(new_full.try_call({self, nb::tuple().ptr(), value}));

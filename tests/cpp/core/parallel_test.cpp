@@ -78,6 +78,7 @@ TEST_F(Parallel, ANestedCallStaysOnItsThread) {
 
 TEST_F(Parallel, CallersMayOverlap) {
   std::vector<std::jthread> callers;
+  callers.reserve(3);
   for (int i = 0; i < 3; ++i) {
     callers.emplace_back([] {
       for (int call = 0; call < 300; ++call) EXPECT_TRUE(visits_each_index_once(0, 500, 1));

@@ -3,7 +3,7 @@
 namespace at::samples {
 namespace {
 
-testing::AssertionResult copies(Tensor to, const Tensor& from) {
+testing::AssertionResult copies(const Tensor& to, const Tensor& from) {
   to.copy_(from);
   return holds(to, values(from.expand(to.sizes()))) << str(" from ", from.dtype(), from.strides());
 }

@@ -71,7 +71,8 @@ TEST(CpuReduction, LongSumsStayAccurateAlongEveryAxis) {
     const Tensor input = full(shape, 0.1, kFloat);
     for (const Shape& dims : subsets(2)) {
       const Tensor totals = sum(input, dims);
-      const double exact = double{0.1F} * static_cast<double>(input.numel() / totals.numel());
+      const int64_t terms = input.numel() / totals.numel();
+      const double exact = double{0.1F} * static_cast<double>(terms);
       EXPECT_NEAR(values(totals).back() / exact, 1, 4 * 0x1p-23) << str(shape, " over ", dims);
     }
   }

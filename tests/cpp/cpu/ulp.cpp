@@ -30,9 +30,9 @@ bool is_surely_within(double ulps, const float* arguments, const float* results,
   }
   const auto is_beyond_floats = [](double y) { return y == 0 || std::abs(y) >= 0x1p128; };
   if (is_beyond_floats(start) && is_beyond_floats(middle) && is_beyond_floats(end)) {
-    return ulps_between(results[0], start) == 0 &&
-           std::memcmp(results, results + 1, (kRun - 1) * sizeof(float)) ==
-               0;  // NOLINT(bugprone-suspicious-memory-comparison)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the signs of zeros count
+    const bool are_equal = std::memcmp(results, results + 1, (kRun - 1) * sizeof(float)) == 0;
+    return are_equal && ulps_between(results[0], start) == 0;
   }
   const double slope = (middle - start) / (kRun / 2.0);
   const double curve = ((end - start) / (kRun - 1) - slope) / (kRun / 2.0 - 1);
