@@ -53,9 +53,10 @@ AT_INLINE bool TensorIteratorBase::try_build_trivial(PointwiseRules rules) {
     const TensorBase& input = *operands_[i];
     if (input.is_wrapped_number()) {
       number_kind |= detail::kind_of(input.dtype());
-    } else if ((input.unsafeGetTensorImpl()->flags & TensorImpl::kCanonical) == 0) {
-      return false;
-    } else if (model == nullptr) {
+      continue;
+    }
+    if ((input.unsafeGetTensorImpl()->flags & TensorImpl::kCanonical) == 0) return false;
+    if (model == nullptr) {
       model = &input;
     } else if (input.dtype() != model->dtype() || input.device() != model->device() ||
                input.sizes() != model->sizes()) {
