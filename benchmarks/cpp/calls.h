@@ -31,7 +31,7 @@ void register_call(const std::string& name, const std::string& library, Call cal
   at::Tensor out = tensor_of({});
   const at::Tensor a = tensor_of(kA);
   const at::Tensor b = tensor_of(kB);
-  const at::Tensor result = call(out, a, b);
+  const at::Tensor& result = call(out, a, b);
   if (result.numel() != 4 || !std::equal(kSum.begin(), kSum.end(), result.data_ptr<float>())) {
     throw std::runtime_error(title + " gave a wrong result");
   }
