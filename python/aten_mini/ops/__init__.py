@@ -23,7 +23,11 @@ def _add_registered_operators() -> None:
     for name, operators in _C._registered_operators().items():
         qualified = f"{__name__}.{name}"
         namespace = _sys.modules.setdefault(qualified, type(_sys)(qualified))
-        vars(namespace).update(operators)
+        # An operator keeps its identity, on which pickling relies, unless it gained an overload.
+        for key, operator in operators.items():
+            present = vars(namespace).get(key)
+            if present is None or vars(present).keys() != vars(operator).keys():
+                setattr(namespace, key, operator)
         globals().setdefault(name, namespace)
 
 

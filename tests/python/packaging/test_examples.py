@@ -75,7 +75,9 @@ def test_outside_operators_from_cpp(examples):
 
 
 def test_outside_operators_from_python(examples):
+    add = aten_mini.ops.aten.add
     aten_mini.ops.load_library(examples / "custom_operators/libmyops.so")
+    assert aten_mini.ops.aten.add is add
     myops = aten_mini.ops.myops
     x = aten_mini.tensor([0.0, 1.0, 3.0, -1.0])
     assert myops.softsign(x, scale=4).tolist() == [0, 2, 3, -2]
