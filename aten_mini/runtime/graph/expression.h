@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <aten_mini/core/function_ref.h>
+#include <aten_mini/runtime/graph/arithmetic.h>
+
+namespace at::inline mini::runtime::detail {
+
+/// Arithmetic on the symbols that stand for dynamic sizes. Symbols are numbered.
+class Expression {
+ public:
+  /// Gives the meaning of a symbol's name or of a Python path such as `L['x'].size()[0]`, or
+  /// raises.
+  using Resolver = FunctionRef<Expression(std::string_view name)>;
+
+  static Expression constant(const Scalar& value);
+  static Expression symbol(size_t index);
+  /// Reads what SymPy's `srepr` writes, and Python's infix notation.
+  static Expression parse(std::string_view text, Resolver resolve);
+
+  /// Null unless it is a symbol and nothing more.
+  std::optional<size_t> as_symbol() const;
+  /// Each symbol that it mentions, once.
+  std::vector<size_t> symbols() const;
+
+  Scalar evaluate(IntArrayRef symbols) const;
+  /// Such as "2*s0 + 1".
+  std::string format(FunctionRef<std::string(size_t symbol)> name) const;
+
+ private:
+  class Parser;
+
+  struct Term {
+    enum class Kind : uint8_t { Constant, Symbol, Call };
+
+    Kind kind = Kind::Constant;
+    Function function = Function::Identity;
+    /// The index of a symbol, or the number of arguments of a call.
+    size_t operand = 0;
+    Scalar constant;
+  };
+
+  /// In postfix order, so that nothing but parsing recurses.
+  std::vector<Term> terms_;
+};
+
+}  // namespace at::inline mini::runtime::detail

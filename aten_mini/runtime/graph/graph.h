@@ -1,0 +1,165 @@
+#pragma once
+
+#include <aten_mini/core/dim_vector.h>
+#include <aten_mini/dispatch/ivalue.h>
+#include <aten_mini/dispatch/operator.h>
+#include <aten_mini/runtime/graph/expression.h>
+#include <aten_mini/runtime/program.h>
+
+// Note [Recorded strides]
+// A file's nodes assume the strides that PyTorch's results had, and ours may differ. Mostly that
+// changes no value: where nothing is written afterwards, a `view` may as well be a `reshape`, and
+// is read as one. Strides matter in two cases: a node such as `as_strided` spells them out, or
+// memory is written after a node that shares it only under some strides. Then the tensor that owns
+// the memory is given the recorded strides where it is made, and all its views follow. A node that
+// copied in PyTorch, and might not here, is made to copy if either side is written afterwards.
+
+namespace at::inline mini::runtime::detail {
+
+/// Indexes `Graph::values`.
+using ValueId = uint32_t;
+
+/// A tensor's type and geometry when the model ran on the exported example.
+struct Recorded {
+  /// Undefined for a dtype that we lack.
+  ScalarType dtype = ScalarType::Undefined;
+  std::vector<int64_t> sizes;
+  std::vector<int64_t> strides;
+  int64_t offset = 0;
+
+  /// The strides that the graph assumes when the tensor has these sizes, of the recorded rank.
+  AT_API DimVector strides_for(IntArrayRef actual_sizes) const;
+};
+
+/// A tensor or a number that is defined once: by an input, a weight or a node.
+struct Value {
+  bool is_tensor = true;
+  /// See Note [Recorded strides].
+  bool needs_recorded_strides = false;
+  /// The value whose memory it may share; itself if the memory is new.
+  ValueId root = 0;
+  /// Null for a number, and for a tensor that the file does not name.
+  std::optional<Recorded> recorded;
+};
+
+/// An argument of a node.
+struct Operand {
+  /// `Device` stands for the device that the graph runs on.
+  enum class Kind : uint8_t { Constant, Value, List, Device };
+
+  Kind kind = Kind::Constant;
+  ValueId value = 0;
+  IValue constant;
+  /// Constants and values.
+  std::vector<Operand> items;
+};
+
+struct Node {
+  enum class Kind : uint8_t {
+    /// `op`, with an argument for each of its schema's.
+    Call,
+    /// `function`.
+    Arithmetic,
+    /// Of a tensor and a dimension.
+    Size,
+    Stride,
+    /// Of a tensor.
+    Numel,
+    StorageOffset,
+    /// Of a number or a tensor, which must be true, and a message.
+    Assert,
+  };
+
+  /// Of the file's node that it came from. Several may come from one.
+  std::string name;
+  Kind kind = Kind::Call;
+  Function function = Function::Identity;
+  /// See Note [Recorded strides].
+  bool must_copy = false;
+  const Operator* op = nullptr;
+  std::vector<Operand> arguments;
+  /// A list of tensors counts as its items.
+  std::vector<ValueId> results;
+  /// What no later node or output needs.
+  std::vector<ValueId> last_uses;
+};
+
+/// A parameter, buffer or constant. Weights that shared memory in PyTorch share a Storage.
+struct Weight {
+  std::string name;
+  /// Read-only, on the CPU. It keeps the file mapped.
+  Tensor tensor;
+  /// Whether a run may write to its storage.
+  bool is_mutated = false;
+  ValueId value = 0;
+};
+
+struct Symbol {
+  std::string name;
+  /// Both ends are included.
+  int64_t min = 0;
+  int64_t max = 0;
+};
+
+/// What the graph knows of an input beyond its Port.
+struct Input {
+  ValueId value = 0;
+  bool is_mutated = false;
+  /// One for each dimension; for an integer, one that stands for its value.
+  std::vector<Expression> sizes;
+  /// Their values in the exported example.
+  std::vector<int64_t> example;
+};
+
+/// A condition on the inputs' sizes that the traced code relied on.
+struct Guard {
+  std::string text;
+  Expression condition;
+};
+
+/// The nested containers in which Python passes the inputs or gets the outputs.
+struct Structure {
+  /// Such as "builtins.tuple"; empty for a leaf.
+  std::string type;
+  /// The keys or field names of the children, if the container has any.
+  std::optional<std::vector<IValue>> keys;
+  std::vector<Structure> children;
+  /// A leaf is the input or output of this index, or else `constant`.
+  std::optional<size_t> port;
+  IValue constant;
+};
+
+/// An exported program. Names from the file are safe to print, but for those in a Structure.
+struct Graph {
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  /// One for each of `inputs`, and of `outputs`.
+  std::vector<Input> input_details;
+  std::vector<ValueId> output_values;
+  std::vector<Weight> weights;
+
+  std::vector<Value> values;
+  /// The mutations that a functional graph's signature declares are `copy_` nodes at the end.
+  std::vector<Node> nodes;
+  std::vector<Symbol> symbols;
+  std::vector<Guard> guards;
+
+  /// Two children: the positional and the keyword arguments.
+  Structure arguments;
+  /// One for each positional argument.
+  std::vector<std::string> argument_names;
+  Structure result;
+};
+
+/// Reads and checks what `torch.export.save` wrote, without touching the weights' pages. Raises
+/// NotImplementedError, with all that is missing, for a model that we cannot run.
+AT_API Graph read_graph(const std::string& path);
+
+/// The operators that the nodes call, sorted, such as "aten::add.Tensor".
+AT_API std::vector<std::string> operator_names(const Graph& graph);
+
+/// Raises unless the graph takes inputs of these dtypes and shapes, and returns the value of each
+/// symbol. Tensors may be on any device; a number is a 0-dim CPU tensor.
+AT_API std::vector<int64_t> check_inputs(const Graph& graph, TensorList inputs);
+
+}  // namespace at::inline mini::runtime::detail

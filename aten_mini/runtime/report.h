@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <aten_mini/Tensor.h>
+
+namespace at::inline mini::runtime {
+
+/// The plan for one set of input shapes, as plain data.
+struct Report {
+  struct Shape {
+    ScalarType dtype = ScalarType::Undefined;
+    std::vector<int64_t> sizes;
+  };
+
+  /// One kernel of a run.
+  struct Step {
+    /// The name of the file's node that it came from; of the first, if several were fused.
+    std::string node;
+    /// Such as "aten::addmm".
+    std::string op;
+    std::vector<Shape> outputs;
+    /// A multiply-add counts as two.
+    int64_t flops = 0;
+  };
+
+  /// A piece of the arena, which is in use from step `first` to step `last`, both included.
+  struct Block {
+    int64_t offset = 0;
+    int64_t nbytes = 0;
+    int64_t first = 0;
+    int64_t last = 0;
+    /// The working memory of a kernel, not a tensor.
+    bool is_scratch = false;
+  };
+
+  std::vector<Shape> outputs;
+  std::vector<Step> steps;
+  std::vector<Block> blocks;
+  /// Of the file's parameters, buffers and constants, with tied ones counted once.
+  int64_t weight_bytes = 0;
+  int64_t arena_bytes = 0;
+  /// The most bytes that are in use at one step, which no arena can undercut.
+  int64_t peak_live_bytes = 0;
+  /// Empty, unless shapes depend on values, so that the model runs node by node without a plan.
+  /// Then it says why, and there are no steps or blocks.
+  std::string unplanned_because;
+};
+
+}  // namespace at::inline mini::runtime

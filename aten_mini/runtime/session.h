@@ -1,0 +1,50 @@
+#pragma once
+
+#include <aten_mini/runtime/program.h>
+
+namespace at::inline mini::runtime {
+
+namespace detail {
+class SessionImpl;
+}
+
+/// Is told of each step of a run, on the thread that runs it. An exception ends the run.
+class Observer {
+ public:
+  /// `step` indexes `Report::steps`.
+  virtual void before_step(size_t step) = 0;
+  virtual void after_step(size_t step) = 0;
+
+ protected:
+  ~Observer() = default;
+};
+
+/// Runs a Program, on one thread at a time. It owns the arena and the model's mutable buffers.
+class AT_API Session {
+ public:
+  explicit Session(Program program);
+  Session(Session&& other) noexcept;
+  Session& operator=(Session&& other) noexcept;
+  ~Session();
+
+  /// Takes a CPU tensor, of any strides, for each of `Program::inputs`. The results are new.
+  std::vector<Tensor> run(TensorList inputs);
+
+  /// Writes the results to `outputs`, by the rules of `out=`, but resizes them silently. After the
+  /// first run at a shape, it allocates nothing.
+  void run(TensorList inputs, TensorList outputs);
+
+  /// Gives the mutable buffers the values that they have in the file.
+  void reset();
+
+  /// Null for none. It must outlive the runs that it observes.
+  void set_observer(Observer* observer);
+
+  /// The plan of the last run.
+  Report report() const;
+
+ private:
+  std::unique_ptr<detail::SessionImpl> impl_;
+};
+
+}  // namespace at::inline mini::runtime
