@@ -13,7 +13,7 @@ class Expression {
  public:
   /// Gives the meaning of a symbol's name or of a Python path such as `L['x'].size()[0]`, or
   /// raises.
-  using Resolver = FunctionRef<Expression(std::string_view name)>;
+  using Resolver = at::detail::FunctionRef<Expression(std::string_view name)>;
 
   static Expression constant(const Scalar& value);
   static Expression symbol(size_t index);
@@ -27,7 +27,7 @@ class Expression {
 
   Scalar evaluate(IntArrayRef symbols) const;
   /// Such as "2*s0 + 1".
-  std::string format(FunctionRef<std::string(size_t symbol)> name) const;
+  std::string format(at::detail::FunctionRef<std::string(size_t symbol)> name) const;
 
  private:
   class Parser;
