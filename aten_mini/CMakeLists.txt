@@ -24,7 +24,8 @@ file(GLOB cold_sources dispatch/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # These leave their loops to the compiler's vectoriser.
-set_source_files_properties(cpu/attention.cpp cpu/join.cpp cpu/nonzero.cpp cpu/random.cpp cpu/sequence.cpp
+set_source_files_properties(cpu/attention.cpp cpu/join.cpp cpu/layer_parts.cpp
+                            cpu/layer_weights.cpp cpu/nonzero.cpp cpu/random.cpp cpu/sequence.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.

@@ -1821,3 +1821,30 @@
   structured: True
   dispatch: {CPU: adaptive_avg_pool2d_cpu}
   autogen: [functional]
+
+# See Note [Packed operators].
+- family: packed
+
+- func: _pack_linear.out(Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: pack_linear_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _packed_linear.out(Tensor input, Tensor packed, Tensor? bias, Tensor? residual, int features, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: packed_linear_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _pack_convolution.out(Tensor weight, Tensor? scale, int[] stride, int[] dilation, int groups, int algorithm, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: pack_convolution_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _packed_convolution.out(Tensor input, Tensor packed, Tensor? bias, Tensor? residual, int channels, int[] kernel, int[] stride, int[] padding, int[] dilation, int groups, int algorithm, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: packed_convolution_cpu}
+  autogen: [functional]
+  python_hides: function

@@ -170,7 +170,7 @@ void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
                            IntArrayRef dilation, bool transposed, IntArrayRef /*output_padding*/,
                            int64_t groups, const TensorBase& out) const {
   if (out.numel() == 0) return;
-  const Windows windows = convolution_windows(weight, stride, padding, dilation);
+  const Windows windows = convolution_windows(weight.sizes().slice(2), stride, padding, dilation);
   const TensorBase images = with_height(input);
   const TensorBase filters = with_height(weight);
   const TensorBase results = with_height(out);

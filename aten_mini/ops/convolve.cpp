@@ -9,16 +9,6 @@
 namespace at::inline mini::native {
 namespace {
 
-/// How many places a window takes. In `ceil_mode` the last may hang over, if it starts inside.
-int64_t count_places(int64_t size, Window window, bool ceil_mode) {
-  const int64_t room =
-      checked_add(size, 2 * window.padding + (ceil_mode ? window.stride - 1 : 0)) - window.span();
-  check(room >= 0, "a kernel that spans ", window.span(), " does not fit a size of ", size,
-        " with a padding of ", window.padding);
-  const int64_t last = room / window.stride;
-  return ceil_mode && last * window.stride >= size + window.padding ? last : last + 1;
-}
-
 void check_images(const TensorBase& self) {
   check(self.dim() == 3 || self.dim() == 4,
         "self must have the dimensions (batch,) channel, height and width, got shape ",
@@ -59,6 +49,15 @@ int64_t convolved_size(int64_t size, Window window, bool transposed, int64_t out
 
 }  // namespace
 
+int64_t count_places(int64_t size, Window window, bool ceil_mode) {
+  const int64_t room =
+      checked_add(size, 2 * window.padding + (ceil_mode ? window.stride - 1 : 0)) - window.span();
+  check(room >= 0, "a kernel that spans ", window.span(), " does not fit a size of ", size,
+        " with a padding of ", window.padding);
+  const int64_t last = room / window.stride;
+  return ceil_mode && last * window.stride >= size + window.padding ? last : last + 1;
+}
+
 int64_t window_entry(IntArrayRef list, size_t index, size_t count, int64_t least,
                      const char* name) {
   check(list.size() == 1 || list.size() == count, name, " must have one entry, or one for each of ",
@@ -83,9 +82,8 @@ Windows pooling_windows(IntArrayRef kernel_size, IntArrayRef stride, IntArrayRef
   return {along(0), along(1)};
 }
 
-Windows convolution_windows(const TensorBase& weight, IntArrayRef stride, IntArrayRef padding,
+Windows convolution_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
                             IntArrayRef dilation) {
-  const IntArrayRef kernel = weight.sizes().slice(2);
   const size_t count = kernel.size();
   const auto along = [&](size_t d) {
     return Window{window_entry(kernel, d, count, 1, "the kernel's size"),
@@ -119,7 +117,7 @@ void convolution_meta::meta(const TensorBase& input, const TensorBase& weight,
         "weight and bias must have the dtype of input, ", input.dtype());
   check_dtype(input.dtype(), Dtypes::Numeric);
 
-  const Windows windows = convolution_windows(weight, stride, padding, dilation);
+  const Windows windows = convolution_windows(weight.sizes().slice(2), stride, padding, dilation);
   const size_t count = input.sizes().size() - 2;
   for (size_t d = 0; d < count; ++d) {
     const int64_t size = input.sizes()[2 + d];

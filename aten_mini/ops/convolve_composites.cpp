@@ -46,7 +46,7 @@ Tensor convolve_padded(Backend backend, int64_t dims, const Tensor& input, const
     return convolve(backend, dims, input, weight, bias, {stride, {0}, dilation, groups});
   check(padding == "same", "padding must be numbers, 'valid' or 'same', got '", padding, "'");
   check_ranks(dims, input, weight);
-  const Windows windows = convolution_windows(weight, stride, {0}, dilation);
+  const Windows windows = convolution_windows(weight.sizes().slice(2), stride, {0}, dilation);
   check(windows.y.stride == 1 && windows.x.stride == 1,
         "the padding 'same' needs a stride of 1, got ", stride);
   const int64_t totals[] = {windows.y.span() - 1, windows.x.span() - 1};

@@ -29,7 +29,11 @@ int64_t window_entry(IntArrayRef list, size_t index, size_t count, int64_t least
 Windows pooling_windows(IntArrayRef kernel_size, IntArrayRef stride, IntArrayRef padding,
                         IntArrayRef dilation);
 
-Windows convolution_windows(const TensorBase& weight, IntArrayRef stride, IntArrayRef padding,
+/// `kernel` has one entry or two.
+Windows convolution_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
                             IntArrayRef dilation);
+
+/// How many places a window takes. In `ceil_mode` the last may hang over, if it starts inside.
+int64_t count_places(int64_t size, Window window, bool ceil_mode);
 
 }  // namespace at::inline mini::native

@@ -1,4 +1,5 @@
 #include <aten_mini/cpu/gemm_loops.h>
+#include <aten_mini/cpu/vec/lanes.h>
 #include <aten_mini/cpu/vec/math.h>
 
 namespace at::inline mini {
@@ -82,15 +83,6 @@ void multiply(const GemmBlock<T>& block) {
       Tiles<T>::kBySize[(rows - 1) * kPanelVectors + (width - 1) / Vec<T>::kLanes](
           block, block.a + i * block.a_stride, b, block.c + i * block.c_stride + j, width);
     }
-  }
-}
-
-template <class T, size_t Distance = Vec<T>::kLanes / 2>
-AT_INLINE T sum_lanes(Vec<T> x) {
-  if constexpr (Distance == 0) {
-    return x[0];
-  } else {
-    return sum_lanes<T, Distance / 2>(x + x.template swap_lanes<Distance>());
   }
 }
 

@@ -33,4 +33,5 @@ def test_kernels_on(capability, device):
     if capability != present:  # which this process tests
         names = ("test_values.py", "test_independence.py", "test_numbers.py")
         files = [str(Path(__file__).with_name(name)) for name in names]
+        files.append(str(Path(__file__).parents[1] / "kernels"))
         run_python(capability, "-m", "pytest", "-qx", "-pno:cacheprovider", "-mkernel", *files)

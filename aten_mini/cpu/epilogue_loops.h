@@ -1,0 +1,38 @@
+#pragma once
+
+#include <aten_mini/cpu/layer_loops.h>
+#include <aten_mini/cpu/vec/lanes.h>
+#include <aten_mini/cpu/vec/math.h>
+
+// For loop files. The cheap activations are applied in registers, and the others afterwards by one
+// shared loop, while the outputs are in the first-level cache.
+
+/// Unrolls a loop of constant length, so that the arrays that it indexes stay in registers.
+#define AT_UNROLL _Pragma("GCC unroll 64")
+
+namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
+
+using detail::Epilogue;
+
+template <int Count>
+AT_INLINE void activate_early(Vec<float> (&sums)[Count], const Epilogue& epilogue) {
+  using V = Vec<float>;
+  if (epilogue.activation == Activation::Clamp) {
+    const V low(epilogue.low);
+    const V high(epilogue.high);
+    AT_UNROLL for (int i = 0; i < Count; ++i) sums[i] = clamp(sums[i], low, high);
+  } else if (epilogue.activation == Activation::Hardswish) {
+    AT_UNROLL for (int i = 0; i < Count; ++i) {
+      sums[i] = sums[i] * clamp(fma(sums[i], V(1.0F / 6), V(0.5F)), V(0), V(1));
+    }
+  }
+}
+
+void activate_in_place(const Epilogue& epilogue, float* out, int64_t rows, int64_t width);
+
+/// Does what `activate_early` has left, to rows of the epilogue's output from `out` on.
+AT_INLINE void activate_late(const Epilogue& epilogue, float* out, int64_t rows, int64_t width) {
+  if (epilogue.activation > Activation::Hardswish) activate_in_place(epilogue, out, rows, width);
+}
+
+}  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE

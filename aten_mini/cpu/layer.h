@@ -1,0 +1,67 @@
+#pragma once
+
+#include <aten_mini/cpu/layer_loops.h>
+#include <aten_mini/cpu/scratch.h>
+#include <aten_mini/ops/window.h>
+
+// Float32 convolutions with packed weights, of which a linear layer is the case of one row of
+// pixels and a 1x1 kernel. Channels are the vectors' lanes, so channels-last is the fast layout.
+
+namespace at::inline mini::detail {
+
+/// Floats as [batch, channel, height, width].
+struct Images {
+  /// Of 4 dimensions, or a matrix as one row of pixels.
+  static Images of(const TensorBase& tensor);
+
+  float* at(int64_t image, int64_t channel, int64_t y, int64_t x) const {
+    return data + image * image_stride + channel * channel_stride + y * y_stride + x * x_stride;
+  }
+  bool has_dense_channels() const { return channel_stride == 1 || channels <= 1; }
+
+  float* data;
+  int64_t count, channels, height, width;
+  int64_t image_stride, channel_stride, y_stride, x_stride;
+};
+
+/// Copies between images of one shape that do not overlap.
+void copy_images(const Images& to, const Images& from);
+
+struct Layer {
+  Images input;
+  /// It has elements, and the pixels of an image are evenly spaced. So are those of the whole
+  /// batch if its channels are dense, as they must be for all but `run_direct`.
+  Images out;
+  native::Windows windows;
+  int64_t groups;
+  const float* weights;
+  /// Its rows are the pixels of `out`. If their channels are not dense, an addend must be `out`.
+  Epilogue epilogue;
+};
+
+/// Whether each channel has one filter of its own. Such weights are packed as [tap, channel], and
+/// all others as one matrix of [tap, channel] x filter for each group; see Note [Panels].
+inline bool is_depthwise(int64_t channels, int64_t filters, int64_t groups) {
+  return groups > 1 && channels == groups && filters == groups;
+}
+
+/// The outputs of a tile along each side, for one of Winograd's algorithms.
+inline int64_t winograd_side(ConvolutionAlgorithm algorithm) {
+  return algorithm == ConvolutionAlgorithm::Winograd2 ? 2 : 4;
+}
+
+/// `weight` is [filter, channel, height, width], and `scale` null or a factor for each filter.
+void pack_weights(float* packed, const Images& weight, const float* scale, int64_t groups,
+                  ConvolutionAlgorithm algorithm);
+
+void run_direct(const Layer& layer);
+void run_depthwise(const Layer& layer);
+void run_winograd(const Layer& layer, int64_t side);
+
+/// The product of one dense row and a packed matrix.
+void run_row(const float* row, int64_t depth, const float* weights, int64_t filters,
+             const Epilogue& epilogue);
+
+inline const ProductLoops& product_loops() { return active_loops(kLoopsByTarget<ProductKernel>); }
+
+}  // namespace at::inline mini::detail

@@ -1,0 +1,199 @@
+#include <aten_mini/cpu/epilogue_loops.h>
+
+namespace at::inline mini {
+namespace cpu::inline AT_CPU_NAMESPACE {
+namespace {
+
+using detail::kTileRows;
+using detail::PanelProduct;
+using detail::Panels;
+using V = Vec<float>;
+
+constexpr int64_t kLanes = V::kLanes;
+
+/// A tile of this many vectors takes three quarters of the registers.
+#ifdef __aarch64__
+constexpr int kPanelVectors = 4;
+#else
+constexpr int kPanelVectors = kTarget == Target::Avx512 ? 4 : 2;
+#endif
+
+/// The rows of a panel that a tile takes for each prefetch: four cache lines, where it can.
+constexpr int kSteps = kTarget == Target::Avx512 ? 1 : 4;
+
+Panels cut(int64_t filters) {
+  const int64_t vectors = (filters + kLanes - 1) / kLanes;
+  const int64_t count = (vectors + kPanelVectors - 1) / kPanelVectors;
+  if (vectors == count * kPanelVectors || count == 0)
+    return {filters, count, kLanes, kPanelVectors, 0};
+  return {filters, count, kLanes, vectors / count, vectors % count};
+}
+
+/// Vector `j` of a row whose last vector has only the lanes of `last`.
+template <int Vectors>
+AT_INLINE V load_part(const float* row, int j, Prefix last) {
+  return j == Vectors - 1 ? last.load(row + j * kLanes) : V::load(row + j * kLanes);
+}
+
+/// Does the epilogue, less its bias, for the rows from `row` on.
+template <int Rows, int Vectors>
+AT_INLINE void finish(V (&sums)[Rows * Vectors], const Epilogue& epilogue, int64_t row,
+                      Prefix last) {
+  if (epilogue.addend != nullptr) {
+    const float* addend = epilogue.addend + row * epilogue.addend_stride;
+    AT_UNROLL for (int i = 0; i < Rows; ++i, addend += epilogue.addend_stride) {
+      AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+        sums[i * Vectors + j] = sums[i * Vectors + j] + load_part<Vectors>(addend, j, last);
+      }
+    }
+  }
+  activate_early(sums, epilogue);
+  const int64_t stride = epilogue.out_stride;
+  float* out = epilogue.out + row * stride;
+  AT_UNROLL for (int i = 0; i < Rows; ++i, out += stride) {
+    AT_UNROLL for (int j = 0; j < Vectors - 1; ++j) sums[i * Vectors + j].store(out + j * kLanes);
+    last.store(out + (Vectors - 1) * kLanes, sums[i * Vectors + Vectors - 1]);
+  }
+}
+
+/// The rows from `row` on. It prefetches from `ahead`, in steps of `pace` bytes.
+template <int Rows, int Vectors>
+void multiply_tile(const PanelProduct& product, int64_t row, const char* ahead, int64_t pace) {
+  const int64_t width = product.width;
+  const int64_t length = product.length;
+  const Prefix last(width - (Vectors - 1) * kLanes);
+  V sums[Rows * Vectors];
+  const float* bias = product.epilogue.bias;
+  AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+    const V start = bias != nullptr ? load_part<Vectors>(bias, j, last) : V(0);
+    AT_UNROLL for (int i = 0; i < Rows; ++i) sums[i * Vectors + j] = start;
+  }
+  const float* panel = product.panel;
+  const float* const* table = product.table + row;
+  for (int64_t run = product.runs; run > 0; --run, table += product.table_stride) {
+    // One index that counts up to zero serves all rows.
+    const float* ends[Rows];
+    AT_UNROLL for (int i = 0; i < Rows; ++i) ends[i] = table[i] + product.offset + length;
+    const auto step = [&](int64_t k) AT_INLINE_LAMBDA {
+      V weights[Vectors];
+      AT_UNROLL for (int j = 0; j < Vectors; ++j) weights[j] = V::load(panel + j * kLanes);
+      panel += width;
+      AT_UNROLL for (int i = 0; i < Rows; ++i) {
+        const V x(ends[i][k]);
+        AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+          sums[i * Vectors + j] = fma(x, weights[j], sums[i * Vectors + j]);
+        }
+      }
+    };
+    int64_t k = -length;
+    for (; k <= -kSteps; k += kSteps, ahead += pace) {
+      __builtin_prefetch(ahead, 0, 2);
+      AT_UNROLL for (int s = 0; s < kSteps; ++s) step(k + s);
+    }
+    if constexpr (kSteps > 1) {
+      for (; k < 0; ++k) step(k);
+    }
+  }
+  finish<Rows, Vectors>(sums, product.epilogue, row, last);
+}
+
+template <class = std::make_integer_sequence<int, kTileRows * kPanelVectors>>
+struct Tiles;
+
+template <int... I>
+struct Tiles<std::integer_sequence<int, I...>> {
+  static constexpr decltype(&multiply_tile<1, 1>) kBySize[] = {
+      multiply_tile<I / kPanelVectors + 1, I % kPanelVectors + 1>...};
+};
+
+/// The rows are shared evenly among the tiles, as a short one would be slow. So is the prefetching,
+/// which keeps the memory busy all the time.
+void multiply(const PanelProduct& product) {
+  const auto tiles = static_cast<uint32_t>((product.rows + kTileRows - 1) / kTileRows);
+  const int64_t least = static_cast<uint32_t>(product.rows) / tiles;
+  const int64_t taller = product.rows - least * tiles;
+  const int64_t pace = (static_cast<uint32_t>(product.width) * 4 * kSteps + tiles - 1) / tiles;
+  const int64_t share = pace * (product.runs * product.length / kSteps);
+  const char* ahead = reinterpret_cast<const char*>(product.upcoming);
+  const int64_t column = (product.width - 1) / kLanes;
+  const Epilogue& epilogue = product.epilogue;
+  for (int64_t tile = 0, row = 0; tile < tiles; ++tile, ahead += share) {
+    const int64_t rows = least + (tile < taller ? 1 : 0);
+    Tiles<>::kBySize[(rows - 1) * kPanelVectors + column](product, row, ahead, pace);
+    activate_late(epilogue, epilogue.out + row * epilogue.out_stride, rows, product.width);
+    row += rows;
+  }
+}
+
+/// One row has too few sums to hide the latency of adding to them, so several take turns.
+template <int Vectors>
+AT_INLINE void multiply_row_by(const float* row, int64_t depth, const float* panel, int64_t width,
+                               const Epilogue& epilogue) {
+  constexpr int kTurns = Vectors == 1 ? 8 : Vectors == 2 ? 4 : 2;
+  const Prefix last(width - (Vectors - 1) * kLanes);
+  V turns[kTurns][Vectors];
+  AT_UNROLL for (int i = 0; i < kTurns * Vectors; ++i) turns[i / Vectors][i % Vectors] = V(0);
+  const auto step = [&](V(&sums)[Vectors]) AT_INLINE_LAMBDA {
+    const V x(*row++);
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+      sums[j] = fma(x, V::load(panel + j * kLanes), sums[j]);
+    }
+    panel += width;
+  };
+  for (; depth >= kTurns; depth -= kTurns) {
+    AT_UNROLL for (int turn = 0; turn < kTurns; ++turn) step(turns[turn]);
+  }
+  for (; depth > 0; --depth) step(turns[0]);
+  AT_UNROLL for (int i = kTurns * Vectors - 1; i >= Vectors; --i) {
+    V& total = turns[i / Vectors / 2][i % Vectors];
+    total = total + turns[i / Vectors][i % Vectors];
+  }
+  if (epilogue.bias != nullptr) {
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+      turns[0][j] = turns[0][j] + load_part<Vectors>(epilogue.bias, j, last);
+    }
+  }
+  finish<1, Vectors>(turns[0], epilogue, 0, last);
+}
+
+/// A panel of one filter is dense along the depth.
+AT_INLINE void multiply_row_by_one(const float* row, int64_t depth, const float* filter,
+                                   const Epilogue& epilogue) {
+  V total(0);
+  for (int64_t k = 0; k < depth; k += kLanes) {
+    const Prefix lanes(depth - k < kLanes ? depth - k : kLanes);
+    total = fma(lanes.load(row + k), lanes.load(filter + k), total);
+  }
+  V sums[] = {V(sum_lanes(total) + (epilogue.bias != nullptr ? *epilogue.bias : 0))};
+  finish<1, 1>(sums, epilogue, 0, Prefix(1));
+}
+
+void multiply_row(const float* row, int64_t depth, const float* weights, const Panels& panels,
+                  int64_t first, int64_t last, const Epilogue& whole) {
+  for (int64_t index = first; index < last; ++index) {
+    const int64_t start = panels.start(index);
+    const int64_t width = panels.width(index);
+    const float* panel = weights + start * depth;
+    const Epilogue epilogue = whole.from(0, start);
+    if (width == 1) {
+      multiply_row_by_one(row, depth, panel, epilogue);
+    } else if (width <= kLanes) {
+      multiply_row_by<1>(row, depth, panel, width, epilogue);
+    } else if (width <= 2 * kLanes) {
+      multiply_row_by<2>(row, depth, panel, width, epilogue);
+    } else if constexpr (kPanelVectors == 4) {
+      width <= 3 * kLanes ? multiply_row_by<3>(row, depth, panel, width, epilogue)
+                          : multiply_row_by<4>(row, depth, panel, width, epilogue);
+    }
+    activate_late(epilogue, epilogue.out, 1, width);
+  }
+}
+
+}  // namespace
+}  // namespace cpu::inline AT_CPU_NAMESPACE
+
+template <>
+constinit const detail::ProductLoops detail::ProductKernel<cpu::kTarget>::loops = {
+    cpu::cut, cpu::multiply, cpu::multiply_row};
+
+}  // namespace at::inline mini

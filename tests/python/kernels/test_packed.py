@@ -1,0 +1,265 @@
+"""The private operators with packed weights, against PyTorch in float64."""
+
+import itertools
+import math
+
+import pytest
+import torch
+from torch.nn import functional
+
+import aten_mini
+
+pytestmark = pytest.mark.kernel
+
+aten = aten_mini.ops.aten
+LOW, HIGH = -0.25, 1.5
+ACTIVATIONS = [
+    lambda x: x,
+    lambda x: x.clamp(LOW, HIGH),
+    functional.hardswish,
+    functional.hardsigmoid,
+    functional.gelu,
+    lambda x: functional.gelu(x, approximate="tanh"),
+    functional.silu,
+    torch.sigmoid,
+    torch.tanh,
+    lambda x: functional.leaky_relu(x, LOW),
+]
+CLAMP, GELU = 1, 4
+DIRECT, WINOGRAD = 0, (1, 2)
+
+
+def random(*shape):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape) + len(shape)))
+
+
+def ours(tensor):
+    return None if tensor is None else aten_mini.from_dlpack(tensor)
+
+
+def wide(tensor):
+    return None if tensor is None else tensor.double()
+
+
+def transposed(tensor):
+    return tensor.mT.contiguous().mT
+
+
+def channels_last(tensor):
+    return tensor.contiguous(memory_format=torch.channels_last)
+
+
+def among_nans(tensor):
+    """The same values in the same order, with a margin of NaNs along each dimension."""
+    order = sorted(range(tensor.dim()), key=lambda d: -tensor.stride(d))
+    padded = functional.pad(tensor.permute(order), [1, 2] * tensor.dim(), value=math.nan)
+    return padded[(slice(1, -2),) * tensor.dim()].movedim(list(range(tensor.dim())), order)
+
+
+def spread(tensor):
+    return torch.stack([tensor, tensor * math.nan], -1)[..., 0]
+
+
+def check(set_threads, compute, expected, tolerance=3e-6):
+    results = []
+    for threads in (1, 2, 5):
+        set_threads(threads)
+        results.append(torch.from_dlpack(compute()).clone())
+    assert all(torch.equal(results[0], other) for other in results)
+    bound = tolerance * max(1, expected.abs().max().item()) if expected.numel() else 0
+    torch.testing.assert_close(results[0].double(), expected, rtol=0, atol=bound)
+    return results[0]
+
+
+def check_linear(set_threads, x, weight, bias=None, residual=None, activation=0, out=None):
+    weight = weight.mul_(1 / math.sqrt(max(1, weight.shape[1])))
+    expected = functional.linear(wide(x), wide(weight), wide(bias))
+    expected = ACTIVATIONS[activation](expected if residual is None else expected + residual)
+
+    def compute():
+        arguments = ours(x), aten._pack_linear(ours(weight)), ours(bias), ours(residual)
+        outs = {} if out is None else {"out": ours(out)}
+        return aten._packed_linear(*arguments, len(weight), activation, LOW, HIGH, **outs)
+
+    check(set_threads, compute, expected)
+
+
+def check_convolution(
+    set_threads,
+    x,
+    weight,
+    stride=(1, 1),
+    padding=(0, 0),
+    dilation=(1, 1),
+    groups=1,
+    algorithm=DIRECT,
+    activation=CLAMP,
+    residual_layout=channels_last,
+):
+    filters, _, *kernel = weight.shape
+    scale = spread(random(filters).sigmoid() / math.sqrt(max(1, weight[0].numel())))
+    bias = random(filters, 1)[:, 0]
+    folded = wide(weight) * scale.view(-1, 1, 1, 1)
+    expected = functional.conv2d(wide(x), folded, wide(bias), stride, padding, dilation, groups)
+    residual = residual_layout and residual_layout(random(*expected.shape))
+    expected = ACTIVATIONS[activation](expected if residual is None else expected + residual)
+
+    def compute():
+        packed = aten._pack_convolution(
+            ours(weight), ours(scale), stride, dilation, groups, algorithm
+        )
+        settings = filters, kernel, stride, padding, dilation, groups, algorithm, activation
+        return aten._packed_convolution(
+            ours(x), packed, ours(bias), ours(residual), *settings, LOW, HIGH
+        )
+
+    result = check(set_threads, compute, expected, 3e-6 if algorithm == DIRECT else 2e-5)
+    assert result.is_contiguous(memory_format=torch.channels_last)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 4, 5, 6, 7, 13])
+def test_linear_in_every_size_of_tile(set_threads, rows):
+    for features in (1, 3, 8, 16, 17, 31, 40, 48, 50, 64, 65, 150):
+        x, weight = among_nans(random(rows, 37)), random(features, 37)
+        check_linear(set_threads, x, weight, random(features), among_nans(random(rows, features)))
+
+
+@pytest.mark.parametrize(
+    ("m", "n", "k"),
+    [
+        *((1, 1000, 700), (1, 1, 999), (32, 384, 1536), (2100, 70, 19), (300, 330, 1100)),
+        *((1, 5, 0), (4, 5, 0), (0, 5, 3), (4, 0, 3), (9, 20, 1)),
+    ],
+)
+def test_linear_across_blocks(set_threads, m, n, k):
+    check_linear(set_threads, random(m, k), random(n, k), random(n), random(m, n), GELU)
+    check_linear(set_threads, random(m, k), random(n, k))
+
+
+@pytest.mark.parametrize("rows", [1, 20])
+def test_linear_in_every_layout(set_threads, rows):
+    for first, second, third in itertools.product([among_nans, transposed, spread], repeat=3):
+        x, weight, bias = first(random(rows, 500)), second(random(70, 500)), spread(random(70))
+        out = third(torch.zeros(rows, 70))
+        check_linear(set_threads, x, weight, bias, second(random(rows, 70)), CLAMP, out)
+    check_linear(set_threads, x, weight, residual=random(70).expand(rows, 70))
+
+
+def test_linear_leaves_the_gaps_of_its_output(set_threads):
+    whole = torch.full((9, 40), 7.0)
+    check_linear(set_threads, random(9, 5), random(21, 5), activation=GELU, out=whole[:, 3:24])
+    assert (whole[:, :3] == 7).all() and (whole[:, 24:] == 7).all()
+
+
+@pytest.mark.parametrize("activation", range(len(ACTIVATIONS)))
+def test_activations(set_threads, activation):
+    for rows in (1, 9):
+        check_linear(set_threads, 3 * random(rows, 20), random(75, 20), activation=activation)
+    x = channels_last(3 * random(1, 21, 7, 9))
+    check_convolution(set_threads, x, random(21, 1, 3, 3), groups=21, activation=activation)
+    for algorithm in (DIRECT, *WINOGRAD):
+        weight = random(19, 21, 3, 3)
+        check_convolution(set_threads, x, weight, algorithm=algorithm, activation=activation)
+
+
+def test_a_clamp_keeps_nan_and_takes_infinite_bounds():
+    x = aten_mini.tensor([[math.nan], [-math.inf], [math.inf], [-2.0], [2.0]])
+    packed = aten._pack_linear(aten_mini.ones(1, 1))
+    result = aten._packed_linear(x, packed, None, None, 1, CLAMP, 0.0, math.inf).flatten().tolist()
+    assert math.isnan(result[0]) and result[1:] == [0, math.inf, 0, 2]
+
+
+LAYOUTS = [torch.clone, channels_last, lambda x: among_nans(channels_last(x)), spread]
+
+
+@pytest.mark.parametrize(
+    ("images", "weight", "stride", "padding", "dilation", "groups"),
+    [
+        ((2, 70, 13, 11), (90, 70, 1, 1), (1, 1), (0, 0), (1, 1), 1),
+        ((2, 70, 13, 11), (90, 70, 1, 1), (2, 3), (1, 2), (1, 1), 1),
+        ((3, 300, 7, 7), (130, 300, 3, 3), (1, 1), (1, 1), (1, 1), 1),
+        ((1, 40, 61, 53), (20, 40, 3, 2), (2, 1), (3, 0), (2, 3), 1),
+        ((2, 3, 90, 75), (33, 3, 7, 7), (2, 2), (3, 3), (1, 1), 1),
+        ((1, 3, 9, 9), (5, 3, 3, 3), (1, 2), (5, 4), (1, 1), 1),
+        ((2, 3, 32, 48), (70, 3, 16, 16), (16, 16), (0, 0), (1, 1), 1),
+        ((2, 1, 1, 3000), (17, 1, 1, 10), (1, 2), (0, 4), (1, 1), 1),
+        ((2, 20, 2, 1500), (9, 20, 1, 3), (1, 1), (0, 2), (1, 2), 1),
+        ((2, 48, 9, 10), (36, 16, 3, 3), (1, 1), (1, 1), (1, 1), 3),
+        ((2, 32, 9, 10), (32, 4, 3, 3), (2, 2), (1, 1), (1, 1), 8),
+        ((2, 6, 9, 10), (12, 1, 3, 3), (1, 1), (1, 1), (2, 2), 6),
+        ((5, 20, 3, 1), (24, 20, 1, 1), (1, 1), (0, 0), (1, 1), 1),
+        ((5, 20, 3, 3), (24, 20, 3, 3), (1, 1), (0, 0), (1, 1), 1),
+        ((0, 20, 3, 3), (24, 20, 3, 3), (1, 1), (0, 0), (1, 1), 1),
+    ],
+)
+def test_direct_convolution(set_threads, images, weight, stride, padding, dilation, groups):
+    for layout in LAYOUTS:
+        x, filters = layout(random(*images)), layout(random(*weight))
+        settings = stride, padding, dilation, groups
+        check_convolution(set_threads, x, filters, *settings, residual_layout=layout)
+
+
+@pytest.mark.parametrize("kernel", [(3, 3), (5, 5), (7, 7), (1, 3), (2, 4), (1, 1)])
+@pytest.mark.parametrize(("stride", "dilation"), [(1, 1), (2, 1), (3, 1), (1, 2)])
+def test_depthwise_convolution(set_threads, kernel, stride, dilation):
+    shapes = [(2, 37, 19, 14), (1, 2, 13, 300), (1, 32, 13, 13), (1, 19, 30, 15)]
+    for shape, layout, padding in zip(
+        shapes, LAYOUTS, [(1, 1), (0, 3), (2, 0), (4, 9)], strict=True
+    ):
+        x, weight = layout(random(*shape)), layout(random(shape[1], 1, *kernel))
+        check_convolution(set_threads, x, weight, [stride] * 2, padding, [dilation] * 2, shape[1])
+
+
+@pytest.mark.parametrize("algorithm", WINOGRAD)
+@pytest.mark.parametrize(
+    ("images", "filters", "padding"),
+    [
+        ((1, 64, 56, 56), 64, (1, 1)),
+        ((3, 21, 13, 10), 83, (0, 2)),
+        ((1, 400, 7, 7), 140, (1, 1)),
+        ((2, 16, 1, 1), 1, (1, 4)),
+    ],
+)
+def test_winograd_convolution(set_threads, algorithm, images, filters, padding):
+    weight = random(filters, images[1], 3, 3)
+    for layout in LAYOUTS:
+        x, residual = layout(random(*images)), None if layout is spread else layout
+        check_convolution(
+            set_threads, x, weight, padding=padding, algorithm=algorithm, residual_layout=residual
+        )
+
+
+@pytest.mark.parametrize("device", ["cpu", "meta"])
+def test_shapes_and_refusals(device):
+    def zeros(*shape, dtype=aten_mini.float32):
+        return aten_mini.zeros(shape, dtype=dtype, device=device)
+
+    packed = aten._pack_linear(zeros(5, 3))
+    assert packed.shape == (5 * 3 + 16,)
+    assert aten._packed_linear(zeros(2, 3), packed, None, None, 5, 0, 0.0, 0.0).shape == (2, 5)
+    for message, x, bias, residual, features, activation in [
+        ("packed must be 36", zeros(2, 4), None, None, 5, 0),
+        ("input must have 2", zeros(3), None, None, 5, 0),
+        ("dtype float32", zeros(2, 3, dtype=aten_mini.float64), None, None, 5, 0),
+        ("bias must have shape", zeros(2, 3), zeros(4), None, 5, 0),
+        ("residual must have shape", zeros(2, 3), None, zeros(5), 5, 0),
+        ("negative", zeros(2, 3), None, None, -5, 0),
+        ("activation must be", zeros(2, 3), None, None, 5, 10),
+    ]:
+        with pytest.raises(RuntimeError, match=message):
+            aten._packed_linear(x, packed, bias, residual, features, activation, 0.0, 0.0)
+
+    weight = zeros(4, 16, 3, 3)
+    packed = aten._pack_convolution(weight, None, [1], [1], 1, 2)
+    assert packed.shape == (4 * 16 * 36 + 16,)
+    with pytest.raises(RuntimeError, match="use algorithm 0"):
+        aten._pack_convolution(weight, None, [2], [1], 1, 1)
+    for message, x, groups, algorithm in [
+        ("same settings", zeros(1, 16, 5, 5), 1, 0),
+        ("does not fit", zeros(1, 16, 2, 5), 1, 2),
+        ("groups must divide", zeros(1, 16, 5, 5), 3, 0),
+        ("algorithm must be", zeros(1, 16, 5, 5), 1, 3),
+    ]:
+        with pytest.raises(RuntimeError, match=message):
+            settings = 4, [3, 3], [1], [0], [1], groups, algorithm, 0, 0.0, 0.0
+            aten._packed_convolution(x, packed, None, None, *settings)
