@@ -14,14 +14,19 @@ target_include_directories(aten_mini PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_
 find_package(Threads REQUIRED)
 target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp
+     runtime/*.cpp runtime/*/*.cpp)
 target_sources(aten_mini PRIVATE ${sources})
 file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
-# Boxing and registration are never hot, and their templates are slow to optimise.
-file(GLOB cold_sources dispatch/*.cpp)
+# Boxing, registration and reading files are never hot, and their templates are slow to optimise.
+file(GLOB cold_sources dispatch/*.cpp runtime/archive/*.cpp runtime/graph/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+include(../cmake/Json.cmake)
+set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${ATEN_MINI_JSON_INCLUDE_DIR}" COMPILE_OPTIONS "")
 
 # These leave their loops to the compiler's vectoriser.
 set_source_files_properties(cpu/attention.cpp cpu/join.cpp cpu/layer_parts.cpp

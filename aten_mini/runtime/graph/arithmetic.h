@@ -57,6 +57,6 @@ std::string_view name_of(Function function);
 void check_argument_count(Function function, size_t count);
 
 /// Overflow and division by zero are errors. The number of arguments must have been checked.
-Scalar apply(Function function, ArrayRef<Scalar> arguments);
+Scalar calculate(Function function, ArrayRef<Scalar> arguments);
 
 }  // namespace at::inline mini::runtime::detail

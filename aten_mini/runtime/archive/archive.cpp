@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include <aten_mini/runtime/archive/archive.h>
+#include <aten_mini/runtime/archive/limits.h>
+#include <aten_mini/runtime/archive/printable.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+constexpr int64_t kSchemaMajor = 8;
+
+constexpr const char* kExportIt =
+    "Load the model in PyTorch and write it with "
+    "torch.export.save(torch.export.export(model, example_inputs), path)";
+constexpr const char* kSaveItAgain =
+    "Export the model again with PyTorch 2.13, and save it with torch.export.save";
+
+[[noreturn]] void fail_other_format(std::string_view what, const char* remedy) {
+  fail<ValueError>("expected a file from torch.export.save, got ", what, ". ", remedy);
+}
+
+void check_is_zip(const File& file) {
+  const std::string start = file.read(0, std::min<uint64_t>(file.size(), 64));
+  if (start.starts_with("PK")) return;
+  if (start.empty()) fail_other_format("an empty file", "Copy or download it again");
+  if (start.starts_with("version https://git-lfs")) {
+    fail_other_format("a Git LFS pointer", "Fetch the file itself with git lfs pull");
+  }
+  if (start.starts_with("\x1f\x8b")) fail_other_format("a gzip file", "Decompress it first");
+  if (start[0] == '\x80') fail_other_format("a pickle, as from an old torch.save", kExportIt);
+  fail_other_format("a file that is no zip archive", kExportIt);
+}
+
+/// The first name whose last part is `last`, or null.
+const std::string* find_by_last_part(const ZipDirectory& directory, std::string_view last) {
+  for (const auto& entry : directory) {
+    const std::string_view name = entry.first;
+    if (name.substr(name.rfind('/') + 1) == last) return &entry.first;
+  }
+  return nullptr;
+}
+
+[[noreturn]] void fail_other_zip(const ZipDirectory& directory) {
+  const auto has = [&](const char* last) { return find_by_last_part(directory, last) != nullptr; };
+  if (has("serialized_exported_program.json")) {
+    fail_other_format("one in the layout of PyTorch 2.7 or earlier", kSaveItAgain);
+  }
+  if (has("constants.pkl")) fail_other_format("a TorchScript file", kExportIt);
+  if (has("data.pkl")) fail_other_format("a torch.save file, which holds no graph", kExportIt);
+  for (const auto& entry : directory) {
+    if (entry.first.ends_with(".pt2")) {
+      fail_other_format(str("a zip archive that holds ", printable(entry.first)),
+                        "Unpack it first");
+    }
+  }
+  fail_other_format("a zip archive of something else", kExportIt);
+}
+
+}  // namespace
+
+Archive::Archive(const std::string& path) : file_(path) {
+  check_is_zip(file_);
+  directory_ = read_zip_directory(file_);
+  check_format();
+  choose_model();
+}
+
+void Archive::check_format() {
+  constexpr std::string_view kMarker = "archive_format";
+  const std::string* marker = find_by_last_part(directory_, kMarker);
+  if (marker == nullptr) fail_other_zip(directory_);
+  top_folder_ = marker->substr(0, marker->size() - kMarker.size());
+  if (read(kMarker) != "pt2") fail_other_format("an archive of another format", kExportIt);
+  const std::string version = read("archive_version");
+  check<ValueError>(version == "0", "expected archive version 0, got ", printable(version), ". ",
+                    kSaveItAgain);
+  check<ValueError>(
+      !directory_.contains(top_folder_ + "byteorder") || read("byteorder") == "little",
+      "the weights are not little-endian. Export the model on a machine that is");
+}
+
+void Archive::choose_model() {
+  const std::string folder = top_folder_ + "models/";
+  constexpr std::string_view kSuffix = ".json";
+  size_t count = 0;
+  for (const auto& entry : directory_) {
+    const std::string& name = entry.first;
+    if (!name.starts_with(folder) || !name.ends_with(kSuffix)) continue;
+    model_ = name.substr(folder.size(), name.size() - folder.size() - kSuffix.size());
+    if (model_ == "model") return;
+    ++count;
+  }
+  if (count == 0) {
+    fail_other_format("a package without an exported program, as AOTInductor writes", kExportIt);
+  }
+  check<ValueError>(count == 1, "the file holds ", count,
+                    " programs. Save each to a file of its own with torch.export.save");
+}
+
+const ZipRecord& Archive::record(std::string_view name) const {
+  const auto found = directory_.find(str(top_folder_, name));
+  if (found == directory_.end()) fail_damaged("it has no record ", printable(name));
+  if (!found->second.is_plain) {
+    fail<ValueError>("the record ", printable(name),
+                     " is compressed or encrypted, so the archive was repacked and cannot be "
+                     "mapped. Use the file that PyTorch wrote, or repack it with zip -0");
+  }
+  return found->second;
+}
+
+std::string Archive::read(std::string_view name) const {
+  const ZipRecord& found = record(name);
+  check_limit(found.size, kMaxJsonBytes, "bytes of JSON");
+  return file_.read(data_offset(file_, found), found.size);
+}
+
+JsonDocument Archive::program() const {
+  const std::string name = str("models/", model_, ".json");
+  JsonDocument document(read(name), name);
+  const Json& version = document.root()["schema_version"];
+  const int64_t major = version["major"].integer();
+  // A later minor version only adds to the schema, and what we do not know of it is refused by
+  // name.
+  check<ValueError>(major == kSchemaMajor, "expected schema version ", kSchemaMajor, ", got ",
+                    major, ".", version["minor"].integer(), ". ", kSaveItAgain);
+  return document;
+}
+
+JsonDocument Archive::tensor_table(std::string_view folder) const {
+  if (directory_.contains(str(top_folder_, "data/", folder, "/", model_, ".pt"))) {
+    fail_other_format("one with pickled weights, as PyTorch 2.8 wrote them", kSaveItAgain);
+  }
+  const std::string name = str("data/", folder, "/", model_, "_", folder, "_config.json");
+  return {read(name), name};
+}
+
+Storage Archive::tensor_data(std::string_view folder, std::string_view name) {
+  const ZipRecord& found = record(str("data/", folder, "/", name));
+  Storage& storage = storages_[&found];
+  if (!storage) storage = file_.storage(data_offset(file_, found), found.size, sizeof(double));
+  return storage;
+}
+
+}  // namespace at::inline mini::runtime::detail

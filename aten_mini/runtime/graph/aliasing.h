@@ -1,0 +1,22 @@
+#pragma once
+
+#include <aten_mini/runtime/graph/builder.h>
+
+// Which values share memory, and what follows from writing to it.
+
+namespace at::inline mini::runtime::detail {
+
+/// What a functional graph's signature says: at the end, `target` gets the elements of `source`.
+struct Mutation {
+  ValueId target;
+  ValueId source;
+};
+
+/// Appends the nodes that carry out `mutations`. Outputs keep the values that they had before.
+void append_mutations(Builder& builder, ArrayRef<Mutation> mutations);
+
+/// Marks the mutated inputs and weights of a complete graph, applies Note [Recorded strides], and
+/// fills in each node's last uses.
+void analyze(Graph& graph);
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,160 @@
+#include <aten_mini/core/error.h>
+#include <aten_mini/runtime/graph/graph.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+/// One dimension of an input, or the value of an integer one.
+struct Extent {
+  const Port* port;
+  size_t dim;
+  const Expression* expected;
+  int64_t actual;
+
+  std::string place() const {
+    return port->kind == Port::Kind::Number ? str("input ", port->name)
+                                            : str("dimension ", dim, " of input ", port->name);
+  }
+};
+
+std::string shape_of(const Port& port) {
+  std::string text;
+  for (const Port::Size& size : port.sizes) text += (text.empty() ? "" : ", ") + size.text;
+  return "[" + text + "]";
+}
+
+void check_count(const Graph& graph, size_t count) {
+  if (count == graph.inputs.size()) return;
+  std::string names;
+  for (const Port& port : graph.inputs) names += (names.empty() ? "" : ", ") + port.name;
+  fail<TypeError>("the model takes ", graph.inputs.size(), " inputs (", names, "), got ", count);
+}
+
+void check_type(const Port& port, const Tensor& input) {
+  check<TypeError>(input.defined(), "input ", port.name, " is an undefined tensor");
+  check<TypeError>(input.dtype() == port.dtype, "input ", port.name, " must have dtype ",
+                   port.dtype, ", got ", input.dtype(), ". Convert it first");
+  if (input.sizes().size() != port.sizes.size()) {
+    fail<ValueError>("input ", port.name, " must have shape ", shape_of(port), ", got ",
+                     input.sizes());
+  }
+  check<TypeError>(port.kind == Port::Kind::Tensor || input.is_cpu(), "input ", port.name,
+                   " is a number, so it must be on the CPU, got ", input.device());
+}
+
+/// A guard that cannot be evaluated, such as one that divides by an empty size, does not hold.
+bool holds(const Guard& guard, IntArrayRef symbols) try {
+  return guard.condition.evaluate(symbols).toBool();
+} catch (const Error&) {
+  return false;
+}
+
+/// Works the symbols out from the inputs' sizes.
+class Solver {
+ public:
+  explicit Solver(const Graph& graph)
+      : graph_(graph), values_(graph.symbols.size()), sources_(graph.symbols.size()) {}
+
+  const std::vector<int64_t>& values() const { return values_; }
+
+  /// Takes the value of a symbol from `extent`, if just one that it mentions is still unknown.
+  /// Export allows only `a*symbol + b` there; `verify` refuses what does not come out.
+  void solve(const Extent& extent) {
+    std::vector<size_t> unknown = extent.expected->symbols();
+    std::erase_if(unknown, [&](size_t symbol) { return sources_[symbol] != nullptr; });
+    if (unknown.size() != 1) return;
+    const size_t symbol = unknown[0];
+    const auto at = [&](int64_t value) {
+      values_[symbol] = value;
+      return extent.expected->evaluate(values_);
+    };
+    const Scalar base = at(0);
+    const Scalar slope = calculate(Function::Sub, {at(1), base});
+    if (!slope.toBool()) return;
+    const Scalar rise = calculate(Function::Sub, {extent.actual, base});
+    values_[symbol] = calculate(Function::FloorDiv, {rise, slope}).toLong();
+    sources_[symbol] = &extent;
+  }
+
+  void verify(const Extent& extent) const {
+    const std::vector<size_t> symbols = extent.expected->symbols();
+    for (const size_t symbol : symbols) {
+      if (sources_[symbol] == nullptr) return;
+    }
+    const int64_t expected = extent.expected->evaluate(values_).toLong();
+    if (expected != extent.actual) fail_mismatch(extent, expected, symbols);
+    for (const size_t symbol : symbols) {
+      if (sources_[symbol] == &extent) check_range(extent, symbol);
+    }
+  }
+
+ private:
+  std::string text_of(const Extent& extent) const {
+    return extent.expected->format([&](size_t symbol) { return graph_.symbols[symbol].name; });
+  }
+
+  [[noreturn]] void fail_mismatch(const Extent& extent, int64_t expected,
+                                  const std::vector<size_t>& symbols) const {
+    if (symbols.empty()) {
+      fail<ValueError>(extent.place(), " must be ", expected, ", got ", extent.actual,
+                       ". It was exported with shape ", shape_of(*extent.port),
+                       "; for other sizes, export it with dynamic_shapes");
+    }
+    const Extent& source = *sources_[symbols[0]];
+    if (&source == &extent) {
+      fail<ValueError>(extent.place(), " must be of the form ", text_of(extent), ", got ",
+                       extent.actual);
+    }
+    fail<ValueError>(extent.place(), " must be ", text_of(extent), " = ", expected, ", since ",
+                     source.place(), " is ", text_of(source), " = ", source.actual, ", got ",
+                     extent.actual);
+  }
+
+  void check_range(const Extent& extent, size_t index) const {
+    const Symbol& symbol = graph_.symbols[index];
+    const int64_t value = values_[index];
+    if (value >= symbol.min && value <= symbol.max) return;
+    const std::string bound =
+        value < symbol.min ? str("at least ", symbol.min) : str("at most ", symbol.max);
+    const std::string form =
+        extent.expected->as_symbol() ? "" : str(text_of(extent), " with ", symbol.name, " ");
+    fail<ValueError>(extent.place(), " must be ", form, bound, ", got ", extent.actual,
+                     ". For other sizes, export the model with a wider Dim");
+  }
+
+  const Graph& graph_;
+  std::vector<int64_t> values_;
+  /// What gave each symbol its value; null while it is unknown.
+  std::vector<const Extent*> sources_;
+};
+
+}  // namespace
+
+std::vector<int64_t> check_inputs(const Graph& graph, TensorList inputs) {
+  check_count(graph, inputs.size());
+  std::vector<Extent> extents;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Port& port = graph.inputs[i];
+    check_type(port, inputs[i]);
+    const std::vector<Expression>& sizes = graph.input_details[i].sizes;
+    for (size_t d = 0; d < sizes.size(); ++d) {
+      const int64_t actual = port.kind == Port::Kind::Number ? *inputs[i].const_data_ptr<int64_t>()
+                                                             : inputs[i].sizes()[d];
+      extents.push_back({&port, d, &sizes[d], actual});
+    }
+  }
+
+  Solver solver(graph);
+  for (const Extent& extent : extents) {
+    if (extent.expected->as_symbol()) solver.solve(extent);
+  }
+  for (const Extent& extent : extents) solver.solve(extent);
+  for (const Extent& extent : extents) solver.verify(extent);
+  for (const Guard& guard : graph.guards) {
+    check<ValueError>(holds(guard, solver.values()), "the model was exported for inputs with ",
+                      guard.text, ", which these do not meet. Export it with an example like them");
+  }
+  return solver.values();
+}
+
+}  // namespace at::inline mini::runtime::detail

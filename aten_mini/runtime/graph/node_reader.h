@@ -1,0 +1,46 @@
+#pragma once
+
+#include <set>
+
+#include <aten_mini/runtime/graph/builder.h>
+#include <aten_mini/runtime/graph/decode.h>
+
+namespace at::inline mini::runtime::detail {
+
+/// What the readers of one file's graph and subgraphs have in common.
+struct Reading {
+  Builder builder;
+  /// What the file needs and we lack. Reading goes on, so that all of it can be listed.
+  std::set<std::string> unsupported;
+  size_t node_count = 0;
+};
+
+/// Reads the nodes of one graph or subgraph, and knows what its names stand for.
+class NodeReader {
+ public:
+  NodeReader(Reading& reading, const Json& graph);
+
+  /// Each name is defined once, before it is used.
+  void define(std::string_view name, const Operand& operand);
+  const Operand& look_up(std::string_view name) const;
+  /// The `TensorMeta` of a tensor's name.
+  const Json& meta_of(std::string_view name) const;
+
+  /// An `Argument`.
+  Operand read_operand(const Json& argument) const;
+
+  void read_nodes();
+
+ private:
+  Operand read_choice(const Json& choice) const;
+  void read_node(const Json& node);
+  std::vector<Operand> read_call(const Json& node, const std::string& target, size_t result_count);
+  std::vector<Operand> inline_subgraph(const Json& node, const std::string& target);
+
+  Reading& reading_;
+  const Json& graph_;
+  JsonIndex metas_;
+  std::unordered_map<std::string_view, Operand> names_;
+};
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <aten_mini/runtime/graph/graph.h>
+
+// Making operands, and turning them into the arguments of a call.
+
+namespace at::inline mini::runtime::detail {
+
+Operand constant_operand(IValue constant);
+Operand value_operand(ValueId value);
+Operand list_operand(std::vector<Operand> items);
+
+/// Calls `visit` with each value that `operand` names.
+template <class Visit>
+void for_each_value(const Operand& operand, const Visit& visit) {
+  if (operand.kind == Operand::Kind::Value) visit(operand.value);
+  for (const Operand& item : operand.items) {
+    if (item.kind == Operand::Kind::Value) visit(item.value);
+  }
+}
+
+/// What a constant or a value stands for, given what each value holds.
+const IValue& resolve(const Operand& operand, ArrayRef<IValue> values);
+
+/// The same for any operand, converted to the type of `argument` as Python would convert it.
+IValue resolve_as(const SchemaArgument& argument, const Operand& operand, ArrayRef<IValue> values,
+                  Device device);
+
+}  // namespace at::inline mini::runtime::detail

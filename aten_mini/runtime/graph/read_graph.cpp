@@ -1,0 +1,204 @@
+// A program's signature: what its inputs and outputs are.
+
+#include <aten_mini/runtime/archive/limits.h>
+#include <aten_mini/runtime/archive/printable.h>
+#include <aten_mini/runtime/graph/aliasing.h>
+#include <aten_mini/runtime/graph/node_reader.h>
+#include <aten_mini/runtime/graph/sizes.h>
+#include <aten_mini/runtime/graph/structure.h>
+#include <aten_mini/runtime/graph/weights.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+/// The Port of a number that is named by an `Argument`'s member, if it is one.
+std::optional<Port> number_port(const Json& choice) {
+  const std::string_view tag = choice.key();
+  if (!tag.starts_with("as_sym_") || choice.choice().key() != "as_name") return std::nullopt;
+  const ScalarType dtype = tag == "as_sym_int" ? kLong : tag == "as_sym_bool" ? kBool : kDouble;
+  return Port{printable(choice.choice().text()), Port::Kind::Number, dtype, {}};
+}
+
+class ProgramReader {
+ public:
+  ProgramReader(Archive& archive, const Json& program, Graph& graph)
+      : graph_(graph),
+        module_(program["graph_module"]),
+        reading_{Builder(graph), {}},
+        nodes_(reading_, module_["graph"]),
+        weights_(archive),
+        sizes_(program, graph),
+        integers_(index_members(module_["graph"]["sym_int_values"])) {}
+
+  void read() {
+    const Json& signature = module_["signature"];
+    read_specs(signature["input_specs"], "an input", &ProgramReader::read_input);
+    nodes_.read_nodes();
+    read_specs(signature["output_specs"], "an output", &ProgramReader::read_output);
+    check_supported();
+    read_structures(module_, std::move(input_leaves_), std::move(output_leaves_), graph_);
+    sizes_.read_guards();
+    append_mutations(reading_.builder, mutations_);
+    analyze(graph_);
+  }
+
+ private:
+  void read_specs(const Json& specs, const char* what, void (ProgramReader::*read)(const Json&)) {
+    for (const Json& spec : specs) {
+      try {
+        (this->*read)(spec.choice());
+      } catch (const NotImplementedError& error) {
+        reading_.unsupported.insert(str(what, " or weight with ", error.what()));
+      }
+    }
+  }
+
+  void check_supported() const {
+    if (reading_.unsupported.empty()) return;
+    std::string list;
+    for (const std::string& entry : reading_.unsupported) list += "\n  " + entry;
+    fail<NotImplementedError>(
+        "the model needs what aten_mini lacks:", list,
+        "\nPyTorch can often rewrite an operator in simpler ones: save "
+        "program.run_decompositions(). For operators of your own, load their library first");
+  }
+
+  ValueId define(std::string_view name, bool is_tensor) {
+    const ValueId id = reading_.builder.add_value(is_tensor);
+    nodes_.define(name, value_operand(id));
+    return id;
+  }
+
+  ValueId tensor_named(std::string_view name) const {
+    const Operand& operand = nodes_.look_up(name);
+    if (operand.kind != Operand::Kind::Value || !graph_.values[operand.value].is_tensor) {
+      fail_damaged(printable(name), " is no tensor");
+    }
+    return operand.value;
+  }
+
+  void read_input(const Json& spec) {
+    const std::string_view kind = spec.key();
+    if (kind == "user_input") return read_user_input(spec["arg"].choice());
+    if (kind == "constant_input") {
+      input_leaves_.emplace_back().constant = decode_constant(spec["value"].choice());
+      return;
+    }
+    const ValueId id = define(spec["arg"]["name"].text(), true);
+    if (kind != "parameter" && kind != "buffer" && kind != "tensor_constant") {
+      fail<NotImplementedError>("the kind ", printable(kind));
+    }
+    const std::string_view name = spec[str(kind, "_name")].text();
+    weight_values_.emplace(name, id);
+    Weight weight{printable(name), weights_.read(name), false, id};
+    const std::optional<Recorded>& recorded = graph_.values[id].recorded;
+    check_intact(recorded && weight.tensor.sizes() == recorded->sizes &&
+                     weight.tensor.dtype() == recorded->dtype,
+                 "the weight ", weight.name, " has another shape or dtype than the graph expects");
+    graph_.weights.push_back(std::move(weight));
+  }
+
+  void read_user_input(const Json& choice) {
+    Input input;
+    const auto add_size = [&](const Json& sym_int) {
+      input.sizes.push_back(sizes_.read(sym_int));
+      input.example.push_back(decode_example(sym_int));
+    };
+    std::optional<Port> port = number_port(choice);
+    if (port) {
+      const std::string_view name = choice.choice().text();
+      input.value = define(name, false);
+      const auto found = integers_.find(name);
+      if (port->dtype == kLong && found != integers_.end()) add_size(*found->second);
+    } else if (choice.key() == "as_tensor") {
+      const std::string_view name = choice["name"].text();
+      input.value = define(name, true);
+      const Json& meta = nodes_.meta_of(name);
+      port = {printable(name), Port::Kind::Tensor, decode_dtype(meta["dtype"]), {}};
+      for (const Json& size : meta["sizes"]) add_size(size);
+      for (const Expression& size : input.sizes) port->sizes.push_back(sizes_.describe(size));
+    } else {
+      input_leaves_.emplace_back().constant = decode_constant(choice);
+      return;
+    }
+    input_leaves_.emplace_back().port = graph_.inputs.size();
+    graph_.inputs.push_back(std::move(*port));
+    graph_.input_details.push_back(std::move(input));
+  }
+
+  void read_output(const Json& spec) {
+    const std::string_view kind = spec.key();
+    if (kind == "user_output") return read_user_output(spec["arg"]);
+    ValueId target = 0;
+    if (kind == "user_input_mutation") {
+      target = tensor_named(spec["user_input_name"].text());
+    } else if (kind == "buffer_mutation" || kind == "parameter_mutation") {
+      const auto found = weight_values_.find(
+          spec[kind == "buffer_mutation" ? "buffer_name" : "parameter_name"].text());
+      check_intact(found != weight_values_.end(), "a mutated weight is missing");
+      target = found->second;
+    } else {
+      fail<NotImplementedError>("the kind ", printable(kind));
+    }
+    mutations_.push_back({target, tensor_named(spec["arg"]["name"].text())});
+  }
+
+  void read_user_output(const Json& argument) {
+    const Json& choice = argument.choice();
+    const Operand operand = nodes_.read_operand(argument);
+    if (operand.kind == Operand::Kind::Constant) {
+      output_leaves_.emplace_back().constant = operand.constant;
+      return;
+    }
+    check<NotImplementedError>(operand.kind == Operand::Kind::Value, "a list or a device");
+    std::optional<Port> port = number_port(choice);
+    if (!port) port = tensor_output(choice["name"].text());
+    check_intact(!reading_.unsupported.empty() ||
+                     graph_.values[operand.value].is_tensor == (port->kind == Port::Kind::Tensor),
+                 "the output ", port->name, " is of another kind than its node gives");
+    output_leaves_.emplace_back().port = graph_.outputs.size();
+    graph_.outputs.push_back(std::move(*port));
+    graph_.output_values.push_back(operand.value);
+  }
+
+  /// A tensor may be returned many times, and its sizes are read once.
+  const Port& tensor_output(std::string_view name) {
+    if (const auto found = tensor_outputs_.find(name); found != tensor_outputs_.end()) {
+      return found->second;
+    }
+    const Json& meta = nodes_.meta_of(name);
+    Port port{printable(name), Port::Kind::Tensor, decode_dtype(meta["dtype"]), {}};
+    check_intact(meta["sizes"].size() <= kMaxDims, "an output has too many dimensions");
+    for (const Json& size : meta["sizes"]) port.sizes.push_back(sizes_.describe_output(size));
+    return tensor_outputs_.emplace(name, std::move(port)).first->second;
+  }
+
+  Graph& graph_;
+  const Json& module_;
+  Reading reading_;
+  NodeReader nodes_;
+  WeightReader weights_;
+  SizeReader sizes_;
+  JsonIndex integers_;
+  std::unordered_map<std::string_view, ValueId> weight_values_;
+  std::unordered_map<std::string_view, Port> tensor_outputs_;
+  std::vector<Structure> input_leaves_;
+  std::vector<Structure> output_leaves_;
+  std::vector<Mutation> mutations_;
+};
+
+}  // namespace
+
+Graph read_graph(const std::string& path) try {
+  check<ValueError>(path.find('\0') == std::string::npos, "a path cannot hold a null character");
+  Archive archive(path);
+  const JsonDocument program = archive.program();
+  Graph graph;
+  ProgramReader(archive, program.root(), graph).read();
+  return graph;
+} catch (Error& error) {
+  error.set_operator(printable(path));
+  throw;
+}
+
+}  // namespace at::inline mini::runtime::detail
