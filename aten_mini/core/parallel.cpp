@@ -5,6 +5,7 @@
 #include <aten_mini/core/check.h>
 #include <aten_mini/core/cpu_count.h>
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/core/scratch_space.h>
 #include <aten_mini/core/worker_pool.h>
 
 namespace at::inline mini {
@@ -54,6 +55,12 @@ void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction funct
                   const void* context) {
   if (begin >= end) return;
   if (in_parallel_region) return function(context, begin, end);
+
+  const ScratchSpace::Tasks tasks = {ScratchSpace::Tasks::current_space(), function, context};
+  if (tasks.space != nullptr) {
+    function = ScratchSpace::Tasks::run;
+    context = &tasks;
+  }
 
   const int threads = get_num_threads();
   const int64_t chunks =

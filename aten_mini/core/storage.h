@@ -43,6 +43,12 @@ class AT_API Storage {
   bool is_padded() const { return !is_borrowed() && block_->device.is_cpu(); }
   bool is_alias_of(const Storage& other) const { return block_ == other.block_; }
   size_t use_count() const { return block_->owners.count(); }
+  /// The same for all handles of one storage, for as long as one of them lives.
+  const void* identity() const { return block_; }
+
+  /// Moves a borrowed storage without a deleter, and so all its tensors, to other memory. Not part
+  /// of the stable interface.
+  void unsafe_set_data(void* data) const { block_->data = data; }
 
   /// While a storage is pinned its data stays where it is: growing it is an error. Whoever hands
   /// the address to other code pins it for that long, and keeps a handle.

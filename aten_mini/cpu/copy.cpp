@@ -82,19 +82,23 @@ bool walks_in_step(const LoopNest& nest) {
                      [](const LoopNest::Loop& loop) { return loop.strides[0] == loop.strides[1]; });
 }
 
+void copy_over(const LoopNest& nest, const TensorBase& to, const TensorBase& from) {
+  if (nest.numel == 0) return;
+  if (to.raw_data() == from.raw_data() && to.dtype() == from.dtype() && walks_in_step(nest)) return;
+  TiledCopy(nest, to.raw_data(), to.dtype(), from.raw_data(), from.dtype()).run();
+}
+
 }  // namespace
 }  // namespace detail
 
 void cpu::copy(const TensorIteratorBase& iter) {
-  const LoopNest& nest = iter.loops();
-  if (nest.numel == 0) return;
-  const TensorBase& to = iter.output();
-  const TensorBase& from = iter.operand(1);
-  if (to.raw_data() == from.raw_data() && to.dtype() == from.dtype() &&
-      detail::walks_in_step(nest)) {
-    return;
-  }
-  detail::TiledCopy(nest, to.raw_data(), to.dtype(), from.raw_data(), from.dtype()).run();
+  detail::copy_over(iter.loops(), iter.output(), iter.operand(1));
+}
+
+void cpu::copy(const TensorBase& to, const TensorBase& from) {
+  LoopNest nest;
+  nest.build_pointwise({&to, &from});
+  detail::copy_over(nest, to, from);
 }
 
 void cpu::fill(const TensorIteratorBase& iter, const Scalar& value) {

@@ -14,7 +14,6 @@
 #include <aten_mini/native/index_select.h>
 #include <aten_mini/native/scatter.h>
 #include <aten_mini/ops/index.h>
-#include <aten_mini/structured/output_policy.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -52,7 +51,7 @@ void add_offsets(const TensorBase& offsets, const TensorBase& index, const Tenso
 }
 
 TensorBase zero_offsets(IntArrayRef shape) {
-  TensorBase offsets = allocate_contiguous(shape, kLong, kCPU);
+  TensorBase offsets = scratch_tensor(shape, kLong);
   if (offsets.numel() > 0) std::memset(offsets.raw_data(), 0, offsets.nbytes());
   return offsets;
 }
@@ -135,10 +134,10 @@ void update_places(FunctionRef<Places(const TensorBase&)> find, const TensorBase
     // Many elements may meet in one place, whose total is rounded once.
     const TensorBase wide = dense_as(self, kFloat);
     update_places(find, wide, wide, dense_as(source, kFloat), update, alpha);
-    return copy_elements(out, wide);
+    return cpu::copy(out, wide);
   }
   const Places places = find(out);
-  if (!out.is_same(self)) copy_elements(out, self);
+  if (!out.is_same(self)) cpu::copy(out, self);
   if (update == Update::Assign) {
     visit_bits(out.element_size(), [&]<class T>() {
       visit_places<T, true>(places, source, false, [](T& place, T element) { place = element; });
@@ -161,7 +160,7 @@ void update_places(FunctionRef<Places(const TensorBase&)> find, const TensorBase
 
 void scatter(const TensorBase& self, int64_t dim, const TensorBase& index, const TensorBase& src,
              Update update, const TensorBase& out) {
-  if (index.numel() == 0) return copy_elements(out, self);
+  if (index.numel() == 0) return cpu::copy(out, self);
   // Only the corner of `src` that `index` covers is used.
   const DimVector shape = index.dim() > 0 ? DimVector(index.sizes()) : DimVector{1};
   DimVector strides(src.strides());
@@ -171,7 +170,7 @@ void scatter(const TensorBase& self, int64_t dim, const TensorBase& index, const
 }
 
 TensorBase as_element(const Scalar& value, ScalarType dtype) {
-  TensorBase element = allocate_contiguous({}, dtype, kCPU);
+  TensorBase element = scratch_tensor({}, dtype);
   value.store(element.raw_data(), dtype);
   return element;
 }

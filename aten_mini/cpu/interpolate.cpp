@@ -1,4 +1,4 @@
-#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/stencil.h>
 #include <aten_mini/native/upsample_bicubic2d.h>
 #include <aten_mini/native/upsample_bilinear2d.h>
@@ -117,8 +117,7 @@ void interpolate_bytes(Method method, const TensorBase& self, bool align_corners
   };
   const int64_t height = self.size(2);
   const int64_t width = out.size(3);
-  const TensorBase wide =
-      allocate_contiguous({self.size(0), self.size(1), height, width}, kByte, kCPU);
+  const TensorBase wide = scratch_tensor({self.size(0), self.size(1), height, width}, kByte);
   run_stencil({StencilKind::ByteSum, self, wide, taps(height, height, {}),
                taps(self.size(3), width, scales_w)});
   run_stencil({StencilKind::ByteSum, wide, out, taps(height, out.size(2), scales_h),

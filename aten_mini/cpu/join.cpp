@@ -21,7 +21,7 @@ void keep_triangle(bool is_upper, const TensorBase& self, int64_t diagonal, cons
   const int64_t width = self.size(-1);
   const int64_t size = self.element_size();
   diagonal = diagonal < -height ? -height : diagonal > width ? width : diagonal;
-  const TensorBase cuts = allocate_contiguous({height}, kLong, kCPU);
+  const TensorBase cuts = scratch_tensor({height}, kLong);
   for (int64_t row = 0; row < height; ++row) {
     const int64_t cut = row + diagonal + (is_upper ? 0 : 1);
     elements_of<int64_t>(cuts)[row] = (cut < 0 ? 0 : cut > width ? width : cut) * size;

@@ -3,7 +3,6 @@
 #include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/tile_grid.h>
-#include <aten_mini/structured/output_policy.h>
 
 namespace at::inline mini::detail {
 namespace {
@@ -38,9 +37,9 @@ struct Split {
   void split(const LineOperand& operand, uint64_t dims) {
     const TensorBase& tensor = operand.tensor;
     if (!try_split(tensor, dims)) {
-      packed = allocate_strided(tensor.sizes(), strides_with_lines_inside(tensor, dims),
-                                tensor.dtype(), kCPU);
-      if (!operand.is_output) copy_elements(packed, tensor);
+      packed =
+          scratch_tensor(tensor.sizes(), tensor.dtype(), strides_with_lines_inside(tensor, dims));
+      if (!operand.is_output) cpu::copy(packed, tensor);
       try_split(packed, dims);
     }
     is_staged = length > 0 &&
@@ -150,7 +149,7 @@ void for_each_line(uint64_t dims, std::initializer_list<LineOperand> list,
 
   for (size_t i = 0; i < operands.size(); ++i) {
     if (operands[i].is_output && splits[i].packed.defined())
-      copy_elements(operands[i].tensor, splits[i].packed);
+      cpu::copy(operands[i].tensor, splits[i].packed);
   }
 }
 

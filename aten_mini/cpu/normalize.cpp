@@ -77,8 +77,8 @@ void normalize_channels(const TensorBase& input, const T* mean, F inverse, const
   const int64_t channels = input.size(1);
   DimVector shape(input.sizes().size(), 1);
   shape[1] = channels;
-  const TensorBase scales = allocate_contiguous(shape, dtype_of<T>, kCPU);
-  const TensorBase shifts = allocate_contiguous(shape, dtype_of<T>, kCPU);
+  const TensorBase scales = scratch_tensor(shape, dtype_of<T>);
+  const TensorBase shifts = scratch_tensor(shape, dtype_of<T>);
   T* scale = elements_of<T>(scales);
   T* shift = elements_of<T>(shifts);
   const Parameter<T> weights(weight);
@@ -183,8 +183,8 @@ void batch_norm_by_batch_cpu::impl(const TensorBase& input, const TensorBase& we
   visit_real(input.dtype(), [&]<class T>() {
     constexpr ScalarType kT = dtype_of<T>;
     // The outputs may have only 16 bits, too few to normalise by.
-    const TensorBase means = allocate_contiguous(save_mean.sizes(), kT, kCPU);
-    const TensorBase inverses = allocate_contiguous(save_mean.sizes(), kT, kCPU);
+    const TensorBase means = scratch_tensor(save_mean.sizes(), kT);
+    const TensorBase inverses = scratch_tensor(save_mean.sizes(), kT);
     for_each_line(dims,
                   {reading(input, kT), writing(save_mean, kT), writing(save_invstd, kT),
                    writing(means, kT), writing(inverses, kT)},
@@ -203,7 +203,7 @@ void group_norm_cpu::impl(const TensorBase& input, const TensorBase& weight, con
                           const TensorBase& out0, const TensorBase& out1,
                           const TensorBase& out2) const {
   const int64_t width = C / group;
-  const TensorBase first_channels = allocate_contiguous({1, group}, kLong, kCPU);
+  const TensorBase first_channels = scratch_tensor({1, group}, kLong);
   for (int64_t g = 0; g < group; ++g) elements_of<int64_t>(first_channels)[g] = g * width;
   visit_real(input.dtype(), [&]<class T>() {
     const Parameter<T> weights(weight);

@@ -2,9 +2,12 @@
 
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_memory.h>
+#include <aten_mini/core/scratch_space.h>
 #include <aten_mini/core/tensor_base.h>
+#include <aten_mini/cpu/copy.h>
 
-// The memory that impls need while they run. They get all of it here.
+// The memory that impls need while they run. They get all of it here, so that the static
+// runtime can serve it from its arena. See Note [Scratch space].
 
 namespace at::inline mini::detail {
 
@@ -13,22 +16,21 @@ template <class T>
 class Scratch {
  public:
   explicit Scratch(int64_t count)
-      : nbytes_(static_cast<size_t>(checked_add(checked_mul(count, sizeof(T)), kHostAlignment))),
-        data_(static_cast<T*>(allocate_host(nbytes_))) {}
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { free_host(data_, nbytes_); }
+      : block_(static_cast<size_t>(checked_add(checked_mul(count, sizeof(T)), kHostAlignment))) {}
 
-  T* data() const { return data_; }
-  T& operator[](int64_t i) const { return data_[i]; }
+  T* data() const { return static_cast<T*>(block_.data()); }
+  T& operator[](int64_t i) const { return data()[i]; }
 
  private:
-  size_t nbytes_;
-  T* data_;
+  ScratchBlock block_;
 };
 
+/// An uninitialised tensor, contiguous unless it is given dense `strides`. Like a ScratchBlock, it
+/// must be gone before the impl returns.
+AT_API TensorBase scratch_tensor(IntArrayRef sizes, ScalarType dtype, IntArrayRef strides = {});
+
 /// `tensor` if it is undefined, or contiguous and of `dtype`; else such a copy.
-TensorBase dense_as(const TensorBase& tensor, ScalarType dtype);
+AT_API TensorBase dense_as(const TensorBase& tensor, ScalarType dtype);
 
 /// The elements of a tensor from `dense_as`, or null.
 template <class T>

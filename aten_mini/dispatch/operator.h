@@ -17,6 +17,10 @@ namespace at::inline mini {
 
 class IValue;
 
+namespace detail {
+class PreparedCall;
+}
+
 /// What an untyped call returns. A result that is a written argument is not repeated here.
 struct UntypedResults {
   /// Tensor result i is at index i.
@@ -43,10 +47,15 @@ class AT_API Operator {
   using Invoker = bool (*)(const Operator& op, DispatchKey key, Backend backend,
                            const void* const* arguments, UntypedResults& results);
 
+  /// Runs the meta function of a PreparedCall, and leaves the CPU's impl with it.
+  using Preparer = void (*)(detail::PreparedCall& call);
+
   const Schema& schema() const { return schema_; }
   Kind kind() const { return kind_; }
   /// For the functional and in-place forms of a structured operator, its `out=` form; else null.
   const Operator* out_form() const { return out_form_; }
+  /// Null but for the `out=` form of a structured operator.
+  Preparer preparer() const { return preparer_; }
 
   bool has_kernel(DispatchKey key) const;
 
@@ -66,8 +75,9 @@ class AT_API Operator {
   void redispatch_boxed(std::vector<IValue>& stack) const;
 
  protected:
-  constexpr Operator(const Schema& schema, Kind kind, const Operator* out_form, Invoker invoke)
-      : schema_(schema), out_form_(out_form), invoke_(invoke), kind_(kind) {}
+  constexpr Operator(const Schema& schema, Kind kind, const Operator* out_form, Preparer preparer,
+                     Invoker invoke)
+      : schema_(schema), out_form_(out_form), preparer_(preparer), invoke_(invoke), kind_(kind) {}
 
   static DispatchKey select(DispatchKeySet keys) {
     if (TracerGuard::is_enabled()) keys.add(DispatchKey::Tracer);
@@ -80,6 +90,7 @@ class AT_API Operator {
 
   Schema schema_;
   const Operator* out_form_;
+  Preparer preparer_;
   Invoker invoke_;
   Kind kind_;
 };
@@ -176,8 +187,8 @@ class TypedOperator<R(Args...)> : public Operator {
 
   /// Puts `kernel` in the slots of `keys`.
   constexpr TypedOperator(const Schema& schema, Kind kind, const Operator* out_form, Kernel kernel,
-                          std::initializer_list<DispatchKey> keys)
-      : Operator(schema, kind, out_form, &invoke) {
+                          std::initializer_list<DispatchKey> keys, Preparer preparer = nullptr)
+      : Operator(schema, kind, out_form, preparer, &invoke) {
     for (const DispatchKey key : keys) kernels_[static_cast<int>(key)] = kernel;
   }
 

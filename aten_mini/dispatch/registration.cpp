@@ -21,6 +21,7 @@ Claims& claims() {
 }
 
 constinit std::atomic<BoxedFallback> fallbacks[kNumDispatchKeys] = {};
+constinit thread_local BoxedFallback thread_tracer = nullptr;
 
 /// Claims the slot for `owner`, or returns who has it.
 std::string try_claim(const Operator* op, DispatchKey key, const std::string& owner) {
@@ -65,6 +66,14 @@ Registration register_fallback(DispatchKey key, BoxedFallback fallback, SourceLo
   return registration;
 }
 
-BoxedFallback detail::fallback_for(DispatchKey key) { return fallbacks[static_cast<int>(key)]; }
+BoxedFallback detail::fallback_for(DispatchKey key) {
+  if (key == DispatchKey::Tracer && thread_tracer != nullptr) return thread_tracer;
+  return fallbacks[static_cast<int>(key)];
+}
+
+detail::ThreadTracer::ThreadTracer(BoxedFallback fallback)
+    : outer_(std::exchange(thread_tracer, fallback)) {}
+
+detail::ThreadTracer::~ThreadTracer() { thread_tracer = outer_; }
 
 }  // namespace at::inline mini

@@ -70,6 +70,20 @@ using BoxedFallback = void (*)(const Operator& op, Stack& stack);
 namespace detail {
 /// Null if the key has none.
 BoxedFallback fallback_for(DispatchKey key);
+
+/// While one lives, this thread is traced by `fallback`, whatever is registered for the Tracer key.
+class ThreadTracer {
+ public:
+  explicit ThreadTracer(BoxedFallback fallback);
+  ThreadTracer(const ThreadTracer&) = delete;
+  ThreadTracer& operator=(const ThreadTracer&) = delete;
+  ~ThreadTracer();
+
+ private:
+  TracerGuard guard_;
+  BoxedFallback outer_;
+};
+
 }  // namespace detail
 
 }  // namespace at::inline mini

@@ -67,6 +67,8 @@ class AT_API OutputPolicy {
       : name_(name), slots_(slots), count_(count), backend_(backend), form_(form) {}
   ~OutputPolicy() = default;
 
+  unsigned traits() const { return op_->traits_; }
+
   /// A factory's options, which outlive the policy.
   const TensorOptions* options_ = nullptr;
 
@@ -79,7 +81,7 @@ class AT_API OutputPolicy {
   void check_outputs_apart() const;
   void prepare_given();
   void copy_back() const;
-  bool has(MetaBase::Trait trait) const { return (op_->traits_ & trait) != 0; }
+  bool has(MetaBase::Trait trait) const { return (traits() & trait) != 0; }
 
   const char* name_;
   MetaBase* op_ = nullptr;
@@ -136,7 +138,7 @@ class GivenOutputs : public OutputPolicy {
   OutputSlot slots_[N];
 };
 
-/// Copies elements, by the `copy_` operator of the tensors' device.
+/// Copies elements, by the `copy_` operator of the tensors' device. Not for an impl.
 void copy_elements(const TensorBase& to, const TensorBase& from);
 
 }  // namespace at::inline mini::detail

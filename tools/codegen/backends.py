@@ -22,6 +22,9 @@ class Backend:
     has_shortcut: bool = False
     """Whether it has a pointwise_shortcut.h, for calls too small to be worth an iterator."""
 
+    runs_prepared: bool = False
+    """Whether a PreparedCall keeps its impl. One backend has this."""
+
     @property
     def has_impls(self) -> bool:
         return self.loops_suffix is not None
@@ -30,7 +33,7 @@ class Backend:
 BACKENDS = {
     backend.key: backend
     for backend in (
-        Backend("CPU", "cpu", ".cpp", has_shortcut=True),
+        Backend("CPU", "cpu", ".cpp", has_shortcut=True, runs_prepared=True),
         Backend("CUDA", "cuda", ".cu", "at::cuda::DeviceGuard", "aten_mini/cuda/device_guard.h"),
         Backend("Meta", "meta"),
     )

@@ -20,7 +20,16 @@ _KEYWORDS = frozenset(
     public register requires return short signed sizeof static struct switch template this throw
     true try typedef typeid typename union unsigned using virtual void volatile while xor""".split()  # noqa: SIM905
 )
-_GENERATED_LOCALS = ("backend", "device_key", "guard", "op", "options", "outputs", "precomputed")
+_GENERATED_LOCALS = (
+    "backend",
+    "device_key",
+    "guard",
+    "op",
+    "options",
+    "outputs",
+    "precomputed",
+    "prepared",
+)
 
 
 def is_keyword(word: str) -> bool:

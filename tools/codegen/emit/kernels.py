@@ -57,7 +57,8 @@ def definitions(library: Library, family: Family) -> Iterator[str]:
             if s.loops and s.loops.has_generated_meta
         ),
     )
-    yield cpp_text.namespace("", (structured_kernels.runner(library, s) for s in structured))
+    steps = (structured_kernels.runner, structured_kernels.preparer)
+    yield cpp_text.namespace("", (step(library, s) for s in structured for step in steps))
     yield cpp_text.namespace("kernels", (_kernel(library, f) for f in functions))
 
 

@@ -12,7 +12,7 @@ from . import native_headers
 
 
 def includes(library: Library, structured: Structured) -> Iterator[str]:
-    yield "aten_mini/structured/output_policy.h"
+    yield "aten_mini/structured/prepared_call.h"
     yield native_headers.structured_header(library, structured)
     for backend in filter(structured.has_impl, library.backends):
         if backend.guard_header:
@@ -38,29 +38,58 @@ def generated_meta(structured: Structured) -> str:
 
 
 def runner(library: Library, structured: Structured) -> str:
-    inputs = structured.out.inputs
-    meta = "const auto precomputed = op.meta" if structured.precomputed else "op.meta"
-    named = [f'{{"{a.name}", {cpp_types.name(a)}}}' for a in inputs if a.type.is_tensor]
-    backends = list(filter(structured.runs_on, library.backends))
-    served = ["Composite"] if structured.shared_impl == NO_IMPL else [b.key for b in backends]
-    keys = ", ".join(f"at::DispatchKey::{key}" for key in served)
     body = [
         f"  native::{structured.name}_meta op;",
         "  outputs.attach(op);",
-        cpp_text.call(
-            "[[maybe_unused]] " * bool(structured.precomputed) + meta, cpp_types.names(inputs)
-        ),
-        cpp_text.call("outputs.bind", [f"{{{', '.join(named)}}}", f"at::DispatchKeySet({keys})"]),
+        _run_meta(structured),
+        cpp_text.call("outputs.bind", _bind_arguments(library, structured)),
     ]
-    for backend in filter(structured.has_impl, backends):
+    outputs = [f"outputs[{i}]" for i in range(len(structured.out.outs))]
+    for backend in _backends_with_impl(library, structured):
         body += [f"  if (outputs.key() == at::DispatchKey::{backend.key}) {{"]
-        body += [*_run_impl(structured, backend), "  }"]
+        if backend.guard:
+            body += [f"    const {backend.guard} guard(outputs.device());"]
+        body += [cpp_text.call("op.bind_outputs", outputs, 4)]
+        body += [*_run_impl(structured, backend, outputs), "  }"]
     parameters = (
         Parameter("at::detail::OutputPolicy&", "outputs"),
-        *native_headers.parameters(inputs),
+        *native_headers.parameters(structured.out.inputs),
     )
     signature = Signature("void", f"run_{structured.name}", parameters)
     return cpp_text.definition(signature, [*body, "  outputs.finish();"])
+
+
+def preparer_name(structured: Structured) -> str:
+    return f"prepare_{structured.name}"
+
+
+def preparer(library: Library, structured: Structured) -> str:
+    """The same steps for a PreparedCall, which keeps the impl for later."""
+    body = []
+    for index, argument in enumerate(structured.out.arguments):
+        value = f"prepared.argument<{cpp_types.value_type(argument.type)}>({index})"
+        unused = "[[maybe_unused]] " * (argument in structured.out.outs)
+        body += [f"  {unused}const auto& {cpp_types.name(argument)} = {_present(argument, value)};"]
+    impl = f"at::detail::PreparedCall::Impl::{(structured.shared_impl or 'own').capitalize()}"
+    body += [cpp_text.call(f"auto& op = prepared.make<native::{structured.name}_meta>", [impl])]
+    body += [_run_meta(structured)]
+    bind = _bind_arguments(library, structured)
+    backends = [b for b in _backends_with_impl(library, structured) if b.runs_prepared]
+    if not backends:
+        body += [cpp_text.call("prepared.bind", bind)]
+    for backend in backends:
+        outputs = cpp_types.names(structured.out.outs)
+        copied = ", precomputed" * bool(structured.precomputed and backend.key in structured.impls)
+        body += [
+            cpp_text.wrap("if (!prepared.bind(", bind, ")) return;", 2),
+            cpp_text.call("op.bind_outputs", outputs),
+            f"  prepared.defer([&{copied}] {{",
+            *_run_impl(structured, backend, outputs),
+            "  });",
+        ]
+    parameters = (Parameter("at::detail::PreparedCall&", "prepared"),)
+    signature = Signature("void", preparer_name(structured), parameters)
+    return cpp_text.definition(signature, body, prefix="AT_COLD ")
 
 
 def form_body(library: Library, schema: Schema, structured: Structured) -> list[str]:
@@ -84,7 +113,7 @@ def form_body(library: Library, schema: Schema, structured: Structured) -> list[
         results = cpp_types.names(schema.outs)
         named = (f'{{"{a.name}", {cpp_types.name(a)}}}' for a in schema.outs)
         arguments.append(f"{{{', '.join(named)}}}")
-    inputs = [_as_structured(a) for a in structured.out.inputs]
+    inputs = [_present(a, cpp_types.name(a)) for a in structured.out.inputs]
     for backend in _shortcut_backends(library, structured):
         prologue += _try_shortcut(schema, structured, backend, results[0])
     return [
@@ -131,17 +160,31 @@ def _try_shortcut(
     ]
 
 
-def _as_structured(argument: Argument) -> str:
+def _present(argument: Argument, value: str) -> str:
+    """Meta functions and impls get an undefined tensor for an absent one."""
     is_optional_tensor = argument.type.is_tensor and argument.type.is_optional
-    name = cpp_types.name(argument)
-    return f"at::detail::or_undefined({name})" if is_optional_tensor else name
+    return f"at::detail::or_undefined({value})" if is_optional_tensor else value
 
 
-def _run_impl(structured: Structured, backend: Backend) -> Iterator[str]:
-    outputs = [f"outputs[{i}]" for i in range(len(structured.out.outs))]
-    if backend.guard:
-        yield f"    const {backend.guard} guard(outputs.device());"
-    yield cpp_text.call("op.bind_outputs", outputs, 4)
+def _backends_with_impl(library: Library, structured: Structured) -> list[Backend]:
+    return [b for b in library.backends if structured.runs_on(b) and structured.has_impl(b)]
+
+
+def _run_meta(structured: Structured) -> str:
+    result = "[[maybe_unused]] const auto precomputed = " * bool(structured.precomputed)
+    return cpp_text.call(f"{result}op.meta", cpp_types.names(structured.out.inputs))
+
+
+def _bind_arguments(library: Library, structured: Structured) -> list[str]:
+    inputs = structured.out.inputs
+    named = [f'{{"{a.name}", {cpp_types.name(a)}}}' for a in inputs if a.type.is_tensor]
+    backends = filter(structured.runs_on, library.backends)
+    served = ["Composite"] if structured.shared_impl == NO_IMPL else [b.key for b in backends]
+    keys = ", ".join(f"at::DispatchKey::{key}" for key in served)
+    return [f"{{{', '.join(named)}}}", f"at::DispatchKeySet({keys})"]
+
+
+def _run_impl(structured: Structured, backend: Backend, outputs: list[str]) -> Iterator[str]:
     if backend.key in structured.impls:
         inputs = [
             "precomputed." * any(a is v for v in structured.precomputed_values) + cpp_types.name(a)
@@ -150,19 +193,19 @@ def _run_impl(structured: Structured, backend: Backend) -> Iterator[str]:
         head = f"native::{structured.impls[backend.key]}{{op}}.impl"
         yield cpp_text.call(head, [*inputs, *outputs], 4)
     elif structured.loops:
-        yield from _run_loops(structured.loops, backend)
+        yield from _run_loops(f"native::{structured.name}_meta", structured.loops, backend)
     else:
         yield f"    at::{backend.namespace}::{structured.shared_impl}(op);"
 
 
-def _run_loops(loops: Loops, backend: Backend) -> Iterator[str]:
+def _run_loops(meta: str, loops: Loops, backend: Backend) -> Iterator[str]:
     run = f"at::{backend.namespace}::run_{loops.kind}"
     if len(loops.formulas) == 1:
         yield f"    {run}<{loop_arguments(loops.formulas[0])}>(op);"
         return
-    yield "    switch (static_cast<decltype(op)::Formula>(op.formula())) {"
+    yield f"    switch (static_cast<{meta}::Formula>(op.formula())) {{"
     for formula in loops.formulas:
-        yield f"      case decltype(op)::{formula.name}:"
+        yield f"      case {meta}::{formula.name}:"
         yield f"        {run}<{loop_arguments(formula)}>(op);"
         yield "        break;"
     yield "    }"

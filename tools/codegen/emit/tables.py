@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .. import cpp_signatures, cpp_text, cpp_types
 from ..model import Family, Function, Library, Structured, identifier
 from ..schema import Argument, Schema, Type
+from . import structured_kernels
 
 _TYPE_NAMES = {"int": "Int", "SymInt": "Int", "float": "Float", "bool": "Bool", "str": "String"}
 
@@ -76,16 +77,20 @@ def _operator(library: Library, function: Function, constants: _Constants) -> st
         constants.array("Results", "at::SchemaResult", results),
     ]
     kind, out_form = "Composite" if function.is_composite else "Primitive", "nullptr"
+    preparer = ""
     if isinstance(body, Structured):
         kind = "Structured"
-        out_form = "nullptr" if body.out == schema else f"&{identifier(body.out)}"
+        if body.out == schema:
+            preparer = f", &{structured_kernels.preparer_name(body)}"
+        else:
+            out_form = f"&{identifier(body.out)}"
     keys = ", ".join(f"at::DispatchKey::{key}" for key in _keys(library, function))
     return "\n".join(
         [
             f"constinit {_variable(schema)}(",
             cpp_text.wrap("{", fields, "},", 4),
             f"    at::Operator::Kind::{kind}, {out_form}, &kernels::{identifier(schema)},",
-            f"    {{{keys}}});",
+            f"    {{{keys}}}{preparer});",
         ]
     )
 

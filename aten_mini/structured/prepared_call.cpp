@@ -1,0 +1,71 @@
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/structured/prepared_call.h>
+#include <aten_mini/structured/tensor_iterator.h>
+
+namespace at::inline mini::detail {
+namespace {
+
+size_t count_outputs(const Schema& schema) {
+  size_t count = 0;
+  for (const SchemaArgument& argument : schema.arguments) count += argument.is_out() ? 1 : 0;
+  return count;
+}
+
+}  // namespace
+
+/// The `out=` policy, over the last arguments of an untyped call.
+class PreparedCall::Outputs : public OutputPolicy {
+ public:
+  Outputs(const Schema& schema, const void* const* arguments)
+      : OutputPolicy(schema.name, Backend(DispatchKey::CPU), Form::Out, slots,
+                     count_outputs(schema)) {
+    const size_t first = schema.arguments.size() - size();
+    for (size_t i = 0; i < size(); ++i) {
+      slots[i].given = static_cast<const Tensor*>(arguments[first + i]);
+      slots[i].name = schema.arguments[first + i].name;
+    }
+  }
+
+  using OutputPolicy::traits;
+  OutputSlot slots[kMaxResults];
+};
+
+PreparedCall::PreparedCall(const Operator& out_form, const void* const* arguments) try
+    : arguments_(arguments) {
+  check(out_form.preparer() != nullptr, "only the out= form of a structured operator is prepared");
+  Outputs outputs(out_form.schema(), arguments);
+  outputs_ = &outputs;
+  out_form.preparer()(*this);
+  outputs_ = nullptr;
+} catch (...) {
+  rethrow_from(out_form.schema().name);
+}
+
+PreparedCall::~PreparedCall() = default;
+
+const TensorIteratorBase& PreparedCall::iterator() const {
+  return static_cast<const TensorIteratorBase&>(*op_);
+}
+
+void PreparedCall::adopt(MetaBase* op, Deleter deleter, Impl impl) {
+  op_ = {op, deleter};
+  impl_ = impl;
+  outputs_->attach(*op);
+}
+
+bool PreparedCall::bind(OutputPolicy::Inputs inputs, DispatchKeySet served) {
+  outputs_->bind(inputs, served);
+  traits_ = outputs_->traits();
+  bool can_run = outputs_->key() == DispatchKey::CPU;
+  for (size_t i = 0; i < outputs_->size(); ++i) {
+    const OutputSlot& slot = outputs_->slots[i];
+    if (!slot.needs_temporary) continue;
+    temporaries_[i] = slot.strides().empty()
+                          ? allocate_contiguous(slot.sizes(), slot.dtype, kMeta)
+                          : allocate_strided(slot.sizes(), slot.strides(), slot.dtype, kMeta);
+    can_run = false;
+  }
+  return can_run;
+}
+
+}  // namespace at::inline mini::detail

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <new>
+
+#include <aten_mini/dispatch/operator.h>
+#include <aten_mini/structured/output_policy.h>
+
+namespace at::inline mini {
+
+class TensorIteratorBase;
+
+namespace detail {
+
+/// A call of a structured operator's `out=` form whose meta function has run, so that only the impl
+/// is left. That can run any number of times, and the tensors' storages may move in between.
+class AT_API PreparedCall {
+ public:
+  /// Which `shared_impl` the operator has.
+  enum class Impl : uint8_t { Own, None, Copy, Fill, Sample };
+
+  /// `arguments` are those of Note [Untyped calls], and are borrowed. The outputs must have their
+  /// shapes. On Meta tensors the call cannot run, but tells what it would do.
+  PreparedCall(const Operator& out_form, const void* const* arguments);
+  PreparedCall(const PreparedCall&) = delete;
+  PreparedCall& operator=(const PreparedCall&) = delete;
+  ~PreparedCall();
+
+  /// Whether `run` may be called: the tensors are on the CPU, and no output needs a temporary.
+  bool can_run() const { return run_ != nullptr; }
+  void run() const { run_(closure_); }
+
+  Impl impl() const { return impl_; }
+  /// For a copy or a fill: its inputs and constants.
+  const TensorIteratorBase& iterator() const;
+  bool has(MetaBase::Trait trait) const { return (traits_ & trait) != 0; }
+
+  /// Undefined if the impl can write this output where it is. Else a Meta tensor like the one that
+  /// it needs instead, from which the result has to be copied.
+  const TensorBase& temporary(size_t output) const { return temporaries_[output]; }
+
+  // For generated code.
+
+  template <class T>
+  const T& argument(size_t index) const {
+    return *static_cast<const T*>(arguments_[index]);
+  }
+
+  /// Makes the meta object, which this call keeps.
+  template <class Meta>
+  Meta& make(Impl impl) {
+    auto* op = new Meta;
+    adopt(op, [](MetaBase* made) { delete static_cast<Meta*>(made); }, impl);
+    return *op;
+  }
+
+  /// Checks the outputs, after the meta function. True if the impl can run.
+  bool bind(OutputPolicy::Inputs inputs, DispatchKeySet served);
+
+  template <class F>
+  void defer(F impl) {
+    static_assert(sizeof(F) <= sizeof closure_ && std::is_trivially_destructible_v<F>);
+    new (closure_) F(impl);
+    run_ = [](const void* closure) { (*std::launder(static_cast<const F*>(closure)))(); };
+  }
+
+ private:
+  class Outputs;
+  using Deleter = void (*)(MetaBase*);
+
+  void adopt(MetaBase* op, Deleter deleter, Impl impl);
+
+  void (*run_)(const void* closure) = nullptr;
+  /// The meta object, the arguments and what was precomputed.
+  alignas(8) char closure_[256];
+  std::unique_ptr<MetaBase, Deleter> op_{nullptr, nullptr};
+  const void* const* arguments_;
+  Outputs* outputs_ = nullptr;  // only while the constructor runs
+  TensorBase temporaries_[kMaxResults];
+  unsigned traits_ = 0;
+  Impl impl_ = Impl::Own;
+};
+
+}  // namespace detail
+}  // namespace at::inline mini
