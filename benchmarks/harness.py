@@ -13,8 +13,7 @@ import numpy as np
 OURS = "aten_mini"
 
 _SECONDS_A_TIMING = 0.02
-_SECONDS_TO_SETTLE = 0.02
-"""For the idle threads of the previous library to stop spinning."""
+_MOST_SECONDS_TO_SETTLE = 2.0
 
 
 class WrongResult(Exception):
@@ -39,6 +38,9 @@ class Row:
 
     limit: float
     """The highest ratio that meets the target."""
+
+    note: str = ""
+    """More about our time, such as how near it is to what the hardware allows."""
 
     @property
     def ratio(self) -> float:
@@ -96,15 +98,29 @@ class _Timer:
         return self._timer.timeit(self._loops) / (self._loops * self._copies)
 
 
+def _settle() -> None:
+    """Waits until no library's idle threads spin. Those of OpenBLAS do for a tenth of a second."""
+    step = 0.01
+    for _ in range(round(_MOST_SECONDS_TO_SETTLE / step)):
+        before = time.process_time()
+        time.sleep(step)
+        if time.process_time() - before < step / 10:
+            return
+
+
 def time_in_turns(
     statements: Mapping[str, Statement], turns: int, threaded: bool = False
 ) -> dict[str, float]:
     """The best time of each statement. Taking turns lets the machine's moods hit all alike."""
-    timers = {name: _Timer(statement) for name, statement in statements.items()}
+    timers = {}
+    for name, statement in statements.items():
+        if threaded:
+            _settle()
+        timers[name] = _Timer(statement)
     best = dict.fromkeys(timers, float("inf"))
     for _ in range(turns):
         for name, timer in timers.items():
             if threaded:
-                time.sleep(_SECONDS_TO_SETTLE)
+                _settle()
             best[name] = min(best[name], timer.seconds())
     return best

@@ -43,7 +43,11 @@ def _cells(table: Table) -> list[list[str]]:
         times = [_duration(row.seconds.get(name)) for name in libraries]
         lines.append([row.name, *times, *_verdict(row.ratio, row.limit)])
     blanks = [""] * len(libraries)
-    return [*lines, ["geometric mean", *blanks, *_verdict(table.mean, table.mean_limit)]]
+    lines.append(["geometric mean", *blanks, *_verdict(table.mean, table.mean_limit)])
+    notes = ["", *(row.note for row in table.rows), ""]
+    if any(notes):
+        return [[*line, note] for line, note in zip(lines, notes, strict=True)]
+    return lines
 
 
 def as_text(table: Table) -> str:
