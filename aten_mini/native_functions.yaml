@@ -1831,19 +1831,19 @@
   autogen: [functional]
   python_hides: function
 
-- func: _packed_linear.out(Tensor input, Tensor packed, Tensor? bias, Tensor? residual, int features, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
+- func: _packed_linear.out(Tensor? residual, Tensor input, Tensor packed, Tensor? bias, int features, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: packed_linear_cpu}
   autogen: [functional]
   python_hides: function
 
-- func: _pack_convolution.out(Tensor weight, Tensor? scale, int[] stride, int[] dilation, int groups, int algorithm, *, Tensor(a!) out) -> Tensor(a!)
+- func: _pack_convolution.out(Tensor weight, int[] stride, int[] dilation, int groups, int algorithm, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: pack_convolution_cpu}
   autogen: [functional]
   python_hides: function
 
-- func: _packed_convolution.out(Tensor input, Tensor packed, Tensor? bias, Tensor? residual, int channels, int[] kernel, int[] stride, int[] padding, int[] dilation, int groups, int algorithm, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
+- func: _packed_convolution.out(Tensor? residual, Tensor input, Tensor packed, Tensor? bias, int channels, int[] kernel, int[] stride, int[] padding, int[] dilation, int groups, int algorithm, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: packed_convolution_cpu}
   autogen: [functional]

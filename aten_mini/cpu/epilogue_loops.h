@@ -7,9 +7,6 @@
 // For loop files. The cheap activations are applied in registers, and the others afterwards by one
 // shared loop, while the outputs are in the first-level cache.
 
-/// Unrolls a loop of constant length, so that the arrays that it indexes stay in registers.
-#define AT_UNROLL _Pragma("GCC unroll 64")
-
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
 
 using detail::Epilogue;

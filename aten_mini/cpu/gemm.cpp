@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 
 #include <aten_mini/core/parallel.h>
@@ -9,14 +10,21 @@
 namespace at::inline mini::detail {
 namespace {
 
-/// A block of B, kDepth rows of kBlockBytes, fills about half of a second-level cache.
-constexpr int64_t kDepth = 256;
-constexpr int64_t kBlockBytes = 768;
+/// A block of B fills about half of a second-level cache, which is larger where vectors are. It is
+/// deeper than `depth` only if B is narrow.
+struct BlockSize {
+  int64_t bytes;
+  int64_t depth;
+};
+constexpr BlockSize kBlock = {192 << 10, 256};
+constexpr BlockSize kBlockOfWideVectors = {512 << 10, 512};
+constexpr int64_t kMostDepth = 1024;
 constexpr int64_t kMostRows = 171 * kGemmRows;
 constexpr int64_t kStagedRows = 16 * kGemmRows;
-/// With so few rows B is read just once, where it lies, and in long streams.
 constexpr int64_t kFewRows = kGemmRows;
-constexpr int64_t kStreamedDepth = 16;
+/// With so few rows, packing B costs more than it saves. It is read where it lies, in long streams.
+constexpr int64_t kUnpackedRows = 6 * kGemmRows;
+constexpr int64_t kStreamedDepth = 32;
 constexpr int64_t kStreamedColumns = 2048;
 constexpr int64_t kDotDepth = 4096;
 /// How many multiplications make it worth calling on another thread.
@@ -64,28 +72,41 @@ class Plan {
   Plan(const ProductShape& shape, const Product& model) : shape_(shape), loops_(gemm_loops<T>()) {
     const bool has_rows = shape.source == nullptr && is_dense(model.b, shape.n);
     const bool has_columns = shape.source == nullptr && is_dense(model.b.transposed(), shape.k);
-    columns_ = kBlockBytes / kSize;
+    const BlockSize block = loops_.lanes * kSize == 64 ? kBlockOfWideVectors : kBlock;
+    const int64_t area = block.bytes / kSize;
+    depth_ = std::clamp(area / round_up(shape.n, loops_.panel_width), block.depth, kMostDepth);
     if (shape.source != nullptr) {
       way_ = Way::Gathered;
     } else if (shape.m <= kFewRows && has_columns && shape.k > 1 &&
                loops_.multiply_by_dots != nullptr) {
       way_ = Way::Dots;
       depth_ = kDotDepth;
-    } else if (shape.m <= kFewRows && has_rows && shape.n >= loops_.lanes) {
+    } else if (has_rows && shape.n % loops_.lanes == 0 && shape.n <= loops_.panel_width &&
+               model.b.tile.row_stride == shape.n * kSize) {
+      way_ = Way::InPlace;  // B is one panel as it lies
+    } else if (shape.m <= kUnpackedRows && has_rows && shape.n >= loops_.lanes) {
       way_ = Way::InPlace;
-      depth_ = shape.n * shape.k > kDepth * columns_ ? kStreamedDepth : kDepth;
-      columns_ = kStreamedColumns;
+      streams_b_ = shape.n * shape.k > area;
+      // A block and the next must fit the cache together.
+      const bool is_flat = shape.m <= kFewRows || shape.n > kStreamedColumns / 2;
+      if (streams_b_) depth_ = is_flat ? kStreamedDepth / 2 : kStreamedDepth;
     }
     depth_ = divide_up(shape.k, divide_up(shape.k, depth_));
+    columns_ = way_ == Way::InPlace || way_ == Way::Dots
+                   ? kStreamedColumns
+                   : lesser(area / depth_, kStreamedColumns) & -loops_.panel_width;
   }
 
   /// Cuts C into blocks of even size: as few as fit the cache, or a multiple of `pieces`.
   void cut(int64_t pieces) {
     int64_t down = divide_up(shape_.m, kMostRows);
     int64_t across = divide_up(shape_.n, columns_);
+    // Where rows can be cut for free, small blocks let a quick thread make up for a slow one.
+    const bool cuts_rows = shape_.m > kUnpackedRows && (way_ == Way::InPlace || shape_.k <= 32);
+    if (cuts_rows && pieces > 1) down = std::max(down, lesser(4 * pieces, shape_.m / 32));
     while (down * across % pieces != 0 && down * across < 8 * pieces) {
       // More rows of blocks mean packing B again, which costs more than reading A again.
-      ++(shape_.m / down > 2 * (shape_.n / across) ? down : across);
+      ++(cuts_rows || shape_.m / down > 2 * (shape_.n / across) ? down : across);
     }
     rows_ = round_up(divide_up(shape_.m, down), kGemmRows);
     columns_ = round_up(divide_up(shape_.n, across), loops_.panel_width);
@@ -112,6 +133,7 @@ class Plan {
     GemmBlock<T> work = {};
     work.c_stride = sums.row_stride / kSize;
     work.alpha = number(shape_.alpha);
+    work.streams_b = streams_b_ && shape_.m > kFewRows;
     work.accumulates = start(sums, product.addend, row, column, extent);
     for (int64_t p = 0; p < shape_.k && work.alpha != 0; p += depth_, work.accumulates = true) {
       work.k = lesser(depth_, shape_.k - p);
@@ -218,7 +240,8 @@ class Plan {
   const ProductShape& shape_;
   const GemmLoops<T>& loops_;
   Way way_ = Way::Packed;
-  int64_t depth_ = kDepth;
+  bool streams_b_ = false;
+  int64_t depth_;
   int64_t rows_ = 0;
   int64_t columns_;
   int64_t across_ = 0;
@@ -237,7 +260,9 @@ void run(ProductShape shape, int64_t count, FunctionRef<Product(int64_t)> produc
   const Product first = product(0);
   const bool is_column_major =
       first.c.tile.row_stride < first.c.tile.column_stride && shape.m > kFewRows;
-  const bool transposes = shape.source == nullptr && (shape.n == 1 ? shape.m > 1 : is_column_major);
+  const bool is_narrow = shape.n == 1 || (4 * shape.n <= gemm_loops<T>().lanes && shape.k >= 64);
+  const bool transposes =
+      shape.source == nullptr && (is_narrow ? shape.m > shape.n : is_column_major);
   if (transposes) std::swap(shape.m, shape.n);
 
   Plan<T> plan(shape, transposes ? transposed(first) : first);

@@ -19,6 +19,8 @@ struct GemmBlock {
   int64_t c_stride;
   T alpha;
   bool accumulates;
+  /// Whether B lies in memory, and goes on below this block. If not, A does.
+  bool streams_b;
 };
 
 template <class T>

@@ -50,8 +50,8 @@ inline int64_t winograd_side(ConvolutionAlgorithm algorithm) {
   return algorithm == ConvolutionAlgorithm::Winograd2 ? 2 : 4;
 }
 
-/// `weight` is [filter, channel, height, width], and `scale` null or a factor for each filter.
-void pack_weights(float* packed, const Images& weight, const float* scale, int64_t groups,
+/// `weight` is [filter, channel, height, width].
+void pack_weights(float* packed, const Images& weight, int64_t groups,
                   ConvolutionAlgorithm algorithm);
 
 void run_direct(const Layer& layer);

@@ -32,24 +32,22 @@ void run_rectangle(const Layer& layer, int64_t image, Range rows, Range columns)
   const int64_t entries = sliding != nullptr ? (pixels - 1) * x.stride + x.size : pixels;
   // Rows of outputs that read the same rows of inputs share their pointers.
   const int64_t line = runs_across * entries;
-  const bool shares = y.dilation == 1 && y.stride <= y.size;
-  const int64_t advance = shares ? y.stride : 0;
+  const int64_t advance = y.dilation == 1 ? std::min(y.stride, y.size) : y.size;
   const Scratch<const float*> table(((rows.size() - 1) * advance + y.size) * line);
+  const float** next = table.data();
   for (int64_t row = rows.begin; row < rows.end; ++row) {
-    const float** lines = table.data() + (row - rows.begin) * advance * line;
-    for (int64_t i = shares && row > rows.begin ? y.size - advance : 0; i < y.size; ++i) {
-      for (int64_t j = 0; j < runs_across; ++j) {
-        patch.point(lines + i * line + j * entries, image,
-                    row * y.stride - y.padding + i * y.dilation,
+    for (int64_t i = row == rows.begin ? 0 : y.size - advance; i < y.size; ++i) {
+      for (int64_t j = 0; j < runs_across; ++j, next += entries) {
+        patch.point(next, image, row * y.stride - y.padding + i * y.dilation,
                     columns.begin * x.stride - x.padding + j * x.dilation,
                     sliding != nullptr ? 1 : x.stride, entries);
       }
     }
-    const int64_t first = (image * layer.out.height + row) * layer.out.width + columns.begin;
-    (sliding != nullptr ? sliding : loops.single)({columns.size(), channels, lines, entries,
-                                                   y.size * runs_across, layer.weights,
-                                                   layer.epilogue.from(first, 0)});
   }
+  const int64_t first = (image * layer.out.height + rows.begin) * layer.out.width + columns.begin;
+  (sliding != nullptr ? sliding : loops.single)(
+      {rows.size(), columns.size(), layer.out.width, channels, table.data(), advance * line,
+       entries, y.size * runs_across, layer.weights, layer.epilogue.from(first, 0)});
 }
 
 }  // namespace

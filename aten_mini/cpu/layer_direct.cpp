@@ -16,7 +16,7 @@ constexpr int64_t kMostPixels = 1024;
 /// Weights of this size stay there themselves. A few pixels then get all their channels before the
 /// next, so that the output is written in order.
 constexpr int64_t kResidentBytes = 256 << 10;
-constexpr int64_t kSlicePixels = 8 * kTileRows;
+constexpr int64_t kSlicePixels = 48;
 /// With fewer channels, a run of one tap is too short to pay for its pointers.
 constexpr int64_t kFewChannels = 16;
 
@@ -109,6 +109,8 @@ class Direct {
     const float* end = weights + panels_.start(panels.end) * depth_;
     const bool is_resident = (end - begin) * 4 <= kResidentBytes;
     const int64_t slice = is_resident && count >= 2 * kSlicePixels ? kSlicePixels : count;
+    const Images& out = layer_.out;
+    const int64_t out_floats = out.count * out.channels * out.height * out.width;
     for (int64_t row = 0; row < count; row += slice) {
       const int64_t rows = std::min(slice, count - row);
       for (int64_t index = panels.begin; index < panels.end; ++index) {
@@ -127,6 +129,8 @@ class Direct {
                                 starts_over ? begin : panel + width * depth_,
                                 layer_.epilogue.from(pixels.begin + row, filter + start)};
         if (layer_.out.has_dense_channels()) {
+          // The hardware finds the rows of a narrow output by itself.
+          product.has_cold_rows = panels_.count > 1 && out_floats * 4 > kBlockBytes;
           multiply_deep(loops_, product);
         } else {
           multiply_and_scatter(product, position_of(pixels.begin + row), filter + start);

@@ -69,6 +69,8 @@ struct PanelProduct {
   /// The weights that come next, of which as many as the product reads are fetched meanwhile.
   const float* upcoming;
   Epilogue epilogue;
+  /// Whether the rows of the epilogue are worth prefetching.
+  bool has_cold_rows = false;
 };
 
 struct ProductLoops {
@@ -87,19 +89,23 @@ struct ProductKernel {
 /// A depthwise loop takes this many outputs at once, and its table must reach to a multiple of it.
 inline constexpr int64_t kDepthwisePixels = 8;
 
-/// `pixels` outputs of one row. The weights are [runs, taps, channels], and tap t of run s of pixel
-/// i reads `table[s * table_stride + i * stride + t]`.
-struct DepthwiseRow {
-  int64_t pixels;
+/// `height` x `width` outputs of an image of `image_width`. The weights are [runs, taps, channels],
+/// and tap t of run s of output (y, x) reads `table[y * row_stride + s * run_stride + x * stride +
+/// t]`.
+struct DepthwiseBlock {
+  int64_t height;
+  int64_t width;
+  int64_t image_width;
   int64_t channels;
   const float* const* table;
-  int64_t table_stride;
+  int64_t row_stride;
+  int64_t run_stride;
   int64_t runs;
   const float* weights;
   Epilogue epilogue;
 };
 
-using DepthwiseLoop = void (*)(const DepthwiseRow& row);
+using DepthwiseLoop = void (*)(const DepthwiseBlock& block);
 
 struct DepthwiseLoops {
   /// For 1 tap and a stride of 1.

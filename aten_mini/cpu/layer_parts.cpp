@@ -8,7 +8,7 @@
 namespace at::inline mini::detail {
 namespace {
 
-constexpr int64_t kStepDepth = 256;
+constexpr int64_t kStepDepth = 512;
 
 /// The inputs that `outputs` read, padding included.
 Range reach_of(const native::Window& window, Range outputs) {
@@ -133,7 +133,7 @@ void share_out(const LayerWork& work, FunctionRef<void(int64_t, Range, Range)> b
 void multiply_deep(const ProductLoops& loops, PanelProduct product) {
   const int64_t runs = product.runs;
   const int64_t length = product.length;
-  if (runs * length <= kStepDepth + kStepDepth / 2) return loops.multiply(product);
+  if (runs * length <= kStepDepth + kStepDepth / 4) return loops.multiply(product);
 
   // A step is some whole runs, or a piece of one. Pieces start at a cache line.
   const int64_t runs_at_once =
@@ -154,6 +154,7 @@ void multiply_deep(const ProductLoops& loops, PanelProduct product) {
       }
       loops.multiply(product);
       product.panel = product.upcoming;
+      product.has_cold_rows = false;
       product.epilogue.bias = nullptr;
       product.epilogue.addend = whole.epilogue.out;
       product.epilogue.addend_stride = whole.epilogue.out_stride;

@@ -90,18 +90,9 @@ class KernelTransform {
   double factors_[6][3] = {};
 };
 
-void pack_panel(float* panel, const Images& weight, const float* scale, int64_t first,
-                int64_t width) {
-  pack_taps(panel, weight, first, width);
-  if (scale == nullptr) return;
-  for (int64_t row = weight.channels * weight.height * weight.width; row > 0; --row) {
-    for (int64_t j = 0; j < width; ++j) *panel++ *= scale[first + j];
-  }
-}
-
 }  // namespace
 
-void pack_weights(float* packed, const Images& weight, const float* scale, int64_t groups,
+void pack_weights(float* packed, const Images& weight, int64_t groups,
                   ConvolutionAlgorithm algorithm) {
   const bool is_direct = algorithm == ConvolutionAlgorithm::Direct;
   const int64_t side = winograd_side(algorithm);
@@ -110,7 +101,7 @@ void pack_weights(float* packed, const Images& weight, const float* scale, int64
   std::fill_n(packed + weight.count * depth, kPackedSlack, 0.0F);
   if (weight.count == 0 || depth == 0) return;
   if (is_depthwise(weight.channels * groups, weight.count, groups))
-    return pack_panel(packed, weight, scale, 0, weight.count);
+    return pack_taps(packed, weight, 0, weight.count);
 
   const Panels panels = product_loops().cut(weight.count / groups);
   parallel_for(0, groups * panels.count, divide_up(kGrainElements, depth * panels.width(0)),
@@ -120,11 +111,11 @@ void pack_weights(float* packed, const Images& weight, const float* scale, int64
                        task / panels.count * panels.filters + panels.start(task % panels.count);
                    const int64_t width = panels.width(task % panels.count);
                    if (is_direct) {
-                     pack_panel(packed + first * depth, weight, scale, first, width);
+                     pack_taps(packed + first * depth, weight, first, width);
                      continue;
                    }
                    const Scratch<float> taps(9 * weight.channels * width);
-                   pack_panel(taps.data(), weight, scale, first, width);
+                   pack_taps(taps.data(), weight, first, width);
                    const KernelTransform transform(side);
                    transform(packed + first * depth, taps.data(), weight.channels * width);
                  }

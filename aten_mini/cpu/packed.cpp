@@ -73,11 +73,11 @@ void pack_linear_cpu::impl(const TensorBase& weight, const TensorBase& out) cons
                           weight.stride(1),
                           0,
                           0};
-  pack_weights(elements_of<float>(out), filters, nullptr, 1, ConvolutionAlgorithm::Direct);
+  pack_weights(elements_of<float>(out), filters, 1, ConvolutionAlgorithm::Direct);
 }
 
-void packed_linear_cpu::impl(const TensorBase& input, const TensorBase& packed,
-                             const TensorBase& bias, const TensorBase& residual, int64_t features,
+void packed_linear_cpu::impl(const TensorBase& residual, const TensorBase& input,
+                             const TensorBase& packed, const TensorBase& bias, int64_t features,
                              int64_t activation, double low, double high,
                              const TensorBase& out) const {
   if (out.numel() == 0) return;
@@ -91,15 +91,15 @@ void packed_linear_cpu::impl(const TensorBase& input, const TensorBase& packed,
   run_direct({rows, results, {}, 1, weights, epilogue});
 }
 
-void pack_convolution_cpu::impl(const TensorBase& weight, const TensorBase& scale,
-                                IntArrayRef /*stride*/, IntArrayRef /*dilation*/, int64_t groups,
-                                int64_t algorithm, const TensorBase& out) const {
-  pack_weights(elements_of<float>(out), Images::of(weight), DenseVector(scale).data(), groups,
+void pack_convolution_cpu::impl(const TensorBase& weight, IntArrayRef /*stride*/,
+                                IntArrayRef /*dilation*/, int64_t groups, int64_t algorithm,
+                                const TensorBase& out) const {
+  pack_weights(elements_of<float>(out), Images::of(weight), groups,
                static_cast<ConvolutionAlgorithm>(algorithm));
 }
 
-void packed_convolution_cpu::impl(const TensorBase& input, const TensorBase& packed,
-                                  const TensorBase& bias, const TensorBase& residual,
+void packed_convolution_cpu::impl(const TensorBase& residual, const TensorBase& input,
+                                  const TensorBase& packed, const TensorBase& bias,
                                   int64_t channels, IntArrayRef kernel, IntArrayRef stride,
                                   IntArrayRef padding, IntArrayRef dilation, int64_t groups,
                                   int64_t algorithm, int64_t activation, double low, double high,

@@ -67,30 +67,29 @@ void _pack_linear_meta::meta(const TensorBase& weight) {
   set_output_contiguous(0, packed_size(weight.size(0), weight.size(1), 1), weight.options());
 }
 
-void _packed_linear_meta::meta(const TensorBase& input, const TensorBase& packed,
-                               const TensorBase& bias, const TensorBase& residual, int64_t features,
+void _packed_linear_meta::meta(const TensorBase& residual, const TensorBase& input,
+                               const TensorBase& packed, const TensorBase& bias, int64_t features,
                                int64_t activation, double /*low*/, double /*high*/) {
   check_operand(input, 2, "input");
   check(features >= 0, "features cannot be negative, got ", features);
   const DimVector shape = {input.size(0), features};
   check_layer(packed, packed_size(features, input.size(1), 1), bias, residual, shape, activation);
   set_output_raw_strided(0, shape, {}, input.options());
+  declare(kUpdatesFirstInput);
 }
 
-void _pack_convolution_meta::meta(const TensorBase& weight, const TensorBase& scale,
-                                  IntArrayRef stride, IntArrayRef dilation, int64_t groups,
-                                  int64_t algorithm) {
+void _pack_convolution_meta::meta(const TensorBase& weight, IntArrayRef stride,
+                                  IntArrayRef dilation, int64_t groups, int64_t algorithm) {
   check_operand(weight, 4, "weight");
   check(groups > 0 && weight.size(0) >= groups && weight.size(0) % groups == 0,
         "groups must divide the first size of weight, got ", groups, " and shape ", weight.sizes());
-  check_optional(scale, weight.size(0), "scale");
   const Windows windows = convolution_windows(weight.sizes().slice(2), stride, {0}, dilation);
   const int64_t taps = packed_taps(windows, weight.size(1), groups, algorithm);
   set_output_contiguous(0, packed_size(weight.size(0), weight.size(1), taps), weight.options());
 }
 
-void _packed_convolution_meta::meta(const TensorBase& input, const TensorBase& packed,
-                                    const TensorBase& bias, const TensorBase& residual,
+void _packed_convolution_meta::meta(const TensorBase& residual, const TensorBase& input,
+                                    const TensorBase& packed, const TensorBase& bias,
                                     int64_t channels, IntArrayRef kernel, IntArrayRef stride,
                                     IntArrayRef padding, IntArrayRef dilation, int64_t groups,
                                     int64_t algorithm, int64_t activation, double /*low*/,
@@ -109,6 +108,7 @@ void _packed_convolution_meta::meta(const TensorBase& input, const TensorBase& p
   check_layer(packed, packed_size(channels, depth, packed_taps(windows, depth, groups, algorithm)),
               bias, residual, shape, activation);
   set_output_strided(0, shape, strides_for(shape, MemoryFormat::ChannelsLast), input.options());
+  declare(kUpdatesFirstInput);
 }
 
 }  // namespace native

@@ -16,7 +16,7 @@
 // kPackedSlack. It is fastest at a multiple of 64 bytes. A kernel ends by prefetching what follows
 // its weight, so weights should lie one after another in the order of their use.
 //
-// The impls allow `out` to be exactly `residual`. It must not overlap any other argument.
+// `out` may be exactly `residual`, which is why that is the first argument.
 
 namespace at::inline mini {
 

@@ -4,60 +4,70 @@ namespace at::inline mini {
 namespace cpu::inline AT_CPU_NAMESPACE {
 namespace {
 
-using detail::DepthwiseRow;
+using detail::DepthwiseBlock;
 using V = Vec<float>;
 
-/// One vector of channels of `Pixels` outputs, of which `count` are kept. Each input is read once
+constexpr int kPixels = detail::kDepthwisePixels;
+
+/// A few columns of this many channels are taken down all rows, so that each row of the input is
+/// still in the first-level cache when it is read again.
+constexpr int64_t kChannelsAtOnce = 128;
+
+/// One vector of channels of kPixels outputs, of which `count` are kept. Each input is read once
 /// for all the outputs that it reaches.
-template <int Taps, int Stride, int Pixels, class Lanes>
-AT_INLINE void filter_vector(const DepthwiseRow& row, int64_t first, int64_t count, int64_t channel,
+template <int Taps, int Stride, class Lanes>
+AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* table,
+                             const Epilogue& epilogue, int64_t count, int64_t channel,
                              Lanes lanes) {
-  const Epilogue& epilogue = row.epilogue;
   const V bias = epilogue.bias != nullptr ? lanes.load(epilogue.bias + channel) : V(0);
-  V sums[Pixels];
-  AT_UNROLL for (int i = 0; i < Pixels; ++i) sums[i] = bias;
-  const float* const* table = row.table + first * Stride;
-  const float* weight = row.weights + channel;
-  for (int64_t run = row.runs; run > 0; --run, table += row.table_stride) {
+  V sums[kPixels];
+  AT_UNROLL for (V& sum : sums) sum = bias;
+  const float* weight = block.weights + channel;
+  for (int64_t run = block.runs; run > 0; --run, table += block.run_stride) {
     V weights[Taps];
-    AT_UNROLL for (int t = 0; t < Taps; ++t, weight += row.channels) weights[t] = V::load(weight);
-    AT_UNROLL for (int column = 0; column < (Pixels - 1) * Stride + Taps; ++column) {
+    AT_UNROLL for (int t = 0; t < Taps; ++t, weight += block.channels) weights[t] = V::load(weight);
+    AT_UNROLL for (int column = 0; column < (kPixels - 1) * Stride + Taps; ++column) {
       const V x = lanes.load(table[column] + channel);
       AT_UNROLL for (int t = column % Stride; t < Taps; t += Stride) {
         const int i = (column - t) / Stride;
-        if (t <= column && i < Pixels) sums[i] = fma(x, weights[t], sums[i]);
+        if (t <= column && i < kPixels) sums[i] = fma(x, weights[t], sums[i]);
       }
     }
   }
   if (epilogue.addend != nullptr) {
-    const float* addend = epilogue.addend + first * epilogue.addend_stride + channel;
-    AT_UNROLL for (int i = 0; i < Pixels; ++i) {
-      if (i < count) sums[i] = sums[i] + lanes.load(addend + i * epilogue.addend_stride);
+    const float* addend = epilogue.addend + channel;
+    AT_UNROLL for (int i = 0; i < kPixels; ++i, addend += epilogue.addend_stride) {
+      if (i < count) sums[i] = sums[i] + lanes.load(addend);
     }
   }
   activate_early(sums, epilogue);
-  const int64_t stride = epilogue.out_stride;
-  float* out = epilogue.out + first * stride + channel;
-  AT_UNROLL for (int i = 0; i < Pixels; ++i) {
-    if (i < count) lanes.store(out + i * stride, sums[i]);
+  float* out = epilogue.out + channel;
+  AT_UNROLL for (int i = 0; i < kPixels; ++i, out += epilogue.out_stride) {
+    if (i == count) break;
+    lanes.store(out, sums[i]);
   }
 }
 
 template <int Taps, int Stride>
-void filter_row(const DepthwiseRow& row) {
-  constexpr int kPixels = detail::kDepthwisePixels;
-  for (int64_t first = 0; first < row.pixels; first += kPixels) {
-    const int64_t count = row.pixels - first < kPixels ? row.pixels - first : kPixels;
-    int64_t channel = 0;
-    for (; channel + V::kLanes <= row.channels; channel += V::kLanes) {
-      filter_vector<Taps, Stride, kPixels>(row, first, count, channel, AllLanes());
+void filter(const DepthwiseBlock& block) {
+  for (int64_t x = 0; x < block.width; x += kPixels) {
+    const int64_t count = block.width - x < kPixels ? block.width - x : kPixels;
+    for (int64_t first = 0, end = 0; first < block.channels; first = end) {
+      end = block.channels - first < kChannelsAtOnce * 3 / 2 ? block.channels
+                                                             : first + kChannelsAtOnce;
+      for (int64_t y = 0; y < block.height; ++y) {
+        const float* const* table = block.table + y * block.row_stride + x * Stride;
+        const Epilogue epilogue = block.epilogue.from(y * block.image_width + x, 0);
+        int64_t channel = first;
+        for (; channel + V::kLanes <= end; channel += V::kLanes)
+          filter_vector<Taps, Stride>(block, table, epilogue, count, channel, AllLanes());
+        if (channel < end) {
+          const Prefix<float> rest(end - channel);
+          filter_vector<Taps, Stride>(block, table, epilogue, count, channel, rest);
+        }
+        activate_late(block.epilogue, epilogue.out + first, count, end - first);
+      }
     }
-    if (channel < row.channels) {
-      const Prefix rest(row.channels - channel);
-      filter_vector<Taps, Stride, kPixels>(row, first, count, channel, rest);
-    }
-    const Epilogue& epilogue = row.epilogue;
-    activate_late(epilogue, epilogue.out + first * epilogue.out_stride, count, row.channels);
   }
 }
 
@@ -66,9 +76,9 @@ void filter_row(const DepthwiseRow& row) {
 
 template <>
 constinit const detail::DepthwiseLoops detail::DepthwiseKernel<cpu::kTarget>::loops = {
-    cpu::filter_row<1, 1>,
-    {{cpu::filter_row<3, 1>, cpu::filter_row<3, 2>},
-     {cpu::filter_row<5, 1>, cpu::filter_row<5, 2>},
-     {cpu::filter_row<7, 1>, cpu::filter_row<7, 2>}}};
+    cpu::filter<1, 1>,
+    {{cpu::filter<3, 1>, cpu::filter<3, 2>},
+     {cpu::filter<5, 1>, cpu::filter<5, 2>},
+     {cpu::filter<7, 1>, cpu::filter<7, 2>}}};
 
 }  // namespace at::inline mini

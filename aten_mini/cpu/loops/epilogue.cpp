@@ -8,7 +8,7 @@ void activate_in_place(const Epilogue& epilogue, float* out, int64_t rows, int64
   using V = Vec<float>;
   const auto apply = [out, rows, width, stride = epilogue.out_stride](auto function) {
     for (int64_t j = 0; j < width; j += V::kLanes) {
-      const Prefix lanes(width - j < V::kLanes ? width - j : V::kLanes);
+      const auto lanes = Prefix<float>::up_to(width - j);
       for (int64_t i = 0; i < rows; ++i) {
         float* address = out + i * stride + j;
         lanes.store(address, function(lanes.load(address)));

@@ -9,58 +9,57 @@ namespace {
 using detail::GemmBlock;
 using detail::kGemmRows;
 
-/// Six rows of this many vectors take three quarters of the registers.
-#ifdef __aarch64__
-constexpr int kPanelVectors = 4;
-#else
-constexpr int kPanelVectors = kTarget == Target::Avx512 ? 4 : 2;
-#endif
-
 template <class T>
 constexpr int64_t kPanelWidth = kPanelVectors * Vec<T>::kLanes;
 
-/// Calls `body<0>()` to `body<N - 1>()`, so that arrays indexed by them stay in registers.
-template <int N, class F>
-AT_INLINE void unrolled(F body) {
-  [&]<int... I>(std::integer_sequence<int, I...>) AT_INLINE_LAMBDA {
-    (body.template operator()<I>(), ...);
-  }(std::make_integer_sequence<int, N>());
-}
+/// From this depth on, a tile's lines of C arrive while it multiplies.
+constexpr int64_t kLongDepth = 64;
 
-template <class T>
-[[gnu::noinline]] void finish_short(T* c, Vec<T> product, int64_t count, bool accumulates) {
-  for (int lane = 0; lane < count; ++lane)
-    c[lane] = accumulates ? c[lane] + product[lane] : product[lane];
-}
+/// What a tile prefetches for a later one: `pace` bytes more for each step along the depth.
+struct Ahead {
+  const char* address;
+  int64_t pace;
+};
 
 /// One tile of C, of `Rows` rows and `width` columns in `Vectors` vectors, held in registers.
 template <class T, int Rows, int Vectors>
-void multiply_tile(const GemmBlock<T>& block, const T* a, const T* b, T* c, int64_t width) {
+void multiply_tile(const GemmBlock<T>& block, const T* a, const T* b, T* c, int64_t width,
+                   Ahead ahead) {
   using V = Vec<T>;
-  const int64_t a_stride = block.a_stride;
   const int64_t b_stride = block.b_stride;
   V sums[Rows * Vectors];
-  unrolled<Rows * Vectors>([&]<int I>() AT_INLINE_LAMBDA { sums[I] = V(0); });
-  unrolled<Rows>([&]<int R>() AT_INLINE_LAMBDA { __builtin_prefetch(c + R * block.c_stride, 1); });
-  for (const T* end = a + block.k; a != end; ++a, b += b_stride) {
+  AT_UNROLL for (int i = 0; i < Rows * Vectors; ++i) sums[i] = V(0);
+  // One index that counts up to zero serves all rows.
+  const T* ends[Rows];
+  AT_UNROLL for (int i = 0; i < Rows; ++i) ends[i] = a + i * block.a_stride + block.k;
+  const auto step = [&](int64_t k, const T* from) AT_INLINE_LAMBDA {
     V row[Vectors];
-    unrolled<Vectors>([&]<int J>() AT_INLINE_LAMBDA { row[J] = V::load(b + J * V::kLanes); });
-    unrolled<Rows * Vectors>([&]<int I>() AT_INLINE_LAMBDA {
-      sums[I] = fma(V(a[I / Vectors * a_stride]), row[I % Vectors], sums[I]);
-    });
-  }
-  const V alpha(block.alpha);
-  const bool accumulates = block.accumulates;
-  unrolled<Rows * Vectors>([&]<int I>() AT_INLINE_LAMBDA { sums[I] = sums[I] * alpha; });
-  const int64_t last = width - (Vectors - 1) * V::kLanes;
-  unrolled<Rows * Vectors>([&]<int I>() AT_INLINE_LAMBDA {
-    T* target = c + I / Vectors * block.c_stride + I % Vectors * V::kLanes;
-    if (I % Vectors == Vectors - 1 && last < V::kLanes) [[unlikely]] {
-      finish_short(target, sums[I], last, accumulates);
-    } else {
-      (accumulates ? V::load(target) + sums[I] : sums[I]).store(target);
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) row[j] = V::load(from + j * V::kLanes);
+    AT_UNROLL for (int i = 0; i < Rows; ++i) {
+      const V x(ends[i][k]);
+      AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+        sums[i * Vectors + j] = fma(x, row[j], sums[i * Vectors + j]);
+      }
     }
-  });
+  };
+  int64_t k = -block.k;
+  if (Rows > kGemmRows / 2 && !block.streams_b) {
+    for (; k <= -4; k += 4, b += 4 * b_stride, ahead.address += 4 * ahead.pace) {
+      __builtin_prefetch(ahead.address, 0, 2);
+      AT_UNROLL for (int s = 0; s < 4; ++s) step(k + s, b + s * b_stride);
+    }
+  }
+  for (; k < 0; ++k, b += b_stride, ahead.address += ahead.pace) {
+    __builtin_prefetch(ahead.address, 0, 2);
+    step(k, b);
+  }
+  if (block.alpha != 1) {
+    AT_UNROLL for (int i = 0; i < Rows * Vectors; ++i) sums[i] = sums[i] * V(block.alpha);
+  }
+  const Prefix<T> last(width - (Vectors - 1) * V::kLanes);
+  const int64_t c_stride = block.c_stride;
+  if (block.accumulates) add_rows<Rows, Vectors>(sums, c, c_stride, last);
+  store_rows<Rows, Vectors>(c, c_stride, sums, last);
 }
 
 template <class T, class = std::make_integer_sequence<int, kGemmRows * kPanelVectors>>
@@ -72,16 +71,38 @@ struct Tiles<T, std::integer_sequence<int, I...>> {
       multiply_tile<T, I / kPanelVectors + 1, I % kPanelVectors + 1>...};
 };
 
-/// A strip of A stays in the first-level cache while the panels of B stream past it.
+/// A strip of A stays in the first-level cache while the panels of B stream past it. Meanwhile the
+/// operand that comes from memory is prefetched: by each tile a share of the next block of B, or a
+/// row of the next strip of A.
 template <class T>
 void multiply(const GemmBlock<T>& block) {
-  for (int64_t i = 0; i < block.m; i += kGemmRows) {
-    const int64_t rows = block.m - i < kGemmRows ? block.m - i : kGemmRows;
+  constexpr int64_t kWidth = kPanelWidth<T>;
+  constexpr int64_t kSize = sizeof(T);
+  const bool is_one_run = block.a_stride == block.k && block.n <= kWidth;
+  const int64_t b_pace = block.streams_b ? kWidth / ((block.m + kGemmRows - 1) / kGemmRows) : 0;
+  const T* next_row = block.b + block.k * block.b_stride;
+  int64_t next_column = 0;
+  for (int64_t i = 0, rows = 0; i < block.m; i += rows) {
+    // A strip of one or two rows would be slow, so the last two share their rows.
+    const int64_t left = block.m - i;
+    rows = left <= kGemmRows ? left : left < 2 * kGemmRows ? (left + 1) / 2 : kGemmRows;
+    const T* a = block.a + i * block.a_stride;
     const T* b = block.b;
-    for (int64_t j = 0; j < block.n; j += kPanelWidth<T>, b += block.panel_stride) {
-      const int64_t width = block.n - j < kPanelWidth<T> ? block.n - j : kPanelWidth<T>;
-      Tiles<T>::kBySize[(rows - 1) * kPanelVectors + (width - 1) / Vec<T>::kLanes](
-          block, block.a + i * block.a_stride, b, block.c + i * block.c_stride + j, width);
+    for (int64_t j = 0, tile = 0; j < block.n; j += kWidth, b += block.panel_stride, ++tile) {
+      const int64_t width = block.n - j < kWidth ? block.n - j : kWidth;
+      Ahead ahead = {reinterpret_cast<const char*>(a), 0};
+      if (block.streams_b) {
+        ahead = {reinterpret_cast<const char*>(next_row + next_column), b_pace * kSize};
+        for (next_column += block.k * b_pace; next_column >= block.n; next_column -= block.n)
+          next_row += block.b_stride;
+      } else if (rows < left && tile < kGemmRows) {
+        ahead.address += (rows + tile) * block.a_stride * kSize;
+        ahead.pace = is_one_run ? kGemmRows * kSize : kSize;
+      }
+      T* c = block.c + i * block.c_stride + j;
+      if (block.k >= kLongDepth && block.n > kWidth) prefetch_rows(c, block.c_stride, rows);
+      Tiles<T>::kBySize[(rows - 1) * kPanelVectors + (width - 1) / Vec<T>::kLanes](block, a, b, c,
+                                                                                   width, ahead);
     }
   }
 }
@@ -96,20 +117,19 @@ void dot_columns(const GemmBlock<T>& block, int64_t j) {
   for (int64_t i = 0; i < block.m; ++i) {
     const T* a = block.a + i * block.a_stride;
     V sums[Columns];
-    unrolled<Columns>([&]<int J>() AT_INLINE_LAMBDA { sums[J] = V(0); });
+    AT_UNROLL for (V& sum : sums) sum = V(0);
     const auto add = [&](auto load) AT_INLINE_LAMBDA {
       const V x = load(a);
-      unrolled<Columns>(
-          [&]<int J>() AT_INLINE_LAMBDA { sums[J] = fma(x, load(b + J * b_stride), sums[J]); });
+      AT_UNROLL for (int t = 0; t < Columns; ++t) sums[t] = fma(x, load(b + t * b_stride), sums[t]);
     };
     int64_t p = 0;
     for (; p + V::kLanes <= k; p += V::kLanes) add([p](const T* x) { return V::load(x + p); });
-    if (p < k) add([=](const T* x) { return V::load(x + p, k - p, V(0)); });
+    if (p < k) add([=](const T* x) { return Prefix<T>(k - p).load(x + p); });
     T* c = block.c + i * block.c_stride + j;
-    unrolled<Columns>([&]<int J>() AT_INLINE_LAMBDA {
-      const T product = block.alpha * sum_lanes(sums[J]);
-      c[J] = block.accumulates ? c[J] + product : product;
-    });
+    AT_UNROLL for (int t = 0; t < Columns; ++t) {
+      const T product = block.alpha * sum_lanes(sums[t]);
+      c[t] = block.accumulates ? c[t] + product : product;
+    }
   }
 }
 
@@ -129,12 +149,10 @@ void pack(T* panels, const T* rows, int64_t stride, int64_t k, int64_t n) {
     T* to = panels + p * kWidth;
     int64_t j = 0;
     for (; j + kWidth <= n; j += kWidth, to += k * kWidth) {
-      unrolled<kPanelVectors>([&]<int J>() AT_INLINE_LAMBDA {
-        V::load(rows + j + J * V::kLanes).store(to + J * V::kLanes);
-      });
+      AT_UNROLL for (int64_t t = 0; t < kWidth; t += V::kLanes) V::load(rows + j + t).store(to + t);
     }
     for (; j < n; j += V::kLanes, to += V::kLanes) {
-      (n - j < V::kLanes ? V::load(rows + j, n - j, V(0)) : V::load(rows + j)).store(to);
+      Prefix<T>::up_to(n - j).load(rows + j).store(to);
     }
   }
 }

@@ -11,15 +11,8 @@ using V = Vec<float>;
 
 constexpr int64_t kLanes = V::kLanes;
 
-/// A tile of this many vectors takes three quarters of the registers.
-#ifdef __aarch64__
-constexpr int kPanelVectors = 4;
-#else
-constexpr int kPanelVectors = kTarget == Target::Avx512 ? 4 : 2;
-#endif
-
-/// The rows of a panel that a tile takes for each prefetch: four cache lines, where it can.
-constexpr int kSteps = kTarget == Target::Avx512 ? 1 : 4;
+/// The rows of a panel that a tile takes in one turn of its loop.
+constexpr int kSteps = 4;
 
 Panels cut(int64_t filters) {
   const int64_t vectors = (filters + kLanes - 1) / kLanes;
@@ -29,43 +22,33 @@ Panels cut(int64_t filters) {
   return {filters, count, kLanes, vectors / count, vectors % count};
 }
 
-/// Vector `j` of a row whose last vector has only the lanes of `last`.
-template <int Vectors>
-AT_INLINE V load_part(const float* row, int j, Prefix last) {
-  return j == Vectors - 1 ? last.load(row + j * kLanes) : V::load(row + j * kLanes);
-}
-
 /// Does the epilogue, less its bias, for the rows from `row` on.
 template <int Rows, int Vectors>
 AT_INLINE void finish(V (&sums)[Rows * Vectors], const Epilogue& epilogue, int64_t row,
-                      Prefix last) {
+                      Prefix<float> last) {
   if (epilogue.addend != nullptr) {
-    const float* addend = epilogue.addend + row * epilogue.addend_stride;
-    AT_UNROLL for (int i = 0; i < Rows; ++i, addend += epilogue.addend_stride) {
-      AT_UNROLL for (int j = 0; j < Vectors; ++j) {
-        sums[i * Vectors + j] = sums[i * Vectors + j] + load_part<Vectors>(addend, j, last);
-      }
-    }
+    add_rows<Rows, Vectors>(sums, epilogue.addend + row * epilogue.addend_stride,
+                            epilogue.addend_stride, last);
   }
   activate_early(sums, epilogue);
-  const int64_t stride = epilogue.out_stride;
-  float* out = epilogue.out + row * stride;
-  AT_UNROLL for (int i = 0; i < Rows; ++i, out += stride) {
-    AT_UNROLL for (int j = 0; j < Vectors - 1; ++j) sums[i * Vectors + j].store(out + j * kLanes);
-    last.store(out + (Vectors - 1) * kLanes, sums[i * Vectors + Vectors - 1]);
-  }
+  store_rows<Rows, Vectors>(epilogue.out + row * epilogue.out_stride, epilogue.out_stride, sums,
+                            last);
 }
 
 /// The rows from `row` on. It prefetches from `ahead`, in steps of `pace` bytes.
 template <int Rows, int Vectors>
 void multiply_tile(const PanelProduct& product, int64_t row, const char* ahead, int64_t pace) {
+  // With four tiles or more, each prefetches enough if it asks for a quarter of what it reads.
+  constexpr int kLines = (Vectors * kVectorBytes + 63) / 64;
   const int64_t width = product.width;
   const int64_t length = product.length;
-  const Prefix last(width - (Vectors - 1) * kLanes);
+  const Prefix<float> last(width - (Vectors - 1) * kLanes);
   V sums[Rows * Vectors];
   const float* bias = product.epilogue.bias;
   AT_UNROLL for (int j = 0; j < Vectors; ++j) {
-    const V start = bias != nullptr ? load_part<Vectors>(bias, j, last) : V(0);
+    const V start = bias == nullptr    ? V(0)
+                    : j == Vectors - 1 ? last.load(bias + j * kLanes)
+                                       : V::load(bias + j * kLanes);
     AT_UNROLL for (int i = 0; i < Rows; ++i) sums[i * Vectors + j] = start;
   }
   const float* panel = product.panel;
@@ -74,10 +57,9 @@ void multiply_tile(const PanelProduct& product, int64_t row, const char* ahead, 
     // One index that counts up to zero serves all rows.
     const float* ends[Rows];
     AT_UNROLL for (int i = 0; i < Rows; ++i) ends[i] = table[i] + product.offset + length;
-    const auto step = [&](int64_t k) AT_INLINE_LAMBDA {
+    const auto step = [&](int64_t k, const float* from) AT_INLINE_LAMBDA {
       V weights[Vectors];
-      AT_UNROLL for (int j = 0; j < Vectors; ++j) weights[j] = V::load(panel + j * kLanes);
-      panel += width;
+      AT_UNROLL for (int j = 0; j < Vectors; ++j) weights[j] = V::load(from + j * kLanes);
       AT_UNROLL for (int i = 0; i < Rows; ++i) {
         const V x(ends[i][k]);
         AT_UNROLL for (int j = 0; j < Vectors; ++j) {
@@ -86,13 +68,14 @@ void multiply_tile(const PanelProduct& product, int64_t row, const char* ahead, 
       }
     };
     int64_t k = -length;
-    for (; k <= -kSteps; k += kSteps, ahead += pace) {
-      __builtin_prefetch(ahead, 0, 2);
-      AT_UNROLL for (int s = 0; s < kSteps; ++s) step(k + s);
+    for (; k <= -kSteps; k += kSteps, panel += kSteps * width, ahead += pace) {
+      AT_UNROLL for (int s = 0; s < kSteps; ++s) {
+        if (s * kLines % kSteps < kLines)
+          __builtin_prefetch(ahead + s * kLines / kSteps * 64, 0, 2);
+        step(k + s, panel + s * width);
+      }
     }
-    if constexpr (kSteps > 1) {
-      for (; k < 0; ++k) step(k);
-    }
+    for (; k < 0; ++k, panel += width) step(k, panel);
   }
   finish<Rows, Vectors>(sums, product.epilogue, row, last);
 }
@@ -119,6 +102,11 @@ void multiply(const PanelProduct& product) {
   const Epilogue& epilogue = product.epilogue;
   for (int64_t tile = 0, row = 0; tile < tiles; ++tile, ahead += share) {
     const int64_t rows = least + (tile < taller ? 1 : 0);
+    if (product.has_cold_rows) {
+      prefetch_rows(epilogue.out + row * epilogue.out_stride, epilogue.out_stride, rows);
+      if (epilogue.addend != nullptr && epilogue.addend != epilogue.out)
+        prefetch_rows(epilogue.addend + row * epilogue.addend_stride, epilogue.addend_stride, rows);
+    }
     Tiles<>::kBySize[(rows - 1) * kPanelVectors + column](product, row, ahead, pace);
     activate_late(epilogue, epilogue.out + row * epilogue.out_stride, rows, product.width);
     row += rows;
@@ -130,7 +118,7 @@ template <int Vectors>
 AT_INLINE void multiply_row_by(const float* row, int64_t depth, const float* panel, int64_t width,
                                const Epilogue& epilogue) {
   constexpr int kTurns = Vectors == 1 ? 8 : Vectors == 2 ? 4 : 2;
-  const Prefix last(width - (Vectors - 1) * kLanes);
+  const Prefix<float> last(width - (Vectors - 1) * kLanes);
   V turns[kTurns][Vectors];
   AT_UNROLL for (int i = 0; i < kTurns * Vectors; ++i) turns[i / Vectors][i % Vectors] = V(0);
   const auto step = [&](V(&sums)[Vectors]) AT_INLINE_LAMBDA {
@@ -148,11 +136,7 @@ AT_INLINE void multiply_row_by(const float* row, int64_t depth, const float* pan
     V& total = turns[i / Vectors / 2][i % Vectors];
     total = total + turns[i / Vectors][i % Vectors];
   }
-  if (epilogue.bias != nullptr) {
-    AT_UNROLL for (int j = 0; j < Vectors; ++j) {
-      turns[0][j] = turns[0][j] + load_part<Vectors>(epilogue.bias, j, last);
-    }
-  }
+  if (epilogue.bias != nullptr) add_rows<1, Vectors>(turns[0], epilogue.bias, 0, last);
   finish<1, Vectors>(turns[0], epilogue, 0, last);
 }
 
@@ -161,11 +145,11 @@ AT_INLINE void multiply_row_by_one(const float* row, int64_t depth, const float*
                                    const Epilogue& epilogue) {
   V total(0);
   for (int64_t k = 0; k < depth; k += kLanes) {
-    const Prefix lanes(depth - k < kLanes ? depth - k : kLanes);
+    const auto lanes = Prefix<float>::up_to(depth - k);
     total = fma(lanes.load(row + k), lanes.load(filter + k), total);
   }
   V sums[] = {V(sum_lanes(total) + (epilogue.bias != nullptr ? *epilogue.bias : 0))};
-  finish<1, 1>(sums, epilogue, 0, Prefix(1));
+  finish<1, 1>(sums, epilogue, 0, Prefix<float>(1));
 }
 
 void multiply_row(const float* row, int64_t depth, const float* weights, const Panels& panels,

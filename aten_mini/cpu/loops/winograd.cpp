@@ -88,7 +88,7 @@ void transform_output(const float* points, int64_t point_stride, int64_t channel
       AT_UNROLL for (int y = 0; y < kSize; ++y, from += point_stride) line[y] = V::load(from);
       to_outputs(columns[x], line);
     }
-    const Prefix lanes(channels - channel < V::kLanes ? channels - channel : V::kLanes);
+    const auto lanes = Prefix<float>::up_to(channels - channel);
     const V bias = epilogue.bias != nullptr ? lanes.load(epilogue.bias + channel) : V(0);
     AT_UNROLL for (int y = 0; y < Side; ++y) {
       if (y >= height) break;

@@ -2,7 +2,19 @@
 
 #include <aten_mini/cpu/vec/vec.h>
 
+// For loops that keep a small matrix of vectors in registers.
+
+/// Unrolls a loop of constant length, so that the arrays that it indexes stay in registers.
+#define AT_UNROLL _Pragma("GCC unroll 64")
+
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
+
+/// Six rows of this many vectors take three quarters of the registers.
+#ifdef __aarch64__
+inline constexpr int kPanelVectors = 4;
+#else
+inline constexpr int kPanelVectors = kTarget == Target::Avx512 ? 4 : 2;
+#endif
 
 template <class T, size_t Distance = Vec<T>::kLanes / 2>
 AT_INLINE T sum_lanes(Vec<T> x) {
@@ -13,25 +25,32 @@ AT_INLINE T sum_lanes(Vec<T> x) {
   }
 }
 
-/// The first lanes of a vector of floats, from one to all. It reads and writes nothing beyond them,
-/// and reads zeros for the rest.
+/// The first lanes of a vector of floats or doubles, from one to all. It reads and writes nothing
+/// beyond them, and reads zeros for the rest.
+template <class T>
 class Prefix {
  public:
-  using V = Vec<float>;
+  using V = Vec<T>;
+
+  static AT_INLINE Prefix up_to(int64_t count) {
+    return Prefix(count < V::kLanes ? count : V::kLanes);
+  }
 
 #ifdef AT_CPU_TARGET_AVX512
-  AT_INLINE explicit Prefix(int64_t count) : mask_(static_cast<uint16_t>((1U << count) - 1)) {}
+  /// The mask counts words of 4 bytes, so that one instruction serves both types.
+  AT_INLINE explicit Prefix(int64_t count)
+      : mask_(static_cast<uint16_t>((1U << count * sizeof(T) / 4) - 1)) {}
 
-  AT_INLINE V load(const float* address) const {
-    native::Floats lanes;
+  AT_INLINE V load(const T* address) const {
+    typename V::Native lanes;
     asm("vmovups %1, %0%{%2%}%{z%}"
         : "=v"(lanes)
-        : "m"(*reinterpret_cast<const float (*)[V::kLanes]>(address)), "Yk"(mask_));
+        : "m"(*reinterpret_cast<const T(*)[V::kLanes]>(address)), "Yk"(mask_));
     return lanes;
   }
-  AT_INLINE void store(float* address, V x) const {
+  AT_INLINE void store(T* address, V x) const {
     asm("vmovups %1, %0%{%2%}"
-        : "+m"(*reinterpret_cast<float (*)[V::kLanes]>(address))
+        : "+m"(*reinterpret_cast<T(*)[V::kLanes]>(address))
         : "v"(x.lanes), "Yk"(mask_));
   }
 
@@ -40,13 +59,13 @@ class Prefix {
 #else
   AT_INLINE explicit Prefix(int64_t count) : count_(count) {}
 
-  AT_INLINE V load(const float* address) const {
+  AT_INLINE V load(const T* address) const {
     if (count_ == V::kLanes) [[likely]] {
       return V::load(address);
     }
-    return native::Floats(native::load_first_bytes(address, count_ * sizeof(float)));
+    return typename V::Native(native::load_first_bytes(address, count_ * sizeof(T)));
   }
-  AT_INLINE void store(float* address, V x) const {
+  AT_INLINE void store(T* address, V x) const {
     if (count_ == V::kLanes) [[likely]] {
       return x.store(address);
     }
@@ -54,9 +73,8 @@ class Prefix {
   }
 
  private:
-  [[gnu::noinline]] static void store_short(float* address, native::Floats lanes, int64_t count) {
-#pragma GCC unroll 8
-    for (int lane = 0; lane < V::kLanes - 1; ++lane) {
+  [[gnu::noinline]] static void store_short(T* address, typename V::Native lanes, int64_t count) {
+    AT_UNROLL for (int lane = 0; lane < V::kLanes - 1; ++lane) {
       if (lane < count) address[lane] = lanes[lane];
     }
   }
@@ -70,5 +88,40 @@ struct AllLanes {
   static AT_INLINE Vec<float> load(const float* address) { return Vec<float>::load(address); }
   static AT_INLINE void store(float* address, Vec<float> x) { x.store(address); }
 };
+
+/// Asks for a panel's width of each row to be brought to the second-level cache.
+template <class T>
+AT_INLINE void prefetch_rows(const T* rows, int64_t stride, int64_t count) {
+  for (; count > 0; --count, rows += stride) {
+    AT_UNROLL for (int byte = 0; byte < kPanelVectors * kVectorBytes; byte += 64) {
+      __builtin_prefetch(reinterpret_cast<const char*>(rows) + byte, 0, 2);
+    }
+  }
+}
+
+// In these the last vector of each row has only the lanes of `last`.
+
+template <int Rows, int Vectors, class T>
+AT_INLINE void add_rows(Vec<T> (&sums)[Rows * Vectors], const T* rows, int64_t stride,
+                        Prefix<T> last) {
+  AT_UNROLL for (int i = 0; i < Rows; ++i, rows += stride) {
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+      const T* from = rows + j * Vec<T>::kLanes;
+      Vec<T>& sum = sums[i * Vectors + j];
+      sum = sum + (j == Vectors - 1 ? last.load(from) : Vec<T>::load(from));
+    }
+  }
+}
+
+template <int Rows, int Vectors, class T>
+AT_INLINE void store_rows(T* rows, int64_t stride, const Vec<T> (&sums)[Rows * Vectors],
+                          Prefix<T> last) {
+  AT_UNROLL for (int i = 0; i < Rows; ++i, rows += stride) {
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+      T* to = rows + j * Vec<T>::kLanes;
+      j == Vectors - 1 ? last.store(to, sums[i * Vectors + j]) : sums[i * Vectors + j].store(to);
+    }
+  }
+}
 
 }  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE

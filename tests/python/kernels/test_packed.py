@@ -62,7 +62,7 @@ def spread(tensor):
 
 def check(set_threads, compute, expected, tolerance=3e-6):
     results = []
-    for threads in (1, 2, 5):
+    for threads in (1, 2, 3):
         set_threads(threads)
         results.append(torch.from_dlpack(compute()).clone())
     assert all(torch.equal(results[0], other) for other in results)
@@ -77,7 +77,7 @@ def check_linear(set_threads, x, weight, bias=None, residual=None, activation=0,
     expected = ACTIVATIONS[activation](expected if residual is None else expected + residual)
 
     def compute():
-        arguments = ours(x), aten._pack_linear(ours(weight)), ours(bias), ours(residual)
+        arguments = ours(residual), ours(x), aten._pack_linear(ours(weight)), ours(bias)
         outs = {} if out is None else {"out": ours(out)}
         return aten._packed_linear(*arguments, len(weight), activation, LOW, HIGH, **outs)
 
@@ -97,20 +97,17 @@ def check_convolution(
     residual_layout=channels_last,
 ):
     filters, _, *kernel = weight.shape
-    scale = spread(random(filters).sigmoid() / math.sqrt(max(1, weight[0].numel())))
+    weight.mul_(0.5 / weight.square().mean().sqrt() / math.sqrt(weight[0].numel()))
     bias = random(filters, 1)[:, 0]
-    folded = wide(weight) * scale.view(-1, 1, 1, 1)
-    expected = functional.conv2d(wide(x), folded, wide(bias), stride, padding, dilation, groups)
+    expected = functional.conv2d(*map(wide, (x, weight, bias)), stride, padding, dilation, groups)
     residual = residual_layout and residual_layout(random(*expected.shape))
     expected = ACTIVATIONS[activation](expected if residual is None else expected + residual)
 
     def compute():
-        packed = aten._pack_convolution(
-            ours(weight), ours(scale), stride, dilation, groups, algorithm
-        )
+        packed = aten._pack_convolution(ours(weight), stride, dilation, groups, algorithm)
         settings = filters, kernel, stride, padding, dilation, groups, algorithm, activation
         return aten._packed_convolution(
-            ours(x), packed, ours(bias), ours(residual), *settings, LOW, HIGH
+            ours(residual), ours(x), packed, ours(bias), *settings, LOW, HIGH
         )
 
     result = check(set_threads, compute, expected, 3e-6 if algorithm == DIRECT else 2e-5)
@@ -151,6 +148,26 @@ def test_linear_leaves_the_gaps_of_its_output(set_threads):
     assert (whole[:, :3] == 7).all() and (whole[:, 24:] == 7).all()
 
 
+@pytest.mark.parametrize("layout", [torch.clone, transposed])
+@pytest.mark.parametrize("rows", [1, 20])
+def test_linear_may_write_over_its_residual(rows, layout):
+    residual = ours(layout(random(rows, 75)))
+    packed = aten._pack_linear(ours(random(75, 1500)))
+    arguments = residual, ours(random(rows, 1500)), packed, None, 75, CLAMP, -40.0, 40.0
+    expected = aten._packed_linear(*arguments)
+    assert aten_mini.equal(aten._packed_linear(*arguments, out=residual), expected)
+
+
+@pytest.mark.parametrize(("groups", "algorithm"), [(1, 0), (1, 1), (1, 2), (85, 0)])
+def test_a_convolution_may_write_over_its_residual(groups, algorithm):
+    x, residual = (ours(channels_last(random(2, 85, 9, 10) + shift)) for shift in (0, 1))
+    settings = [1], groups, algorithm
+    packed = aten._pack_convolution(ours(random(85, 85 // groups, 3, 3)), [1], *settings)
+    arguments = residual, x, packed, None, 85, [3, 3], [1], [1], *settings, GELU, 0.0, 0.0
+    expected = aten._packed_convolution(*arguments)
+    assert aten_mini.equal(aten._packed_convolution(*arguments, out=residual), expected)
+
+
 @pytest.mark.parametrize("activation", range(len(ACTIVATIONS)))
 def test_activations(set_threads, activation):
     for rows in (1, 9):
@@ -165,7 +182,7 @@ def test_activations(set_threads, activation):
 def test_a_clamp_keeps_nan_and_takes_infinite_bounds():
     x = aten_mini.tensor([[math.nan], [-math.inf], [math.inf], [-2.0], [2.0]])
     packed = aten._pack_linear(aten_mini.ones(1, 1))
-    result = aten._packed_linear(x, packed, None, None, 1, CLAMP, 0.0, math.inf).flatten().tolist()
+    result = aten._packed_linear(None, x, packed, None, 1, CLAMP, 0.0, math.inf).flatten().tolist()
     assert math.isnan(result[0]) and result[1:] == [0, math.inf, 0, 2]
 
 
@@ -236,7 +253,7 @@ def test_shapes_and_refusals(device):
 
     packed = aten._pack_linear(zeros(5, 3))
     assert packed.shape == (5 * 3 + 16,)
-    assert aten._packed_linear(zeros(2, 3), packed, None, None, 5, 0, 0.0, 0.0).shape == (2, 5)
+    assert aten._packed_linear(None, zeros(2, 3), packed, None, 5, 0, 0.0, 0.0).shape == (2, 5)
     for message, x, bias, residual, features, activation in [
         ("packed must be 36", zeros(2, 4), None, None, 5, 0),
         ("input must have 2", zeros(3), None, None, 5, 0),
@@ -247,13 +264,13 @@ def test_shapes_and_refusals(device):
         ("activation must be", zeros(2, 3), None, None, 5, 10),
     ]:
         with pytest.raises(RuntimeError, match=message):
-            aten._packed_linear(x, packed, bias, residual, features, activation, 0.0, 0.0)
+            aten._packed_linear(residual, x, packed, bias, features, activation, 0.0, 0.0)
 
     weight = zeros(4, 16, 3, 3)
-    packed = aten._pack_convolution(weight, None, [1], [1], 1, 2)
+    packed = aten._pack_convolution(weight, [1], [1], 1, 2)
     assert packed.shape == (4 * 16 * 36 + 16,)
     with pytest.raises(RuntimeError, match="use algorithm 0"):
-        aten._pack_convolution(weight, None, [2], [1], 1, 1)
+        aten._pack_convolution(weight, [2], [1], 1, 1)
     for message, x, groups, algorithm in [
         ("same settings", zeros(1, 16, 5, 5), 1, 0),
         ("does not fit", zeros(1, 16, 2, 5), 1, 2),
@@ -262,4 +279,4 @@ def test_shapes_and_refusals(device):
     ]:
         with pytest.raises(RuntimeError, match=message):
             settings = 4, [3, 3], [1], [0], [1], groups, algorithm, 0, 0.0, 0.0
-            aten._packed_convolution(x, packed, None, None, *settings)
+            aten._packed_convolution(None, x, packed, None, *settings)
