@@ -15,7 +15,7 @@ find_package(Threads REQUIRED)
 target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp
-     runtime/*.cpp runtime/*/*.cpp)
+     runtime/*.cpp runtime/archive/*.cpp runtime/graph/*.cpp)
 target_sources(aten_mini PRIVATE ${sources})
 file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
@@ -23,6 +23,15 @@ aten_mini_add_cpu_loops(aten_mini ${loops})
 # Boxing, registration and reading files are never hot, and their templates are slow to optimise.
 file(GLOB cold_sources dispatch/*.cpp runtime/archive/*.cpp runtime/graph/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+# The planner's files are small beside the templates that they share, so they are compiled together.
+# Names in their unnamed namespaces must differ.
+file(GLOB planner_sources CONFIGURE_DEPENDS runtime/plan/*.cpp runtime/passes/*.cpp)
+add_library(aten_mini_planner OBJECT ${planner_sources})
+set_target_properties(aten_mini_planner PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+target_include_directories(aten_mini_planner PRIVATE $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
+target_compile_options(aten_mini_planner PRIVATE $<$<CONFIG:Release>:-O1>)
+target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:aten_mini_planner>)
 
 include(../cmake/Json.cmake)
 set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
@@ -38,6 +47,10 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(common_headers optional string string_view tuple vector)
   list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   target_precompile_headers(aten_mini PRIVATE ${common_headers})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It refuses them at another level of optimisation, with a warning.
+    set_source_files_properties(${cold_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  endif()
 endif()
 
 if(ATEN_MINI_XNNPACK)

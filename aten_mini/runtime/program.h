@@ -15,7 +15,8 @@ class ProgramImpl;
 
 /// An input or output of a model, after nested and keyword arguments are flattened.
 struct Port {
-  /// A number that varies from run to run, such as a dynamic `int` input, travels as a 0-dim tensor.
+  /// A number that varies from run to run, such as a dynamic `int` input, travels as a 0-dim
+  /// tensor.
   enum class Kind : uint8_t { Tensor, Number };
 
   struct Size {
@@ -52,6 +53,7 @@ class AT_API Program {
   ArrayRef<Port> outputs() const;
 
   /// What a run on inputs like these would do. They may be Meta tensors. No weight is read.
+  /// The kernels' scratch is not in it: a Session learns that in its first run, and reports it.
   Report describe(TensorList inputs) const;
 
   const detail::ProgramImpl& unsafe_impl() const { return *impl_; }

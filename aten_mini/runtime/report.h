@@ -44,7 +44,7 @@ struct Report {
   /// The most bytes that are in use at one step, which no arena can undercut.
   int64_t peak_live_bytes = 0;
   /// Empty, unless shapes depend on values, so that the model runs node by node without a plan.
-  /// Then it says why, and there are no steps or blocks.
+  /// Then it says why, the steps are the nodes, and there are no shapes or blocks.
   std::string unplanned_because;
 };
 

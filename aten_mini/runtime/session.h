@@ -37,6 +37,9 @@ class AT_API Session {
   /// Gives the mutable buffers the values that they have in the file.
   void reset();
 
+  /// The mutable buffers themselves, in the file's order. Between runs they may be written.
+  std::vector<Tensor> state() const;
+
   /// Null for none. It must outlive the runs that it observes.
   void set_observer(Observer* observer);
 

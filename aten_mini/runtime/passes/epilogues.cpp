@@ -1,0 +1,73 @@
+#include <cmath>
+
+#include <aten_mini/ops/packed.h>
+#include <aten_mini/runtime/passes/pairs.h>
+#include <aten_mini/runtime/passes/passes.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+struct Epilogue {
+  Activation activation;
+  double low = 0;
+  double high = 0;
+};
+
+std::optional<Epilogue> clamp_between(const IValue& low, const IValue& high) {
+  const Epilogue clamp = {Activation::Clamp, low.isNone() ? -HUGE_VAL : low.toScalar().toDouble(),
+                          high.isNone() ? HUGE_VAL : high.toScalar().toDouble()};
+  // Bounds that cross, or are NaN, are left to the operator.
+  return clamp.low <= clamp.high ? std::optional(clamp) : std::nullopt;
+}
+
+std::optional<Epilogue> epilogue_of(const Step& step) {
+  if (step.is("relu")) return clamp_between(0, {});
+  if (step.is("hardtanh")) return clamp_between(step["min_val"], step["max_val"]);
+  if (step.is("clamp")) return clamp_between(step["min"], step["max"]);
+  if (step.is("hardswish")) return Epilogue{Activation::Hardswish};
+  if (step.is("hardsigmoid")) return Epilogue{Activation::Hardsigmoid};
+  if (step.is("silu")) return Epilogue{Activation::Silu};
+  if (step.is("sigmoid")) return Epilogue{Activation::Sigmoid};
+  if (step.is("tanh")) return Epilogue{Activation::Tanh};
+  if (step.is("leaky_relu")) {
+    return Epilogue{Activation::LeakyRelu, step["negative_slope"].toScalar().toDouble()};
+  }
+  if (step.is("gelu")) {
+    const bool is_exact = *step["approximate"].get_if<std::string>() == "none";
+    return Epilogue{is_exact ? Activation::Gelu : Activation::GeluTanh};
+  }
+  return {};
+}
+
+/// An activation comes last, so nothing more can follow one.
+bool has_open_epilogue(const Step& step) {
+  return (step.is("_packed_linear") || step.is("_packed_convolution")) &&
+         step["activation"].toInt() == static_cast<int64_t>(Activation::None);
+}
+
+std::optional<Step> fuse(const Pair& pair) {
+  Step step = pair.producer;
+  if (const std::optional<Epilogue> epilogue = epilogue_of(pair.consumer)) {
+    step["activation"] = static_cast<int64_t>(epilogue->activation);
+    step["low"] = epilogue->low;
+    step["high"] = epilogue->high;
+    return step;
+  }
+  const Tensor* term = pair.other_operand("add");
+  if (term == nullptr || !term->is_meta() || !have_same_layout(*term, pair.link) ||
+      !step["residual"].isNone()) {
+    return {};
+  }
+  step["residual"] = pair.as_produced(*term);
+  return step;
+}
+
+}  // namespace
+
+void fuse_epilogues(Trace& trace) {
+  fuse_pairs(
+      trace, [](const Step& step) { return has_open_epilogue(step); },
+      [](const Pair& pair) { return fuse(pair); });
+}
+
+}  // namespace at::inline mini::runtime::detail

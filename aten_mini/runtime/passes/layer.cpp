@@ -1,0 +1,44 @@
+#include <aten_mini/runtime/passes/layer.h>
+#include <aten_mini/structured/loop_nest.h>
+
+namespace at::inline mini::runtime::detail {
+
+std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
+  Layer layer;
+  if (step.is("convolution") && !step["transposed"].toBool()) {
+    layer.is_convolution = true;
+    layer.input = step["input"].toTensor();
+    layer.weight = step["weight"].toTensor();
+    if (!step["bias"].isNone()) layer.bias = step["bias"].toTensor();
+  } else if (step.is("mm")) {
+    layer.input = step["self"].toTensor();
+    layer.weight = transposed(step["mat2"].toTensor());
+  } else if (step.is("addmm") && step["alpha"].toScalar().toDouble() == 1 &&
+             step["beta"].toScalar().toDouble() == 1) {
+    layer.input = step["mat1"].toTensor();
+    layer.weight = transposed(step["mat2"].toTensor());
+    const Tensor& term = step["self"].toTensor();
+    const IntArrayRef shape = step.output().sizes();
+    const int64_t strides[] = {at::detail::broadcast_stride(term, shape, 0),
+                               at::detail::broadcast_stride(term, shape, 1)};
+    if (strides[0] == 0 || shape[0] == 1) {
+      layer.bias = viewed_as(term, shape[1], strides[1]);
+    } else {
+      layer.residual = viewed_as(term, shape, strides);
+    }
+  } else {
+    return {};
+  }
+  const Tensor& out = step.output();
+  if (out.dtype() != kFloat || layer.weight.dtype() != kFloat || out.numel() == 0 ||
+      layer.input.numel() == 0 || !trace.is_constant(layer.weight) || trace.is_constant(out)) {
+    return {};
+  }
+  return layer;
+}
+
+Tensor transposed(const Tensor& matrix) {
+  return viewed_as(matrix, {matrix.size(1), matrix.size(0)}, {matrix.stride(1), matrix.stride(0)});
+}
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,130 @@
+#include <algorithm>
+
+#include <aten_mini/runtime/passes/pairs.h>
+#include <aten_mini/runtime/plan/constants.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+class PairFinder {
+ public:
+  PairFinder(Trace& trace, FunctionRef<std::optional<Step>(const Pair&)> fuse)
+      : trace_(trace), uses_(find_uses(trace)), fuse_(fuse) {}
+
+  void run(FunctionRef<bool(const Step&)> is_producer) {
+    for (Step& step : trace_.take_steps()) {
+      std::optional<Step> fused;
+      for (const BufferId id : step.reads) {
+        if (!fused && producers_.contains(id)) fused = try_fuse(id, step);
+      }
+      for (const BufferId id : step.reads) producers_.erase(id);
+      for (const BufferId id : step.writes) producers_.erase(id);
+      if (fused) {
+        trace_.add(std::move(*fused));
+      } else {
+        trace_.steps.push_back(std::move(step));
+      }
+      const Step& added = trace_.steps.back();
+      if (is_producer(added) && added.output().dtype() == kFloat &&
+          trace_.is_whole_temporary(added.output()) && !trace_.is_constant(added.output())) {
+        producers_[added.writes[0]] = {trace_.steps.size() - 1, index_};
+      }
+      ++index_;
+    }
+    std::sort(absorbed_.begin(), absorbed_.end());
+    size_t position = 0;
+    for (Step& step : trace_.take_steps()) {
+      if (!std::binary_search(absorbed_.begin(), absorbed_.end(), position++)) {
+        trace_.steps.push_back(std::move(step));
+      }
+    }
+  }
+
+ private:
+  struct Producer {
+    /// Among the new steps, and among the old ones, which `uses_` counts.
+    size_t position;
+    size_t index;
+  };
+
+  std::optional<Step> try_fuse(BufferId id, const Step& consumer) {
+    if (consumer.op == nullptr ||
+        std::count(consumer.reads.begin(), consumer.reads.end(), id) > 1) {
+      return {};
+    }
+    Tensor link;
+    consumer.for_each_input([&](const Tensor& input, size_t /*position*/) {
+      if (input.is_meta() && trace_.known_id(input) == id) link = input;
+    });
+    const Tensor& out = consumer.output();
+    if (!trace_.is_whole_temporary(link) || !have_same_layout(link, out) ||
+        link.dtype() != kFloat) {
+      return {};
+    }
+    if (uses_[id].last() != index_ && consumer.writes[0] != id) return {};
+    for (size_t i = 1; i < consumer.writes.size(); ++i) {
+      if (uses_[consumer.writes[i]].all.size() > 1) return {};
+    }
+
+    const Producer found = producers_[id];
+    const Step producer = trace_.steps[found.position];  // a copy, since `fuse_` may add steps
+    for (const BufferId read : producer.reads) {
+      // The buffers that are newer than `uses_` are constants.
+      if (read < uses_.size() && uses_[read].is_written_between(found.index, index_)) return {};
+    }
+    const Pair pair = {producer, consumer, link};
+    std::optional<Step> fused = fuse_(pair);
+    if (!fused) return {};
+    fused->arguments[fused->first_output] = pair.as_produced(out);
+    if (!fused->can_write_at(fused->output())) return {};
+    absorbed_.push_back(found.position);
+    return fused;
+  }
+
+  Trace& trace_;
+  std::vector<Uses> uses_;
+  FunctionRef<std::optional<Step>(const Pair&)> fuse_;
+  /// The buffers that nothing has touched since a producer filled them.
+  std::unordered_map<BufferId, Producer> producers_;
+  std::vector<size_t> absorbed_;
+  size_t index_ = 0;
+};
+
+}  // namespace
+
+Tensor Pair::as_produced(const Tensor& tensor) const {
+  return viewed_as(tensor, producer.output().sizes(), producer.output().strides());
+}
+
+const Tensor* Pair::other_operand(std::string_view name) const {
+  if (!consumer.is(name) || (name == "add" && consumer["alpha"].toScalar().toDouble() != 1)) {
+    return nullptr;
+  }
+  const Tensor& self = consumer["self"].toTensor();
+  return self.is_same(link) ? &consumer["other"].toTensor() : &self;
+}
+
+bool Pair::is_channel_dim(int64_t dim) const {
+  const Tensor& produced = producer.output();
+  return link.size(dim) == produced.size(1) &&
+         (produced.size(1) == 1 || link.stride(dim) == produced.stride(1));
+}
+
+Tensor Pair::per_channel(Trace& trace, const Tensor& operand) const {
+  if (!operand.is_meta() || !trace.is_constant(operand) || operand.dtype() != kFloat) return {};
+  int64_t stride = 0;
+  for (int64_t d = 1; d <= operand.dim(); ++d) {
+    if (operand.size(-d) == 1 || operand.stride(-d) == 0) continue;
+    if (!is_channel_dim(-d)) return {};
+    stride = operand.stride(-d);
+  }
+  return viewed_as(operand, producer.output().size(1), stride);
+}
+
+void fuse_pairs(Trace& trace, FunctionRef<bool(const Step&)> is_producer,
+                FunctionRef<std::optional<Step>(const Pair&)> fuse) {
+  find_constants(trace);
+  PairFinder(trace, fuse).run(is_producer);
+}
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <aten_mini/runtime/plan/trace.h>
+
+// Each pass rewrites a trace into one that computes the same outputs, and can be left out.
+
+namespace at::inline mini::runtime::detail {
+
+/// Drops the steps on which no output, state or check depends.
+void drop_dead_steps(Trace& trace);
+
+/// Lets the readers of a copy read its source, where neither changes afterwards.
+void read_through_copies(Trace& trace);
+
+/// Works a batch norm, or a constant factor or term for each channel, into the weight and bias of
+/// the convolution or matrix product before it.
+void fold_scales(Trace& trace);
+
+/// Turns float32 convolutions and matrix products with a constant weight into packed operators. See
+/// Note [Packed operators].
+void pack_weights(Trace& trace);
+
+/// Works a residual sum and an activation into the packed operator before them.
+void fuse_epilogues(Trace& trace);
+
+/// Makes a result where it would be copied to: in an output, in a state, or in a part of a `cat`.
+void write_through_copies(Trace& trace);
+
+/// Lets a step overwrite an input that nothing needs afterwards.
+void reuse_buffers(Trace& trace);
+
+/// Gives an output that its impl cannot write in place a temporary and a copy. It is not optional.
+void add_temporaries(Trace& trace);
+
+}  // namespace at::inline mini::runtime::detail

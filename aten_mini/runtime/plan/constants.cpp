@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include <aten_mini/core/error.h>
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/runtime/plan/constants.h>
+
+namespace at::inline mini::runtime::detail {
+
+void find_constants(Trace& trace) {
+  const std::vector<Uses> uses = find_uses(trace);
+  std::vector<BufferId> pending;
+  const auto mark_buffer = [&](BufferId id) {
+    if (std::exchange(trace.buffers[id].is_constant, false)) pending.push_back(id);
+  };
+  std::vector<bool> varies(trace.steps.size());
+  const auto mark_step = [&](size_t index) {
+    if (varies[index]) return;
+    varies[index] = true;
+    for (const BufferId id : trace.steps[index].writes) mark_buffer(id);
+    for (const BufferId id : trace.steps[index].reads) {
+      if (uses[id].is_written_after(index)) mark_buffer(id);
+    }
+  };
+
+  for (Buffer& buffer : trace.buffers) buffer.is_constant = true;
+  for (BufferId id = 0; id < trace.buffers.size(); ++id) {
+    const Buffer::Role role = trace.buffers[id].role;
+    if (role == Buffer::Role::Input || role == Buffer::Role::Output || role == Buffer::Role::State)
+      mark_buffer(id);
+  }
+  for (size_t i = 0; i < trace.steps.size(); ++i) {
+    if (trace.steps[i].is_random || trace.steps[i].op == nullptr) mark_step(i);
+  }
+  while (!pending.empty()) {
+    const BufferId id = pending.back();
+    pending.pop_back();
+    for (const size_t index : uses[id].all) mark_step(index);
+  }
+}
+
+std::vector<Step> split_off_constants(Trace& trace) {
+  find_constants(trace);
+  std::vector<Step> constant_steps;
+  for (Step& step : trace.take_steps()) {
+    const bool is_constant = !step.writes.empty() && trace.buffers[step.writes[0]].is_constant;
+    if (is_constant) {
+      for (const BufferId id : step.writes) trace.buffers[id].role = Buffer::Role::Folded;
+    }
+    (is_constant ? constant_steps : trace.steps).push_back(std::move(step));
+  }
+  return constant_steps;
+}
+
+Tensor placed_in(const Storage& storage, const Tensor& tensor) {
+  return Tensor(tensor_from_storage(storage, tensor.dtype(), tensor.sizes(), tensor.strides(),
+                                    tensor.storage_offset()));
+}
+
+void rethrow_from_step(const Graph& graph, const Step& step) {
+  try {
+    throw;
+  } catch (Error& error) {
+    if (step.node >= graph.nodes.size()) throw;
+    const std::string& node = graph.nodes[step.node].name;
+    error.set_operator(step.op != nullptr ? str("node ", node, " (", step.op->schema().name, ")")
+                                          : str("node ", node));
+    throw;
+  }
+}
+
+void Evaluator::run(const Step& step) try {
+  Stack stack = step.arguments;
+  map_tensors(stack, [this](const Tensor& tensor) { return value_of(tensor); });
+  step.op->redispatch_boxed(stack);
+} catch (...) {
+  rethrow_from_step(graph_, step);
+}
+
+Tensor Evaluator::value_of(const Tensor& tensor) {
+  if (!tensor.is_meta()) return tensor;
+  Storage& storage = storages_[tensor.storage().identity()];
+  if (!storage) {
+    const Buffer& buffer = trace_.buffers[trace_.known_id(tensor)];
+    storage = buffer.role == Buffer::Role::Weight ? graph_.weights[buffer.index].tensor.storage()
+                                                  : Storage(buffer.storage.nbytes(), kCPU);
+  }
+  return placed_in(storage, tensor);
+}
+
+void Evaluator::place(BufferId id, Storage storage) {
+  storages_[trace_.buffers[id].storage.identity()] = std::move(storage);
+}
+
+}  // namespace at::inline mini::runtime::detail

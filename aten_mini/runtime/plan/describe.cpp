@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include <aten_mini/core/error.h>
+#include <aten_mini/runtime/plan/plan.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+/// Products count each multiply-add; whatever else computes counts one for each element of its
+/// largest tensor. Sizes on Meta can be too large to multiply as integers.
+double count_flops(const Step& step) {
+  if (step.op == nullptr || step.is_copy_or_fill() || step.is("cat") || step.is("index_select") ||
+      step.is("gather") || step.is("_index_dims")) {
+    return 0;
+  }
+  const auto numel = [](const Tensor& tensor) { return static_cast<double>(tensor.numel()); };
+  const auto size = [&](std::string_view name, int64_t dim) {
+    return static_cast<double>(step[name].toTensor().size(dim));
+  };
+  const double results = numel(step.output());
+  if (results == 0) return 0;
+  if (step.is("mm") || step.is("addmm") || step.is("bmm")) return 2 * results * size("mat2", -2);
+  if (step.is("baddbmm")) return 2 * results * size("batch2", -2);
+  if (step.is("_packed_linear")) return 2 * results * size("input", 1);
+  if (step.is("convolution")) {
+    const double places = step["transposed"].toBool() ? numel(step["input"].toTensor()) : results;
+    return 2 * places * numel(step["weight"].toTensor()) / size("weight", 0);
+  }
+  if (step.is("_packed_convolution")) {
+    const IntArrayRef kernel = step["kernel"].toIntList();
+    return 2 * results * size("input", 1) * static_cast<double>(kernel[0] * kernel[1]) /
+           static_cast<double>(step["groups"].toInt());
+  }
+  if (step.is("scaled_dot_product_attention")) {
+    const double scores = results / size("value", -1) * size("key", -2);
+    return 2 * scores * (size("query", -1) + size("value", -1));
+  }
+  double largest = results;
+  step.for_each_input(
+      [&](const Tensor& input, size_t /*position*/) { largest = std::max(largest, numel(input)); });
+  return largest;
+}
+
+std::string name_of(const Operator* op, const char* otherwise) {
+  return op != nullptr ? str(op->schema().name_space, "::", op->schema().name) : otherwise;
+}
+
+Report::Shape shape_of(const Tensor& tensor) { return {tensor.dtype(), tensor.sizes().vec()}; }
+
+}  // namespace
+
+Report describe(const Graph& graph, const Plan& plan, const ArenaLayout& layout) {
+  Report report;
+  std::unordered_set<const void*> counted;
+  for (const Weight& weight : graph.weights) {
+    const Storage& storage = weight.tensor.storage();
+    if (counted.insert(storage.identity()).second) {
+      report.weight_bytes += static_cast<int64_t>(storage.nbytes());
+    }
+  }
+  report.unplanned_because = plan.unplanned_because;
+  if (!plan.unplanned_because.empty()) {
+    for (const Node& node : graph.nodes)
+      report.steps.push_back({node.name, name_of(node.op, "number"), {}});
+    return report;
+  }
+
+  for (const Tensor& output : plan.outputs) report.outputs.push_back(shape_of(output));
+  for (const Step& step : plan.trace.steps) {
+    Report::Step row = {step.node < graph.nodes.size() ? graph.nodes[step.node].name : "output",
+                        name_of(step.op, "check"),
+                        {},
+                        static_cast<int64_t>(std::min(count_flops(step), 0x1p62))};
+    for (size_t i = 0; i < step.output_count(); ++i)
+      row.outputs.push_back(shape_of(step.output(i)));
+    report.steps.push_back(std::move(row));
+  }
+  report.blocks = layout.blocks;
+  report.arena_bytes = layout.size.nbytes;
+  report.peak_live_bytes = layout.size.peak_live_bytes;
+  return report;
+}
+
+}  // namespace at::inline mini::runtime::detail

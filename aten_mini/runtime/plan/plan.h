@@ -1,0 +1,41 @@
+#pragma once
+
+#include <aten_mini/runtime/plan/arena.h>
+#include <aten_mini/runtime/plan/constant_cache.h>
+#include <aten_mini/runtime/signature.h>
+
+namespace at::inline mini::runtime::detail {
+
+/// What to run for inputs of one Signature. Once its Program has shared it, it does not change.
+struct Plan {
+  Signature signature;
+  Trace trace = {};
+  /// On Meta.
+  std::vector<Tensor> outputs = {};
+  /// Until they have given `folded`.
+  std::vector<Step> constant_steps = {};
+  FoldedValues folded = {};
+  /// See `Report::unplanned_because`.
+  std::string unplanned_because = {};
+};
+
+/// Raises for a name that is neither a pass's nor "all".
+void check_pass_names(const std::vector<std::string>& names);
+
+/// Records and optimises. It leaves the constant steps to a ConstantCache.
+Plan make_plan(const Graph& graph, TensorList inputs, const Options& options);
+
+/// Where a plan's Temporary buffers and its kernels' scratch lie.
+struct ArenaLayout {
+  /// `scratch_bytes` is empty, or has an entry for each step.
+  ArenaLayout(const Trace& trace, IntArrayRef scratch_bytes);
+
+  std::vector<Report::Block> blocks;
+  /// For each block: its buffer, unless it is scratch.
+  std::vector<BufferId> owners;
+  ArenaSize size;
+};
+
+Report describe(const Graph& graph, const Plan& plan, const ArenaLayout& layout);
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <string_view>
+
+#include <aten_mini/core/function_ref.h>
+#include <aten_mini/dispatch/ivalue.h>
+#include <aten_mini/dispatch/operator.h>
+
+namespace at::inline mini::runtime::detail {
+
+using at::detail::FunctionRef;
+
+/// Indexes `Trace::buffers`.
+using BufferId = uint32_t;
+
+/// One call of a structured operator's `out=` form. Its tensors are Meta views of buffers, but for
+/// wrapped numbers and other small CPU tensors, which stand for themselves.
+struct Step {
+  /// With None for every argument.
+  Step(const Operator& call, size_t origin);
+  /// A check that `condition` is nonzero.
+  Step(const Tensor& condition, std::string_view message, size_t origin);
+
+  /// Whether the operator is this one of the library's own, such as ("add", "out").
+  bool is(std::string_view name, std::string_view overload = "out") const;
+  bool is_copy_or_fill() const { return is("copy") || is("fill", "Scalar_out"); }
+
+  /// The argument of this name, which the schema must have.
+  const IValue& operator[](std::string_view name) const { return arguments[position(name)]; }
+  IValue& operator[](std::string_view name) { return arguments[position(name)]; }
+
+  const Tensor& output(size_t index = 0) const {
+    return arguments[first_output + index].toTensor();
+  }
+  size_t output_count() const { return arguments.size() - first_output; }
+
+  /// Visits each tensor whose elements it reads, with the position of its argument.
+  void for_each_input(FunctionRef<void(const Tensor&, size_t)> visit) const;
+
+  /// Whether its inputs allow the output to be `place`.
+  bool can_write_at(const Tensor& place) const;
+
+  /// Null for a check.
+  const Operator* op = nullptr;
+  Stack arguments;
+  /// The position of the first `out=` argument.
+  size_t first_output = 0;
+  /// Indexes `Graph::nodes`, or is their number for the copy of an output.
+  size_t node = 0;
+
+  // What `Trace::add` works out.
+
+  std::vector<BufferId> reads;
+  std::vector<BufferId> writes;
+  bool is_elementwise = false;
+  bool updates_first_input = false;
+  bool is_random = false;
+  bool needs_temporary = false;
+
+ private:
+  size_t position(std::string_view name) const;
+};
+
+/// Visits each defined tensor in `value`.
+void for_each_tensor(const IValue& value, FunctionRef<void(const Tensor&)> visit);
+
+/// Replaces each defined tensor in `values`.
+void map_tensors(Stack& values, FunctionRef<Tensor(const Tensor&)> map);
+
+/// Whether both have the same dtype and shape, and the same strides where one is ever taken.
+bool have_same_layout(const Tensor& a, const Tensor& b);
+
+/// Whether each element of one is the element of the other at the same index.
+bool are_same_view(const Tensor& a, const Tensor& b);
+
+/// The same memory under another geometry, from the same first element.
+Tensor viewed_as(const Tensor& tensor, IntArrayRef sizes, IntArrayRef strides);
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <unordered_map>
+
+#include <aten_mini/runtime/plan/step.h>
+
+// Note [Copies and fills]
+// A trace spells every copy as `copy.out(out, src, out)` and every fill as
+// `fill.Scalar_out(out, value, out)`, whichever operator asked for it. So a pass has one case to
+// match, and a tensor that only lent its shape, as to `zeros_like`, is no dependency.
+
+namespace at::inline mini::runtime::detail {
+
+/// The memory behind some of a trace's tensors.
+struct Buffer {
+  enum class Role : uint8_t {
+    /// In the arena.
+    Temporary,
+    /// `index` is into the Program's inputs, outputs or weights.
+    Input,
+    Output,
+    Weight,
+    /// A weight that runs write to, of which each Session has a copy.
+    State,
+    /// Worked out before the first run.
+    Folded,
+  };
+
+  /// On Meta.
+  Storage storage;
+  Role role = Role::Temporary;
+  size_t index = 0;
+  /// Whether it holds the same in every run. See `find_constants`.
+  bool is_constant = false;
+  /// The largest element size of its tensors.
+  int64_t alignment = 1;
+};
+
+/// A model's run on given shapes, as a list of kernels. Views have no step.
+class Trace {
+ public:
+  using Named = std::initializer_list<std::pair<std::string_view, IValue>>;
+
+  /// The buffer of a Meta storage, which is a Temporary when it is first seen.
+  BufferId id_of(const Storage& storage);
+  BufferId id_of(const Tensor& tensor) { return id_of(tensor.storage()); }
+  /// For a tensor that has been seen.
+  BufferId known_id(const Tensor& tensor) const { return ids_.at(tensor.storage().identity()); }
+  Buffer& buffer_of(const Tensor& tensor) { return buffers[id_of(tensor)]; }
+
+  bool is_constant(const Tensor& tensor) {
+    return !tensor.is_meta() || buffer_of(tensor).is_constant;
+  }
+
+  /// Whether `tensor` is all of a Temporary.
+  bool is_whole_temporary(const Tensor& tensor);
+
+  /// Checks a step and appends it, unless it computes nothing.
+  void add(Step step);
+  void add_copy(const Tensor& to, const Tensor& from, size_t node);
+
+  /// Appends a call, of any form of a structured operator, that has just returned `results` on
+  /// Meta.
+  void add_call(const Operator& op, Stack arguments, ArrayRef<IValue> results, size_t node);
+
+  /// Calls a functional structured operator with one result, such as "aten::mul.Tensor", on Meta,
+  /// and appends it. An argument that is left out is None.
+  Tensor call(std::string_view name, Named arguments, size_t node);
+
+  /// A step that is not appended yet, for an operator such as "aten::mul.out".
+  static Step make_step(std::string_view name, Named arguments, size_t node);
+
+  /// A Meta copy of a CPU tensor.
+  Tensor adopt(const Tensor& tensor, size_t node);
+
+  /// For a pass, which then adds the steps that it wants.
+  std::vector<Step> take_steps() { return std::exchange(steps, {}); }
+
+  std::vector<Buffer> buffers;
+  std::vector<Step> steps;
+
+ private:
+  BufferId note_use(const Tensor& tensor);
+
+  std::unordered_map<const void*, BufferId> ids_;
+};
+
+/// The steps that touch one buffer.
+struct Uses {
+  bool is_touched_at(size_t step) const;
+  /// Whether a step after `after` and before `before` reads or writes it; writes it.
+  bool is_touched_between(size_t after, size_t before) const;
+  bool is_written_between(size_t after, size_t before) const;
+  bool is_written_after(size_t step) const { return !writers.empty() && writers.back() > step; }
+  size_t first() const { return all.front(); }
+  size_t last() const { return all.back(); }
+
+  /// In order, each once.
+  std::vector<size_t> all;
+  std::vector<size_t> writers;
+};
+
+/// For each buffer.
+std::vector<Uses> find_uses(const Trace& trace);
+
+}  // namespace at::inline mini::runtime::detail

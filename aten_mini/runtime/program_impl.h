@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include <aten_mini/runtime/graph/graph.h>
+
+namespace at::inline mini::runtime::detail {
+
+class ConstantCache;
+struct Plan;
+
+/// A graph, and the plans that its Sessions share.
+class ProgramImpl {
+ public:
+  ProgramImpl(Graph graph, Options options);
+  ProgramImpl(const ProgramImpl&) = delete;
+  ProgramImpl& operator=(const ProgramImpl&) = delete;
+  ~ProgramImpl();
+
+  const Graph& graph() const { return graph_; }
+  const Options& options() const { return options_; }
+
+  /// The plan for these CPU tensors, with its constants folded.
+  std::shared_ptr<const Plan> plan_for(TensorList inputs) const;
+
+ private:
+  Graph graph_;
+  Options options_;
+  mutable std::mutex mutex_;
+  /// The most recently asked for comes first.
+  mutable std::vector<std::shared_ptr<const Plan>> plans_;
+  std::unique_ptr<ConstantCache> constants_;
+};
+
+}  // namespace at::inline mini::runtime::detail
