@@ -15,6 +15,14 @@ Span span_of(const TensorBase& tensor) {
   return {begin, begin + storage_bytes(tensor.sizes(), tensor.strides(), 0, tensor.dtype())};
 }
 
+bool have_same_geometry(const TensorBase& a, const TensorBase& b) {
+  if (a.sizes() != b.sizes()) return false;
+  for (size_t d = 0; d < a.sizes().size(); ++d) {
+    if (a.sizes()[d] > 1 && a.strides()[d] != b.strides()[d]) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Overlap overlap_between(const TensorBase& a, const TensorBase& b) {
@@ -25,7 +33,7 @@ Overlap overlap_between(const TensorBase& a, const TensorBase& b) {
   const Span second = span_of(b);
   if (first.end <= second.begin || second.end <= first.begin) return Overlap::None;
   if (first.begin == second.begin && a.element_size() == b.element_size() &&
-      a.sizes() == b.sizes() && a.strides() == b.strides()) {
+      have_same_geometry(a, b)) {
     return Overlap::Exact;
   }
   const bool are_dense = a.is_non_overlapping_and_dense() && b.is_non_overlapping_and_dense();
