@@ -94,22 +94,13 @@ void find_roots(Graph& graph) {
   }
 }
 
-bool writes(const Node& node, const SchemaArgument& argument) {
-  // The schemas of the norms do not tell whether they update their statistics.
-  if (std::string_view(argument.name).starts_with("running_") &&
-      is_one_of(node, {"batch_norm", "instance_norm", "_native_batch_norm_legit"})) {
-    return is_true(node, "training") || is_true(node, "use_input_stats");
-  }
-  return argument.is_written();
-}
-
 /// For each root, one more than the index of the last node that writes to it, or 0.
 std::vector<size_t> find_last_writes(const Graph& graph) {
   std::vector<size_t> ends(graph.values.size());
   for (size_t n = 0; n < graph.nodes.size(); ++n) {
     const Node& node = graph.nodes[n];
     for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
-      if (!writes(node, node.op->schema().arguments[i])) continue;
+      if (!node.op->schema().arguments[i].is_written()) continue;
       for_each_value(node.arguments[i], [&](ValueId id) { ends[graph.values[id].root] = n + 1; });
     }
   }

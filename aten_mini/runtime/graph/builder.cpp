@@ -46,6 +46,12 @@ const Operand& Call::at(size_t position) const {
   return arguments[position].operand;
 }
 
+const Operator& require_operator(std::string_view name) {
+  const Operator* op = find_operator(name);
+  if (op == nullptr) fail<NotImplementedError>("a call of ", printable(name));
+  return *op;
+}
+
 ValueId Builder::add_value(bool is_tensor) {
   const auto id = static_cast<ValueId>(graph_.values.size());
   Value& value = graph_.values.emplace_back();
@@ -89,14 +95,12 @@ std::vector<Operand> Builder::call(const Operator& op, ArrayRef<NamedOperand> ar
 }
 
 Operand Builder::call(std::string_view name, std::vector<Operand> arguments) {
-  // A library that was built with a selection of operators may lack this one.
-  const Operator* op = find_operator(name);
-  check<NotImplementedError>(op != nullptr, "a call of ", name);
+  const Operator& op = require_operator(name);
   std::vector<NamedOperand> named;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    named.push_back({op->schema().arguments[i].name, std::move(arguments[i])});
+    named.push_back({op.schema().arguments[i].name, std::move(arguments[i])});
   }
-  return call(*op, named)[0];
+  return call(op, named)[0];
 }
 
 Operand Builder::query(Node::Kind kind, std::vector<Operand> arguments) {

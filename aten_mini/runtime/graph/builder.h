@@ -23,6 +23,9 @@ struct Call {
   const Operand& at(size_t position) const;
 };
 
+/// Raises NotImplementedError if there is none. A build may hold a selection of operators.
+const Operator& require_operator(std::string_view name);
+
 /// Appends values and nodes to a Graph.
 class Builder {
  public:

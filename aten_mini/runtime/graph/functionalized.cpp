@@ -3,9 +3,7 @@
 
 #include <unordered_map>
 
-#include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/archive/limits.h>
-#include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/lowering.h>
 
 namespace at::inline mini::runtime::detail {
@@ -104,10 +102,8 @@ class Unwrapper {
 std::vector<Operand> lower_functionalized(Builder& builder, const Call& call) {
   const auto* target = call.at(0).constant.get_if<std::string>();
   check_intact(target != nullptr, "the wrapped operator is missing");
-  const std::string name = normalize_target(*target);
-  const Operator* op = find_operator(name);
-  if (op == nullptr) fail<NotImplementedError>("a call of ", printable(name));
-  return Unwrapper(builder, call).call(*op, call.result_count);
+  const Operator& op = require_operator(normalize_target(*target));
+  return Unwrapper(builder, call).call(op, call.result_count);
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -13,8 +13,18 @@ namespace {
 using Results = std::vector<Operand>;
 using Rule = Results (*)(Builder&, const Call&);
 
+constexpr const char* kTrainingMode = "training mode: call model.eval() before exporting";
+
 Operand constant(IValue value) { return constant_operand(std::move(value)); }
-Operand last_dim() { return constant(-1); }
+
+bool is_zero(const Operand& operand) {
+  return operand.constant.isScalar() && !operand.constant.toScalar().toBool();
+}
+
+/// Calls the operator of the target's name.
+Results call_operator(Builder& builder, const Call& call) {
+  return builder.call(require_operator(call.target), call.arguments, call.result_count);
+}
 
 Operand optional_argument(const Call& call, std::string_view name) {
   const Operand* found = call.find(name);
@@ -27,7 +37,6 @@ std::string_view message_of(const Call& call) {
   return text != nullptr ? std::string_view(*text) : "a condition is false";
 }
 
-Results nothing(Builder& /*builder*/, const Call& /*call*/) { return {}; }
 Results first_argument(Builder& /*builder*/, const Call& call) { return {call.at(0)}; }
 
 template <Node::Kind kKind>
@@ -57,11 +66,7 @@ Results is_nonzero(Builder& builder, const Call& call) {
 }
 
 void check_is_inference(const Call& call) {
-  const IValue& train = call["train"].constant;
-  const IValue& p = call["p"].constant;
-  check<NotImplementedError>(
-      (train.isBool() && !train.toBool()) || (p.isScalar() && !p.toScalar().toBool()),
-      "training mode: call model.eval() before exporting");
+  check<NotImplementedError>(is_zero(call["train"]) || is_zero(call["p"]), kTrainingMode);
 }
 
 Results dropout(Builder& /*builder*/, const Call& call) {
@@ -95,35 +100,41 @@ Results safe_softmax(Builder& builder, const Call& call) {
 Results flash_attention(Builder& builder, const Call& call) {
   Call plain{"aten::scaled_dot_product_attention", call.arguments, 1};
   plain.arguments.push_back({"enable_gqa", constant(true)});
-  return {lower(builder, plain)[0], Operand()};
+  return {call_operator(builder, plain)[0], Operand()};
+}
+
+/// Says whether a norm has running statistics, which it must only read.
+bool check_statistics(const Call& call, std::string_view updates) {
+  const bool has_statistics = call["running_mean"].kind == Operand::Kind::Value;
+  check<NotImplementedError>(!has_statistics || is_zero(call[updates]), kTrainingMode);
+  return has_statistics;
+}
+
+Results norm(Builder& builder, const Call& call) {
+  check_statistics(call, call.target == "aten::batch_norm" ? "training" : "use_input_stats");
+  return call_operator(builder, call);
 }
 
 Results native_batch_norm(Builder& builder, const Call& call) {
-  const bool has_statistics = call["running_mean"].kind == Operand::Kind::Value;
-  Call legit{"aten::_native_batch_norm_legit", call.arguments, 3};
-  if (!has_statistics) {
-    legit.target += ".no_stats";
-    std::erase_if(legit.arguments, [](const NamedOperand& argument) {
-      return argument.name.starts_with("running_");
-    });
-  }
-  return lower(builder, legit);
+  const bool has_statistics = check_statistics(call, "training");
+  Call plain{has_statistics ? "aten::_native_batch_norm_legit_no_training"
+                            : "aten::_native_batch_norm_legit.no_stats",
+             call.arguments, 3};
+  std::erase_if(plain.arguments, [&](const NamedOperand& argument) {
+    return argument.name.starts_with(has_statistics ? "training" : "running_");
+  });
+  return call_operator(builder, plain);
 }
 
 Results functional_batch_norm(Builder& builder, const Call& call) {
-  Call legit{"aten::_native_batch_norm_legit", call.arguments, 3};
-  for (NamedOperand& argument : legit.arguments) {
-    if (!argument.name.starts_with("running_")) continue;
-    argument.operand = builder.call("aten::clone", {argument.operand});
-  }
-  Results results = lower(builder, legit);
-  results.push_back(legit["running_mean"]);
-  results.push_back(legit["running_var"]);
+  Results results = native_batch_norm(builder, call);
+  results.push_back(call["running_mean"]);
+  results.push_back(call["running_var"]);
   return results;
 }
 
 Results transpose_matrices(Builder& builder, const Call& call) {
-  return {builder.call("aten::transpose.int", {call["self"], constant(-2), last_dim()})};
+  return {builder.call("aten::transpose.int", {call["self"], constant(-2), constant(-1)})};
 }
 
 Results reverse_dims(Builder& builder, const Call& call) {
@@ -153,8 +164,6 @@ constexpr Lowering kLowerings[] = {
     {"aten::_assert_scalar", assertion},
     {"aten::_assert_async", assertion},
     {"aten::_assert_async.msg", assertion},
-    // It holds for any inputs that pass `check_inputs`, but for the device, which we replace.
-    {"aten::_assert_tensor_metadata", nothing},
     {"aten::is_nonzero", is_nonzero},
     {"aten::lift", first_argument},
     {"aten::lift_fresh", first_argument},
@@ -172,6 +181,9 @@ constexpr Lowering kLowerings[] = {
     {"aten::_reshape_alias", reshape},
     {"aten::_safe_softmax", safe_softmax},
     {"aten::_scaled_dot_product_flash_attention_for_cpu", flash_attention},
+    {"aten::batch_norm", norm},
+    {"aten::instance_norm", norm},
+    {"aten::_native_batch_norm_legit", native_batch_norm},
     {"aten::native_batch_norm", native_batch_norm},
     {"aten::_native_batch_norm_legit_functional", functional_batch_norm},
     {"aten::mT", transpose_matrices},

@@ -123,6 +123,8 @@ void NodeReader::read_nodes() {
 
 void NodeReader::read_node(const Json& node) {
   const std::string target = normalize_target(node["target"].text());
+  // It holds for any inputs that pass `check_inputs`, but for the device, which we replace.
+  if (target == "aten::_assert_tensor_metadata") return;
   const std::vector<std::string_view> names = names_in(node["outputs"]);
   const Json* own_name = node.find("name");
   const std::string name = printable(own_name != nullptr ? own_name->text()

@@ -32,7 +32,7 @@ class ProgramReader {
 
   void read() {
     const Json& signature = module_["signature"];
-    read_specs(signature["input_specs"], "an input", &ProgramReader::read_input);
+    read_specs(signature["input_specs"], "an input or weight", &ProgramReader::read_input);
     nodes_.read_nodes();
     read_specs(signature["output_specs"], "an output", &ProgramReader::read_output);
     check_supported();
@@ -48,7 +48,7 @@ class ProgramReader {
       try {
         (this->*read)(spec.choice());
       } catch (const NotImplementedError& error) {
-        reading_.unsupported.insert(str(what, " or weight with ", error.what()));
+        reading_.unsupported.insert(str(what, " with ", error.what()));
       }
     }
   }
