@@ -18,8 +18,8 @@ if(SKBUILD_SABI_VERSION)
   set(abi STABLE_ABI)
 endif()
 
-# Headers take most of the time, so the files are compiled in two groups: what each call runs, and
-# the rest. Names in unnamed namespaces must differ within a group.
+# Headers take most of the time, so the files are compiled in groups: what each call runs, the static
+# runtime, and the rest. Names in unnamed namespaces must differ within a group.
 set(hot_sources arguments elements frame function_object numbers overload_set tensor_arithmetic
                 tensor_indexing tensor_members tensor_object)
 list(TRANSFORM hot_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/bindings/\\0.cpp")
@@ -28,6 +28,8 @@ list(REMOVE_ITEM cold_sources ${hot_sources})
 list(APPEND cold_sources "${ATEN_MINI_GENERATED_DIR}/python/binding_table.cpp")
 set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
 set_source_files_properties(${cold_sources} PROPERTIES UNITY_GROUP cold)
+file(GLOB runtime_sources bindings/model_*.cpp bindings/session_pool.cpp)
+set_source_files_properties(${runtime_sources} PROPERTIES UNITY_GROUP runtime)
 
 nanobind_add_module(aten_mini_python ${abi} NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN aten_mini
                     ${hot_sources} ${cold_sources})

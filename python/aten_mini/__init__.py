@@ -48,3 +48,18 @@ int = _C.int32
 long = _C.int64
 
 _tensor.install()
+
+TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
+if TYPE_CHECKING:
+    from . import runtime as runtime
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "runtime":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        return import_module(".runtime", __name__)
+
+
+del TYPE_CHECKING

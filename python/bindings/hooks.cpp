@@ -1,10 +1,8 @@
-#include <chrono>
-#include <thread>
-
 #include <aten_mini/core/parallel.h>
 
 #include "frame.h"
 #include "module.h"
+#include "unlocked.h"
 
 // Note [Python code in the middle of a call]
 // Other Python code runs at two points of a call: on other threads during long work, and in the
@@ -70,21 +68,10 @@ void* enter_long_work() noexcept {
   }
 }
 
-/// A daemon thread that asks for the lock of a finished interpreter is ended by unwinding its
-/// stack, through destructors that need the lock. This stops the unwinding, and the thread.
-struct SleepIfUnwound {
-  ~SleepIfUnwound() {
-    while (armed) std::this_thread::sleep_for(std::chrono::hours(1));
-  }
-  bool armed = true;
-};
-
 void leave_long_work(void* token) {
   if (token == nullptr) return;
   const std::unique_ptr<LongWork> work(static_cast<LongWork*>(token));
-  SleepIfUnwound guard;
-  PyEval_RestoreThread(work->thread);
-  guard.armed = false;
+  take_lock(work->thread);
 }
 
 void warn_in_python(const char* message) {

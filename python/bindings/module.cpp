@@ -79,6 +79,8 @@ NB_MODULE(_C, module) {
   bind_raw_bytes(module);
   bind_dlpack(module);
   bind_cuda(module);
+  bind_model(module);
+  bind_model_details(module);
   bind_utilities(module);
   install_hooks();
 }

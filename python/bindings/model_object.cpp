@@ -1,0 +1,288 @@
+// The base class of `aten_mini.runtime.Model`, and its call. Flat positional inputs and flat
+// outputs run no Python code; for the rest it calls the subclass's `_flatten`, `_convert` and
+// `_unflatten`.
+
+#include "model_object.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/runtime/program_impl.h>
+
+#include "buffer.h"
+#include "frame.h"
+#include "module.h"
+#include "numbers.h"
+#include "tensor_object.h"
+#include "unlocked.h"
+
+namespace at::inline mini::python {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using runtime::Port;
+using runtime::detail::Structure;
+
+/// Another thread that takes the lock may keep it for milliseconds, so a shorter run holds on to
+/// it.
+constexpr std::chrono::microseconds kQuickRun{50};
+
+struct ModelObject {
+  PyObject ob_base;
+  vectorcallfunc vectorcall;
+  LoadedModel* model;
+};
+
+PyTypeObject* model_type = nullptr;
+
+LoadedModel& model_of(PyObject* self) { return *reinterpret_cast<ModelObject*>(self)->model; }
+
+bool is_flat(const Structure& structure) {
+  return structure.type == "builtins.tuple" &&
+         std::all_of(structure.children.begin(), structure.children.end(),
+                     [](const Structure& child) { return child.port.has_value(); });
+}
+
+bool has_state(const runtime::detail::Graph& graph) {
+  return std::any_of(graph.weights.begin(), graph.weights.end(),
+                     [](const runtime::detail::Weight& weight) { return weight.is_mutated; });
+}
+
+Tensor read_number_input(const Port& port, PyObject* object) {
+  const std::optional<Scalar> number = read_number(object, Match::Loose);
+  if (!number || (number->isFloatingPoint() && port.dtype != kDouble)) {
+    fail<TypeError>("input ", port.name, " must be ", port.dtype == kDouble ? "a float" : "an int",
+                    ", got ", type_name(object));
+  }
+  Tensor tensor(at::detail::allocate_contiguous({}, port.dtype, kCPU));
+  number->store(tensor.raw_data(), port.dtype);
+  return tensor;
+}
+
+/// Lets Ctrl-C end a run between two steps.
+class SignalWatcher final : public runtime::Observer {
+ public:
+  SignalWatcher(runtime::Session& session, const Unlocked& unlocked)
+      : session_(session), unlocked_(unlocked) {
+    session.set_observer(this);
+  }
+  SignalWatcher(const SignalWatcher&) = delete;
+  SignalWatcher& operator=(const SignalWatcher&) = delete;
+  ~SignalWatcher() { session_.set_observer(nullptr); }
+
+  Clock::duration elapsed() const { return Clock::now() - start_; }
+
+  void before_step(size_t /*step*/) override {
+    if (Clock::now() < next_check_) return;
+    // Python handles signals on the main thread alone.
+    if (syscall(SYS_gettid) == getpid()) unlocked_.check_signals();
+    next_check_ = Clock::now() + kSignalInterval;
+  }
+  void after_step(size_t /*step*/) override {}
+
+ private:
+  runtime::Session& session_;
+  const Unlocked& unlocked_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_check_ = start_ + kSignalInterval;
+};
+
+/// A measure of the work that `inputs` ask for.
+int64_t size_of(const LoadedModel& model, TensorList inputs) {
+  constexpr int64_t kPlenty = int64_t{1} << 40;
+  int64_t size = 0;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const bool is_count = model.graph.inputs[i].kind == Port::Kind::Number &&
+                          inputs[i].dtype() == kLong && inputs[i].is_cpu() && inputs[i].dim() == 0;
+    const int64_t part = is_count ? *inputs[i].const_data_ptr<int64_t>() : inputs[i].numel();
+    size += std::clamp<int64_t>(part, 0, kPlenty);
+  }
+  return size;
+}
+
+AT_COLD std::vector<Tensor> run_unlocked(LoadedModel& model, const SessionPool::Lease& lease,
+                                         int64_t size) {
+  const PinnedInputs inputs(lease->inputs);
+  std::vector<Tensor> outputs;
+  Clock::duration elapsed;
+  {
+    const Unlocked unlocked;
+    const SignalWatcher watcher(lease->session, unlocked);
+    outputs = lease->session.run(lease->inputs);
+    elapsed = watcher.elapsed();
+  }
+  // Where shapes depend on values, one quick run says nothing of the next.
+  if (elapsed < kQuickRun && lease->session.report().unplanned_because.empty()) {
+    model.quick_size = std::max(model.quick_size, size);
+  }
+  return outputs;
+}
+
+/// `count` must be the number of inputs.
+std::vector<Tensor> run_model(PyObject* self, PyObject* const* objects, size_t count) {
+  LoadedModel& model = model_of(self);
+  // Kernels must not let go of the lock for a call that this one is nested in.
+  const Frame::Activation no_frame(nullptr);
+  const SessionPool::Lease lease(model.sessions);
+  for (size_t i = 0; i < count; ++i) lease->inputs.push_back(read_model_input(self, i, objects[i]));
+  const int64_t size = size_of(model, lease->inputs);
+  if (size > model.quick_size) return run_unlocked(model, lease, size);
+  return lease->session.run(lease->inputs);
+}
+
+std::vector<Tensor> run_on_tuple(PyObject* self, PyObject* inputs) {
+  const size_t count = model_of(self).graph.inputs.size();
+  check<TypeError>(PyTuple_Check(inputs) && static_cast<size_t>(tuple_size(inputs)) == count,
+                   "expected a tuple of ", count, " inputs");
+  std::vector<PyObject*> objects;
+  for (size_t i = 0; i < count; ++i) objects.push_back(tuple_item(inputs, i));
+  return run_model(self, objects.data(), count);
+}
+
+AT_COLD std::vector<Tensor> run_nested(PyObject* self, PyObject* const* arguments, size_t count,
+                                       PyObject* keywords) {
+  const nb::object positional =
+      owned(build_tuple(count, [&](size_t i) { return Py_NewRef(arguments[i]); }));
+  const nb::dict named;
+  for (Py_ssize_t i = 0; keywords != nullptr && i < tuple_size(keywords); ++i) {
+    named[nb::handle(tuple_item(keywords, i))] = nb::handle(arguments[count + i]);
+  }
+  return run_on_tuple(self, nb::handle(self).attr("_flatten")(positional, named).ptr());
+}
+
+PyObject* wrap_output(const Port& port, Tensor& output) {
+  return port.kind == Port::Kind::Tensor
+             ? wrap(std::move(output))
+             : number_to_python(Scalar::load(output.raw_data(), output.dtype()));
+}
+
+PyObject* wrap_outputs(const LoadedModel& model, std::vector<Tensor>& outputs) {
+  return build_tuple(outputs.size(),
+                     [&](size_t i) { return wrap_output(model.graph.outputs[i], outputs[i]); });
+}
+
+PyObject* call_model(PyObject* self, PyObject* const* arguments, size_t flagged_count,
+                     PyObject* keywords) {
+  const LoadedModel& model = model_of(self);
+  const size_t count = flagged_count & ~PY_VECTORCALL_ARGUMENTS_OFFSET;
+  const bool is_plain =
+      model.takes_flat_inputs && keywords == nullptr && count == model.graph.inputs.size();
+  std::vector<Tensor> outputs =
+      is_plain ? run_model(self, arguments, count) : run_nested(self, arguments, count, keywords);
+  if (model.result == LoadedModel::Result::Single) {
+    return wrap_output(model.graph.outputs[0], outputs[0]);
+  }
+  nb::object flat = owned(wrap_outputs(model, outputs));
+  if (model.result == LoadedModel::Result::Nested) flat = nb::handle(self).attr("_unflatten")(flat);
+  return flat.release().ptr();
+}
+
+PyObject* run_flat(PyObject* self, PyObject* inputs) {
+  std::vector<Tensor> outputs = run_on_tuple(self, inputs);
+  return wrap_outputs(model_of(self), outputs);
+}
+
+/// Takes a path as bytes, `max_plans`, and a tuple of the names of the disabled passes.
+PyObject* load_model(PyTypeObject* type, PyObject* arguments, PyObject* /*keywords*/) {
+  const char* path = nullptr;
+  Py_ssize_t max_plans = 0;
+  PyObject* passes = nullptr;
+  if (PyArg_ParseTuple(arguments, "ynO!", &path, &max_plans, &PyTuple_Type, &passes) == 0) {
+    return nullptr;
+  }
+  check<ValueError>(max_plans > 0, "max_plans must be at least 1, got ", max_plans);
+  runtime::Options options;
+  options.max_plans = static_cast<size_t>(max_plans);
+  for (const nb::handle name : nb::handle(passes)) {
+    options.disabled_passes.emplace_back(nb::str(name).c_str());
+  }
+  const Frame::Activation no_frame(nullptr);
+  std::unique_ptr<LoadedModel> model;
+  {
+    const Unlocked unlocked;
+    model = std::make_unique<LoadedModel>(runtime::Program::load(path, options));
+  }
+  auto* self = reinterpret_cast<ModelObject*>(checked(PyType_GenericAlloc(type, 0)));
+  self->vectorcall = guarded<call_model>;
+  self->model = model.release();
+  return &self->ob_base;
+}
+
+void deallocate_model(PyObject* self) {
+  PyTypeObject* type = Py_TYPE(self);
+  delete &model_of(self);
+  reinterpret_cast<freefunc>(PyType_GetSlot(type, Py_tp_free))(self);
+  Py_DECREF(reinterpret_cast<PyObject*>(type));
+}
+
+}  // namespace
+
+LoadedModel::LoadedModel(const runtime::Program& program)
+    : program(program),
+      graph(program.unsafe_impl().graph()),
+      sessions(program, has_state(graph)),
+      takes_flat_inputs(is_flat(graph.arguments.children[0]) &&
+                        graph.arguments.children[1].children.empty()),
+      result(graph.result.port       ? Result::Single
+             : is_flat(graph.result) ? Result::Tuple
+                                     : Result::Nested) {}
+
+PinnedInputs::PinnedInputs(std::vector<Tensor>& inputs) : inputs_(inputs) {
+  for (Tensor& input : inputs) input = alias_of(input);
+  for (const Tensor& input : inputs) input.storage().pin();
+}
+
+PinnedInputs::~PinnedInputs() {
+  for (const Tensor& input : inputs_) input.storage().unpin();
+}
+
+LoadedModel& model_argument(nb::handle object) {
+  if (PyObject_TypeCheck(object.ptr(), model_type) == 0) {
+    fail<TypeError>("expected a Model, got ", type_name(object.ptr()));
+  }
+  return model_of(object.ptr());
+}
+
+Tensor read_model_input(PyObject* model, size_t index, PyObject* object) {
+  const runtime::detail::Graph& graph = model_of(model).graph;
+  const Port& port = graph.inputs[index];
+  if (port.kind == Port::Kind::Number) return read_number_input(port, object);
+  if (is_tensor(object)) return unwrap(object);
+  std::unique_ptr<Buffer> buffer = Buffer::of(object);
+  if (!buffer)
+    return tensor_argument(nb::handle(model).attr("_convert")(index, nb::handle(object)));
+  const ForeignArray array = buffer->array(port.name.c_str());
+  const std::string obstacle = array.obstacle();
+  if (obstacle.empty()) return array.share(std::move(buffer));
+  check<ValueError>(!graph.input_details[index].is_mutated, "the model writes to input ", port.name,
+                    ", but the array cannot be shared: ", obstacle, ". Pass a copy");
+  return array.copy(array.dtype, kCPU);
+}
+
+void bind_model(nb::module_& module) {
+  static PyMemberDef members[] = {
+      {"__vectorcalloffset__", T_PYSSIZET, offsetof(ModelObject, vectorcall), READONLY, nullptr},
+      {},
+  };
+  static PyMethodDef methods[] = {{"_run_flat", guarded<run_flat>, METH_O, nullptr}, {}};
+  PyType_Slot slots[] = {
+      {Py_tp_dealloc, reinterpret_cast<void*>(deallocate_model)},
+      {Py_tp_call, reinterpret_cast<void*>(PyVectorcall_Call)},
+      {Py_tp_members, members},
+      {Py_tp_methods, methods},
+      slot<load_model>(Py_tp_new),
+      {},
+  };
+  const unsigned long flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL |
+                              Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_BASETYPE;
+  PyType_Spec spec = {"aten_mini._C._Model", sizeof(ModelObject), 0, static_cast<unsigned>(flags),
+                      slots};
+  PyObject* type = checked(PyType_FromSpec(&spec));
+  model_type = reinterpret_cast<PyTypeObject*>(type);
+  module.attr("_Model") = nb::handle(type);
+}
+
+}  // namespace at::inline mini::python

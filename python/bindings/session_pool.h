@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include <aten_mini/runtime/session.h>
+
+#include "python_api.h"
+
+namespace at::inline mini::python {
+
+/// Lends a Session to each thread that runs a model. The interpreter's lock guards it.
+class SessionPool {
+ public:
+  struct Entry {
+    runtime::Session session;
+    /// Room for a run's inputs, so that a call need not allocate it.
+    std::vector<Tensor> inputs;
+  };
+
+  /// A model with state has one Session, for which threads take turns.
+  SessionPool(runtime::Program program, bool has_state)
+      : program_(std::move(program)), has_state_(has_state) {}
+
+  /// Made and destroyed under the interpreter's lock.
+  class Lease {
+   public:
+    explicit Lease(SessionPool& pool);
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+    ~Lease();
+
+    Entry* operator->() const { return entry_.get(); }
+
+   private:
+    SessionPool& pool_;
+    std::unique_lock<std::timed_mutex> turn_;
+    std::unique_ptr<Entry> entry_;
+  };
+
+ private:
+  std::unique_lock<std::timed_mutex> wait_for_turn();
+
+  runtime::Program program_;
+  bool has_state_;
+  /// Its capacity is the number of Sessions, so giving one back cannot fail.
+  std::vector<std::unique_ptr<Entry>> idle_;
+  size_t count_ = 0;
+  std::timed_mutex turns_;
+  std::thread::id holder_;
+};
+
+}  // namespace at::inline mini::python
