@@ -1,0 +1,83 @@
+"""show a model's inputs, outputs, steps and memory, without reading its weights"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+
+from .. import _C
+from ..runtime import Model, Port, Report, Shape
+from ..runtime._model import stand_in
+from ..runtime._records import read_report
+from . import inputs, memory_map
+from .text import bytes_text, count_text, print_json, print_table, shape_text, shapes_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    inputs.add_shape_argument(parser)
+    memory_map.add_argument(parser)
+    parser.add_argument(
+        "--operators", action="store_true", help="only list the operators that the model calls"
+    )
+
+
+def _print_ports(title: str, ports: Sequence[Port], shapes: Sequence[tuple[int, ...]]) -> None:
+    rows = []
+    for index, port in enumerate(ports):
+        dynamic = dict.fromkeys(size for size in port.sizes if size.min != size.max)
+        notes = [
+            f"{size.text} from {size.min} " + ("up" if size.max is None else f"to {size.max}")
+            for size in dynamic
+        ]
+        if dynamic and shapes:
+            notes.insert(0, f"here {list(shapes[index])}")
+        kind = shape_text(port.dtype, (size.text for size in port.sizes))
+        if port.is_number:
+            kind = kind.removesuffix("[]") + " number"
+        rows.append([port.name, kind, "; ".join(notes)])
+    print(title)
+    print_table(rows, "<<<")
+
+
+def _print_plan(report: Report) -> None:
+    totals = [["weights", bytes_text(report.weight_bytes)]]
+    if report.unplanned_because:
+        print(f"\nThe model runs node by node, without a plan: {report.unplanned_because}")
+        print_table([[step.node, step.op] for step in report.steps], "<<")
+    else:
+        rows = [["", "node", "operator", "result", "FLOPs"]]
+        for index, step in enumerate(report.steps):
+            results = shapes_text(step.outputs)
+            rows.append([str(index), step.node, step.op, results, count_text(step.flops)])
+        print("\nSteps")
+        print_table(rows, "><<<>")
+        totals += [
+            ["arena, before the kernels' working memory", bytes_text(report.arena_bytes)],
+            ["peak of live bytes", bytes_text(report.peak_live_bytes)],
+            ["FLOPs", count_text(sum(step.flops for step in report.steps))],
+        ]
+    print("\nTotals")
+    print_table(totals, "<>")
+
+
+def main(model: Model, arguments: argparse.Namespace) -> None:
+    if arguments.operators:
+        if arguments.json:
+            print_json(model.operators)
+        else:
+            print(*model.operators, sep="\n")
+        return
+
+    shapes = inputs.choose_shapes(model, arguments.shape)
+    report = read_report(*_C._describe_model(model, tuple(map(stand_in, model.inputs, shapes))))
+    if arguments.svg:
+        memory_map.write(arguments.svg, report, arguments.model.name)
+    if arguments.json:
+        planned = [Shape(port.dtype, s) for port, s in zip(model.inputs, shapes, strict=True)]
+        plan = {"inputs": planned, **report._asdict(), "flops": sum(s.flops for s in report.steps)}
+        ports = {"inputs": model.inputs, "outputs": model.outputs}
+        print_json({**ports, "operators": model.operators, "plan": plan})
+    else:
+        _print_ports("Inputs", model.inputs, shapes)
+        _print_ports("Outputs", model.outputs, [shape.sizes for shape in report.outputs])
+        _print_plan(report)
