@@ -1,0 +1,212 @@
+"""Files that are unusual, damaged, too large, or of another kind."""
+
+import gzip
+import json
+import os
+import random
+import warnings
+import zipfile
+
+import pytest
+import torch
+from exporting import PROGRAM, WEIGHTS, assert_close, export, graph_of, rewrite
+
+from aten_mini import runtime
+
+
+def test_zip64_and_misaligned_weights(layer, layer_file, path, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 1)
+    x = torch.randn(2, 4)
+    for padding in range(4):
+
+        def shift(records, padding=padding):
+            rest = {name: records.pop(name) for name in list(records)}
+            records |= {"padding": bytes(padding), **rest}
+
+        rewrite(layer_file, path, shift)
+        assert b"PK\x06\x06" in path.read_bytes()
+        assert_close(runtime.load(path)(x), layer(x))
+
+
+def test_a_path_that_is_not_utf8(layer_file, tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9 \xe2\x82\xac.pt2")
+    path.write_bytes(layer_file.read_bytes())
+    assert runtime.load(path).inputs[0].name == "input"
+
+
+def test_what_is_no_file(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        runtime.load(tmp_path / "missing.pt2")
+    with pytest.raises(ValueError, match="got a folder"):
+        runtime.load(tmp_path)
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(ValueError, match="got a pipe"):
+        runtime.load(tmp_path / "pipe")
+
+
+def zip_it(layer, source, path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.write(source, "inner.pt2")
+
+
+OTHER_KINDS = {
+    "a TorchScript file.*torch.export.save": lambda layer, _, path: torch.jit.save(
+        torch.jit.trace(layer, torch.ones(1, 4)), path
+    ),
+    "a torch.save file.*torch.export.save": lambda layer, _, path: torch.save(layer, path),
+    "a pickle": lambda layer, _, path: torch.save(
+        layer, path, _use_new_zipfile_serialization=False
+    ),
+    "an empty file": lambda _, __, path: path.write_bytes(b""),
+    "no zip archive": lambda _, __, path: path.write_bytes(b"<html>Not found</html>"),
+    "git lfs pull": lambda _, __, path: path.write_bytes(b"version https://git-lfs.github.com/"),
+    "gzip file": lambda _, source, path: path.write_bytes(gzip.compress(source.read_bytes())),
+    "holds inner.pt2. Unpack": zip_it,
+    "compressed.*zip -0": lambda _, source, path: rewrite(
+        source, path, compression=zipfile.ZIP_DEFLATED
+    ),
+}
+
+
+@pytest.mark.parametrize("message", OTHER_KINDS)
+def test_another_kind_of_file_is_named(message, layer, layer_file, path):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        OTHER_KINDS[message](layer, layer_file, path)
+    with pytest.raises(ValueError, match=f"model.pt2: .*{message}"):
+        runtime.load(path)
+
+
+def test_a_truncated_file(layer_file, path):
+    data = layer_file.read_bytes()
+    for length in [2, 21, *range(100, len(data), 997), len(data) - 30, len(data) - 1]:
+        path.write_bytes(data[:length])
+        with pytest.raises(ValueError, match=r"truncated.*again"):
+            runtime.load(path)
+
+
+def weight_meta(records):
+    return records[WEIGHTS]["config"]["0.weight"]["tensor_meta"]
+
+
+def size_expression(records):
+    return graph_of(records)["tensor_values"]["input"]["sizes"][0]["as_expr"]
+
+
+def nodes(records):
+    return graph_of(records)["nodes"]
+
+
+DAMAGE = {
+    "expected schema version 8, got 9.0.*PyTorch 2.13": lambda r: r[PROGRAM].update(
+        schema_version={"major": 9, "minor": 0}
+    ),
+    "archive version 0, got 7": lambda r: r.update(archive_version=b"7"),
+    "not little-endian": lambda r: r.update(byteorder=b"big"),
+    "without an exported program": lambda r: r.pop(PROGRAM),
+    "no record data/weights/weight_0": lambda r: r.pop("data/weights/weight_0"),
+    "0.weight lies outside its data.*52 bytes": lambda r: weight_meta(r).update(
+        storage_offset={"as_int": 1}
+    ),
+    "0.weight lies outside its data.*there are 8": lambda r: r.update(
+        {"data/weights/weight_0": bytes(8)}
+    ),
+    "0.weight has no data.*meta device": lambda r: r.update({"data/weights/weight_0": b""}),
+    "0.weight cannot have shape": lambda r: weight_meta(r).update(strides=[{"as_int": 2**62}] * 2),
+    r"no tensor has shape .* strides \[-1": lambda r: weight_meta(r).update(
+        strides=[{"as_int": -1}] * 2
+    ),
+    "0.weight has another shape or dtype": lambda r: weight_meta(r).update(dtype=4),
+    "0.bias is missing": lambda r: r[WEIGHTS]["config"].pop("0.bias"),
+    "not valid JSON at byte": lambda r: r.update({PROGRAM: b'{"a": [1,'}),
+    'a string for "target", got an integer': lambda r: nodes(r)[0].update(target=3),
+    "linear is used before it is defined": lambda r: nodes(r).reverse(),
+    "tanh is defined twice": lambda r: nodes(r).append(nodes(r)[-1]),
+    "the argument self is missing": lambda r: nodes(r)[-1].update(inputs=[]),
+    "limit of 160 levels of JSON nesting": lambda r: r.update({PROGRAM: b"[" * 1_000_000}),
+    "limit of 100000 nodes": lambda r: graph_of(r).update(nodes=[{}] * 100_001),
+    "limit of 64 levels in a size expression": lambda r: size_expression(r).update(
+        expr_str="Add(" * 5000
+    ),
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_damage_is_named(message, layer_file, path):
+    with pytest.raises(ValueError, match=message):
+        runtime.load(rewrite(layer_file, path, DAMAGE[message]))
+
+
+def test_json_past_the_limit_is_refused_unread(layer_file, path):
+    data = bytearray(layer_file.read_bytes())
+    entry = data.rindex(b"PK\x01\x02", 0, data.rindex(PROGRAM.encode()))
+    data[entry + 20 : entry + 28] = (300 << 20).to_bytes(4, "little") * 2
+    path.write_bytes(data)
+    with pytest.raises(ValueError, match="limit of 268435456 bytes of JSON"):
+        runtime.load(path)
+
+
+def test_pickles_are_never_read(layer_file, path):
+    with pytest.raises(NotImplementedError, match="stored as a pickle"):
+        change = lambda r: r[WEIGHTS]["config"]["0.bias"].update(use_pickle=True)  # noqa: E731
+        runtime.load(rewrite(layer_file, path, change))
+    assert runtime.load(rewrite(layer_file, path, lambda r: r.pop("data/sample_inputs/model.pt")))
+
+
+def test_all_that_is_unsupported_is_listed_at_once(path):
+    def forward(self, x):
+        with torch.no_grad():
+            y = torch.lgamma(x)
+        return torch.fft.rfft(torch.digamma(y) + torch.lgamma(x)), x.to(torch.float8_e5m2).float()
+
+    with pytest.raises(NotImplementedError, match="run_decompositions") as raised:
+        runtime.load(export(path, forward, (torch.ones(4),)))
+    assert str(raised.value).splitlines()[1:-1] == [
+        "  an output with a complex dtype",
+        "  aten::digamma",
+        "  aten::fft_rfft",
+        "  aten::lgamma",
+        "  aten::to.dtype with a float8 dtype",
+    ]
+
+
+def test_text_from_a_file_cannot_steer_a_terminal(layer_file, path):
+    with pytest.raises(NotImplementedError, match=r"\\x1b\[2J\\x0aé\\xe2\\x80\\xae"):
+        runtime.load(
+            rewrite(layer_file, path, lambda r: nodes(r)[0].update(target="\x1b[2J\né\u202e"))
+        )
+
+
+def _places(value):
+    keys = (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    )
+    for key in keys:
+        yield value, key
+        yield from _places(value[key])
+
+
+def test_no_change_of_a_value_or_a_byte_crashes(layer_file, path):
+    chance = random.Random(0)
+    odd = [None, -1, 0, 1, 2**63 - 1, -(2**63), 1e300, "", "input", [], {}, [[]], {"as_int": -5}]
+
+    def change(records):
+        places = list(_places([records[PROGRAM], records[WEIGHTS]]))[1:]
+        (container, key), (other, other_key) = chance.sample(places, 2)
+        copied = json.loads(json.dumps(other[other_key]))
+        container[key] = chance.choice([chance.choice(odd), copied])
+
+    outcomes = set()
+    for turn in range(1500):
+        if turn % 3:
+            rewrite(layer_file, path, change)
+        else:
+            data = bytearray(layer_file.read_bytes())
+            data[-chance.randrange(1, 1000)] = chance.randrange(256)
+            path.write_bytes(data)
+        try:
+            runtime.load(path)(torch.ones(2, 4))
+            outcomes.add("ran")
+        except (ValueError, TypeError, IndexError, RuntimeError):
+            outcomes.add("refused")
+    assert outcomes == {"ran", "refused"}

@@ -1,0 +1,65 @@
+"""Every operator of the sample table runs from a file, as it is and as PyTorch decomposes it."""
+
+import copy
+import os
+
+import pytest
+import torch
+from exporting import Function, assert_close, save
+from optable.running import run
+from optable.table import OVERLOADS
+from torch.utils import _pytree as pytree
+
+from aten_mini import runtime
+
+_SAMPLES_EACH = None if os.environ.get("ATEN_MINI_TEST_EXHAUSTIVE") else 1
+_FAMILIES = sorted({overload.family for overload in OVERLOADS} - {None, "random"})
+
+
+def _is_functional(overload):
+    writes = any(argument.is_write for argument in overload.schema.arguments)
+    returns_tensors = all("Tensor" in str(result.type) for result in overload.schema.returns)
+    is_repeatable = not (overload.op.random or overload.op.uninitialised)
+    return returns_tensors and is_repeatable and not writes and repr(overload) != "narrow.Tensor"
+
+
+def _cases(overload):
+    """Those that both libraries take, with the largest results first."""
+    for dtype in (torch.float32, torch.int64):
+        sized = []
+        for case in overload.cases([dtype], ["contiguous"]):
+            outcome = run(case, None)
+            if outcome.error or run(case, "cpu").error:
+                continue
+            size = sum(result.numel() for result in outcome.results)
+            # Decompositions round 16-bit floats, and treat NaN and infinities, in their own way.
+            is_plain = "special" not in repr(case) and "float16" not in repr(case)
+            if is_plain and size > 0 and 0 < len(outcome.results) < 8:
+                sized.append((-size, len(sized), case))
+        if sized:
+            return [case for *_, case in sorted(sized)[:_SAMPLES_EACH]]
+    return []
+
+
+@pytest.mark.parametrize("family", _FAMILIES)
+def test_a_model_of_all_operators_of_a_family(family, path):
+    overloads = [o for o in OVERLOADS if o.family == family and o.theirs and _is_functional(o)]
+    cases = [case for overload in overloads for case in _cases(overload)]
+    leaves, structure = pytree.tree_flatten([case.arguments(None)[0] for case in cases])
+    inputs = [leaf.clone() for leaf in leaves if isinstance(leaf, torch.Tensor)]
+
+    def forward(self, tensors):
+        given = iter(tensors)
+        filled = [next(given) if isinstance(leaf, torch.Tensor) else leaf for leaf in leaves]
+        calls = zip(cases, pytree.tree_unflatten(filled, structure), strict=True)
+        return [pytree.tree_leaves(case.overload.theirs(**named)) for case, named in calls]
+
+    expected = forward(None, copy.deepcopy(inputs))
+    program = torch.export.export(Function(forward), (inputs,))
+    assert cases
+    for decomposed in (False, True):
+        results = runtime.load(save(program, path, decomposed))(inputs)
+        for case, result, wanted in zip(cases, results, expected, strict=True):
+            # PyTorch does not say in which order these give the positions of equal elements.
+            count = 1 if case.overload.name in ("sort", "topk") else None
+            assert_close(result[:count], wanted[:count], name=f"{case}, {decomposed=}")
