@@ -8,7 +8,7 @@ if(NOT TARGET aten_mini::aten_mini)
   find_package(aten_mini CONFIG REQUIRED)
 endif()
 
-foreach(example direct_calls custom_generator logging_fallback)
+foreach(example direct_calls custom_generator logging_fallback run_model)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE aten_mini::aten_mini)
 endforeach()

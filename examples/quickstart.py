@@ -1,6 +1,9 @@
 import aten_mini as torch
 import aten_mini.nn.functional as F
 
+model = torch.runtime.load("examples/circle.pt2")  # is a point inside the unit circle?
+print(model(torch.tensor([[0.0, 0.5], [1.2, -0.5]])) > 0.5)
+
 x = torch.arange(6.0).reshape(2, 3)
 print(F.hardswish(x - 2).sum(0))
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
 
 import aten_mini
 
@@ -66,6 +67,11 @@ def test_a_fallback_logs_what_composites_lower_to(examples):
     ]
 
 
+def test_a_model_runs_from_cpp(examples):
+    lines = run(examples / "run_model", ROOT / "examples/circle.pt2").splitlines()
+    assert lines == ["(0.0, 0.5) is inside", "(0.6, 0.5) is inside", "(1.2, 0.5) is outside"]
+
+
 def test_outside_operators_from_cpp(examples):
     assert run(examples / "custom_operators/use_myops").splitlines() == [
         "[1, 4, 2] (shape [3], float32, cpu)",
@@ -91,6 +97,29 @@ def test_outside_operators_from_python(examples):
     assert myops.softsign_(x) is x
     with pytest.raises(RuntimeError, match="moving_sum: window must be from 1 to 4, got 9"):
         myops.moving_sum(x, 9)
+
+
+@pytest.mark.parametrize("decomposed", [False, True])
+def test_outside_operators_in_a_model(examples, tmp_path, decomposed):
+    # PyTorch needs the schemas, and shapes to trace with.
+    library = torch.library.Library("myops", "FRAGMENT")
+    library.define("moving_sum(Tensor self, int window) -> Tensor")
+    library.define("softsign_(Tensor(a!) self, Scalar scale=1) -> ()")
+    library.impl("moving_sum", lambda x, window: x.new_empty(len(x) - window + 1), "Meta")
+    library.impl("softsign_", lambda x, scale=1: None, "Meta")
+
+    class Model(torch.nn.Module):
+        def forward(self, x):
+            sums = torch.ops.myops.moving_sum(x, 2)
+            torch.ops.myops.softsign_(sums[1::2], 4)
+            return sums
+
+    program = torch.export.export(Model(), (torch.ones(5),))
+    torch.export.save(program.run_decompositions() if decomposed else program, tmp_path / "m.pt2")
+    library._destroy()
+    aten_mini.ops.load_library(examples / "custom_operators/libmyops.so")
+    model = aten_mini.runtime.load(tmp_path / "m.pt2")
+    assert model(aten_mini.tensor([5.0, 0, 1, 4, -1])).tolist() == [5, 2, 5, 3]
 
 
 def test_a_clashing_library_names_both_sides(examples, tmp_path):
