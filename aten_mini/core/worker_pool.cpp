@@ -36,18 +36,32 @@ void relax_cpu() {
 #endif
 }
 
+/// Moves the calling thread off `cpu`, if it may run elsewhere, and leaves it as free as it was.
+void leave_cpu(int cpu) {
+  cpu_set_t allowed;
+  if (cpu < 0 || cpu >= CPU_SETSIZE || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(cpu, &others);
+  if (CPU_COUNT(&others) > 0 && sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 /// A place where one thread waits for another: by spinning for a while, and then asleep.
 class Doorbell {
  public:
   /// After each ring it spins again, even if it woke too late: more work is then likely to follow.
   template <class Condition>
-  void wait_until(Condition ready) {
+  void wait_until(Condition ready, bool is_worker = false) {
     while (!spin_until(ready)) {
       pthread_mutex_lock(&mutex_);
       asleep_.store(true);
       while (asleep_.load() && !ready()) pthread_cond_wait(&woken_, &mutex_);
       asleep_.store(false);
+      const int ringer = std::exchange(ringer_cpu_, -1);
       pthread_mutex_unlock(&mutex_);
+      // If the other CPUs are busy for a moment, the system wakes a thread on its waker's, and may
+      // leave the two there for longer than their work lasts.
+      if (is_worker && ringer == sched_getcpu()) leave_cpu(ringer);
     }
   }
 
@@ -56,6 +70,7 @@ class Doorbell {
     if (!asleep_.load()) return;
     pthread_mutex_lock(&mutex_);
     asleep_.store(false);
+    ringer_cpu_ = sched_getcpu();
     pthread_mutex_unlock(&mutex_);
     pthread_cond_signal(&woken_);
   }
@@ -76,6 +91,7 @@ class Doorbell {
   }
 
   std::atomic<bool> asleep_{false};
+  int ringer_cpu_ = -1;
   pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
   pthread_cond_t woken_ = PTHREAD_COND_INITIALIZER;
 };
@@ -161,7 +177,8 @@ class WorkerPool {
     Seat& seat = *static_cast<Seat*>(argument);
     in_parallel_region = true;
     while (true) {
-      seat.doorbell.wait_until([&] { return seat.state.load() == Seat::kInvited; });
+      seat.doorbell.wait_until([&] { return seat.state.load() == Seat::kInvited; },
+                               /*is_worker=*/true);
       if (!seat.move(Seat::kInvited, Seat::kWorking)) continue;
       seat.pool->work(seat.index);
       seat.state.store(Seat::kIdle);
