@@ -1748,6 +1748,26 @@
   autogen: [functional, inplace]
   variants: function, method
 
+- func: mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: mm_dtype_cpu}
+  autogen: [functional]
+
+- func: bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: bmm_dtype_cpu}
+  autogen: [functional]
+
+- func: addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: addmm_dtype_cpu}
+  autogen: [functional]
+
+- func: baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: baddbmm_dtype_cpu}
+  autogen: [functional]
+
 - func: matmul(Tensor self, Tensor other) -> Tensor
   variants: function, method
 

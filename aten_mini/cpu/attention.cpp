@@ -1,11 +1,11 @@
 // Attention in blocks of queries and keys, with a running softmax, so that the scores of a whole
 // sequence never exist at once.
 
-#include <cstring>
+#include <algorithm>
 
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/attention_loops.h>
 #include <aten_mini/cpu/gemm.h>
-#include <aten_mini/cpu/line_kernels.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/native/scaled_dot_product_attention.h>
@@ -15,7 +15,7 @@ namespace {
 
 using namespace detail;
 
-constexpr int64_t kQueries = 96;
+constexpr int64_t kQueries = 192;
 constexpr int64_t kKeys = 384;
 
 /// The matrix of `tensor` for the `index`-th matrix of `out`. Where `tensor` has fewer than `out`
@@ -23,8 +23,13 @@ constexpr int64_t kKeys = 384;
 Matrix matrix_for(const TensorBase& tensor, const TensorBase& out, int64_t index) {
   if (!tensor.defined()) return {};
   int64_t offset = 0;
-  for (int64_t d = -3; d >= -tensor.dim(); index /= out.size(d--)) {
-    offset += index % out.size(d) / (out.size(d) / tensor.size(d)) * tensor.stride(d);
+  // Divisions are slow, and most are not needed.
+  for (int64_t d = -3; d >= -tensor.dim() && index > 0; --d) {
+    const int64_t size = out.size(d);
+    const int64_t outer = index < size ? 0 : index / size;
+    const int64_t own = tensor.size(d);
+    const int64_t place = std::exchange(index, outer) - outer * size;
+    if (own > 1) offset += (own == size ? place : place / (size / own)) * tensor.stride(d);
   }
   return Matrix::of(tensor).advanced(offset * tensor.element_size());
 }
@@ -41,96 +46,71 @@ struct Sizes {
   bool is_causal;
 };
 
+template <class T>
+const AttentionLoops<T>& attention_loops() {
+  if constexpr (std::is_same_v<T, float>) {
+    return active_loops(kLoopsByTarget<AttentionKernel>).floats;
+  } else {
+    return active_loops(kLoopsByTarget<AttentionKernel>).doubles;
+  }
+}
+
 /// The attention of `count` queries of one head, from the `first` on.
 template <class T>
-class QueryBlock {
- public:
-  QueryBlock(const Head& head, const Sizes& sizes, int64_t first, int64_t count)
-      : head_(head),
-        sizes_(sizes),
-        first_(first),
-        count_(count),
-        scores_(count * (sizes.keys < kKeys ? sizes.keys : kKeys)),
-        sums_(count * sizes.values) {}
+void attend(const Head& head, const Sizes& sizes, int64_t first, int64_t count) {
+  constexpr ScalarType kDtype = dtype_of<T>;
+  constexpr int64_t kSize = sizeof(T);
+  const auto packed = [](T* data, int64_t width) -> Matrix {
+    return {Tile::packed(data, width, kSize), kDtype};
+  };
+  const auto is_usable = [](const Matrix& matrix) {
+    return matrix.dtype == kDtype && matrix.tile.column_stride == kSize;
+  };
+  const int64_t end = sizes.is_causal ? std::min(first + count, sizes.keys) : sizes.keys;
+  const int64_t stride = (std::min(end, kKeys) + 15) & -16;
+  const bool has_mask = head.mask.dtype != ScalarType::Undefined;
+  const bool stages_mask = has_mask && !is_usable(head.mask);
+  const int64_t mask_rows = !stages_mask ? 0 : head.mask.tile.row_stride == 0 ? 1 : count;
+  const Matrix out = head.out.from(first, 0);
+  const Scratch<T> scratch((count + mask_rows) * stride +
+                           (is_usable(out) ? 0 : count * sizes.values));
+  const Matrix scores = packed(scratch.data(), stride);
+  const Matrix staged_mask = scores.from(count, 0);
+  const Matrix sums =
+      is_usable(out) ? out : packed(scratch.data() + (count + mask_rows) * stride, sizes.values);
 
-  void run() {
-    std::memset(sums_.data(), 0, count_ * sizes_.values * sizeof(T));
-    for (int64_t i = 0; i < count_; ++i) {
-      largest_[i] = -kInfinity;
-      total_[i] = 0;
+  const AttentionLoops<T>& loops = attention_loops<T>();
+  T largest[kQueries];
+  T totals[kQueries];
+  T factors[kQueries];
+  const auto rescale = [&] {
+    loops.scale_rows(reinterpret_cast<T*>(sums.tile.data), sums.tile.row_stride / kSize, count,
+                     sizes.values, factors);
+  };
+  // Even without keys there is one turn, which clears the sums.
+  for (int64_t key = 0; key < end || key == 0; key += kKeys) {
+    const int64_t width = std::min(end - key, kKeys);
+    multiply_here({count, width, sizes.features},
+                  {scores, head.query.from(first, 0), head.key.from(key, 0).transposed()});
+    Tile mask = has_mask ? head.mask.from(first, key).tile : Tile();
+    if (stages_mask) {
+      Conversion(head.mask.dtype, kDtype, kDtype)(staged_mask.tile, mask, {width, mask_rows});
+      mask = {staged_mask.tile.data, kSize, mask_rows == 1 ? 0 : stride * kSize};
     }
-    const int64_t end =
-        sizes_.is_causal && first_ + count_ < sizes_.keys ? first_ + count_ : sizes_.keys;
-    const Matrix sums = packed(sums_.data(), sizes_.values);
-    for (int64_t key = 0; key < end; key += kKeys) {
-      const int64_t width = end - key < kKeys ? end - key : kKeys;
-      const Matrix scores = packed(scores_.data(), width);
-      const Matrix mask =
-          head_.mask.dtype == ScalarType::Undefined ? Matrix() : head_.mask.from(first_, key);
-      multiply_here({count_, width, sizes_.features, sizes_.scale},
-                    {scores, head_.query.from(first_, 0), head_.key.from(key, 0).transposed(),
-                     mask.dtype == kBool ? Matrix() : mask});
-      for (int64_t i = 0; i < count_; ++i) {
-        hide(i, key, width, mask);
-        weigh(i, width);
-      }
-      multiply_here({count_, sizes_.values, width}, {sums, scores, head_.value.from(key, 0), sums});
-    }
-    // A query that sees no key gives zeros.
-    for (int64_t i = 0; i < count_; ++i) rescale(i, total_[i] == 0 ? 0 : 1 / total_[i]);
-    Conversion(dtype_of<T>, dtype_of<T>, head_.out.dtype)(head_.out.from(first_, 0).tile, sums.tile,
-                                                          {sizes_.values, count_});
+    loops.weigh({count, width, scratch.data(), stride, static_cast<T>(sizes.scale),
+                 reinterpret_cast<const T*>(mask.data), mask.row_stride / kSize,
+                 head.mask.dtype == kBool, sizes.is_causal ? first + 1 - key : width, largest,
+                 totals, key == 0 ? nullptr : factors});
+    if (key > 0) rescale();
+    multiply_here({count, sizes.values, width},
+                  {sums, scores, head.value.from(key, 0), key == 0 ? Matrix() : sums});
   }
-
- private:
-  static constexpr T kInfinity = __builtin_huge_valf();
-
-  static Matrix packed(T* data, int64_t width) {
-    return {Tile::packed(data, width, sizeof(T)), dtype_of<T>};
-  }
-
-  void hide(int64_t i, int64_t key, int64_t width, const Matrix& mask) {
-    T* __restrict row = scores_.data() + i * width;
-    if (mask.dtype == kBool) {
-      const char* flags = mask.tile.at(0, i);
-      const int64_t step = mask.tile.column_stride;
-      for (int64_t j = 0; j < width; ++j) row[j] = flags[j * step] != 0 ? row[j] : -kInfinity;
-    }
-    if (!sizes_.is_causal) return;
-    for (int64_t j = first_ + i < key ? 0 : first_ + i - key + 1; j < width; ++j)
-      row[j] = -kInfinity;
-  }
-
-  /// Turns a row of scores into weights relative to the largest score so far.
-  void weigh(int64_t i, int64_t width) {
-    T* row = scores_.data() + i * width;
-    const T found = loops_.largest(row, width);
-    if (found > largest_[i]) {
-      if (total_[i] != 0) {
-        const auto factor = static_cast<T>(__builtin_exp(largest_[i] - found));
-        total_[i] *= factor;
-        rescale(i, factor);
-      }
-      largest_[i] = found;
-    }
-    total_[i] += loops_.sum_of_exps(row, row, width, largest_[i] == -kInfinity ? 0 : largest_[i]);
-  }
-
-  void rescale(int64_t i, T factor) {
-    T* row = sums_.data() + i * sizes_.values;
-    loops_.affine(row, row, sizes_.values, 0, factor, 0);
-  }
-
-  const LineLoops<T>& loops_ = line_loops<T>();
-  const Head& head_;
-  const Sizes& sizes_;
-  int64_t first_;
-  int64_t count_;
-  Scratch<T> scores_;
-  Scratch<T> sums_;
-  T largest_[kQueries];
-  T total_[kQueries];
-};
+  // A query that sees no key gives zeros.
+  for (int64_t i = 0; i < count; ++i) factors[i] = totals[i] == 0 ? 0 : 1 / totals[i];
+  rescale();
+  if (!is_usable(out))
+    Conversion(kDtype, kDtype, out.dtype)(out.tile, sums.tile, {sizes.values, count});
+}
 
 }  // namespace
 
@@ -141,28 +121,24 @@ void attention_cpu::impl(const TensorBase& query, const TensorBase& key, const T
   if (out.numel() == 0) return;
   const int64_t queries = out.size(-2);
   const int64_t features = query.size(-1);
-  const Sizes sizes = {key.size(-2), features, out.size(-1),
-                       scale.value_or(1 / __builtin_sqrt(static_cast<double>(features))),
+  const double usual_scale = features == 0 ? 1 : 1 / __builtin_sqrt(static_cast<double>(features));
+  const Sizes sizes = {key.size(-2), features, out.size(-1), scale.value_or(usual_scale),
                        is_causal};
-  const int64_t blocks = divide_up(queries, kQueries);
+  const int64_t blocks = divide_up(queries, is_causal ? kQueries / 2 : kQueries);
+  const int64_t block_size = divide_up(queries, blocks);
   const int64_t heads = out.numel() / (queries * sizes.values);
-  const int64_t scores_each = (queries < kQueries ? queries : kQueries) * (sizes.keys + 1);
-  parallel_for(0, heads * blocks, divide_up(kGrainElements / 16, scores_each),
-               [&](int64_t begin, int64_t end) {
-                 for (int64_t task = begin; task < end; ++task) {
-                   const auto matrix = [&](const TensorBase& tensor) {
-                     return matrix_for(tensor, out, task / blocks);
-                   };
-                   const Head head = {matrix(query), matrix(key), matrix(value), matrix(attn_mask),
-                                      matrix(out)};
-                   const int64_t first = task % blocks * kQueries;
-                   visit_real(out.dtype(), [&]<class T>() {
-                     QueryBlock<T>(head, sizes, first,
-                                   queries - first < kQueries ? queries - first : kQueries)
-                         .run();
-                   });
-                 }
-               });
+  const int64_t grain = divide_up(kGrainElements / 16, block_size * (sizes.keys + 1));
+  parallel_for(0, heads * blocks, grain, [&](int64_t begin, int64_t end) {
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t index = blocks == 1 ? task : task / blocks;
+      const auto matrix = [&](const TensorBase& tensor) { return matrix_for(tensor, out, index); };
+      const Head head = {matrix(query), matrix(key), matrix(value), matrix(attn_mask), matrix(out)};
+      const int64_t first = (task - index * blocks) * block_size;
+      visit_real(out.dtype(), [&]<class T>() {
+        if (first < queries) attend<T>(head, sizes, first, std::min(block_size, queries - first));
+      });
+    }
+  });
 }
 
 }  // namespace at::inline mini::native

@@ -46,4 +46,26 @@ void baddbmm_cpu::impl(const TensorBase& self, const TensorBase& batch1, const T
   multiply_add(self, batch1, batch2, beta, alpha, out);
 }
 
+void mm_dtype_cpu::impl(const TensorBase& self, const TensorBase& mat2, ScalarType /*out_dtype*/,
+                        const TensorBase& out) const {
+  multiply_add({}, self, mat2, 0, 1, out);
+}
+
+void bmm_dtype_cpu::impl(const TensorBase& self, const TensorBase& mat2, ScalarType /*out_dtype*/,
+                         const TensorBase& out) const {
+  multiply_add({}, self, mat2, 0, 1, out);
+}
+
+void addmm_dtype_cpu::impl(const TensorBase& self, const TensorBase& mat1, const TensorBase& mat2,
+                           ScalarType /*out_dtype*/, const Scalar& beta, const Scalar& alpha,
+                           const TensorBase& out) const {
+  multiply_add(self, mat1, mat2, beta, alpha, out);
+}
+
+void baddbmm_dtype_cpu::impl(const TensorBase& self, const TensorBase& batch1,
+                             const TensorBase& batch2, ScalarType /*out_dtype*/, const Scalar& beta,
+                             const Scalar& alpha, const TensorBase& out) const {
+  multiply_add(self, batch1, batch2, beta, alpha, out);
+}
+
 }  // namespace at::inline mini::native

@@ -4,12 +4,14 @@
 #include <aten_mini/native/bmm.h>
 #include <aten_mini/native/mm.h>
 #include <aten_mini/native/scaled_dot_product_attention.h>
+#include <aten_mini/structured/result_strides.h>
 
 namespace at::inline mini::native {
 namespace {
 
 /// Declares the product of two matrices, or of two batches of them if `rank` is 3.
-DimVector declare_product(MetaBase& op, const TensorBase& a, const TensorBase& b, int64_t rank) {
+DimVector declare_product(MetaBase& op, const TensorBase& a, const TensorBase& b, int64_t rank,
+                          ScalarType out_dtype) {
   check(a.dim() == rank && b.dim() == rank, "the factors must have ", rank,
         " dimensions, got shapes ", a.sizes(), " and ", b.sizes());
   check(a.size(-1) == b.size(-2) && (rank == 2 || a.size(0) == b.size(0)), "the shapes ", a.sizes(),
@@ -17,16 +19,20 @@ DimVector declare_product(MetaBase& op, const TensorBase& a, const TensorBase& b
   check(a.dtype() == b.dtype(), "the factors must share one dtype, got ", a.dtype(), " and ",
         b.dtype());
   check_dtype(a.dtype(), Dtypes::Numeric);
+  check(out_dtype == a.dtype() || (out_dtype == kFloat && compute_dtype(a.dtype()) == kFloat),
+        "out_dtype must be the dtype of the factors, or float32 for 16-bit floats; got ", out_dtype,
+        " for ", a.dtype());
   DimVector shape(a.sizes());
   shape.back() = b.size(-1);
-  op.set_output_raw_strided(0, shape, {}, a.options());
+  op.set_output_raw_strided(0, shape, {}, a.options().dtype(out_dtype));
   return shape;
 }
 
 void declare_sum(MetaBase& op, const TensorBase& self, const TensorBase& a, const TensorBase& b,
-                 int64_t rank, const Scalar& beta, const Scalar& alpha) {
-  const DimVector shape = declare_product(op, a, b, rank);
-  check(self.dtype() == a.dtype(), "self must have the dtype of the factors, ", a.dtype(), ", got ",
+                 int64_t rank, ScalarType out_dtype, const Scalar& beta, const Scalar& alpha) {
+  const DimVector shape = declare_product(op, a, b, rank, out_dtype);
+  check(self.dtype() == a.dtype() || self.dtype() == out_dtype,
+        "self must have the dtype of the factors or of the result, ", out_dtype, ", got ",
         self.dtype());
   check(is_expandable_to(self.sizes(), shape), "self must broadcast to the shape of the product, ",
         shape, ", got shape ", self.sizes());
@@ -46,24 +52,54 @@ DimVector batch_of(const TensorBase& tensor, const TensorBase& query, bool enabl
   return batch;
 }
 
+/// Whether PyTorch would run its fused kernel, whose result is laid out as the query. Heads that
+/// were split off a projection can then be joined again without a copy.
+bool takes_after_query(const TensorBase& query, const TensorBase& key, const TensorBase& value,
+                       const TensorBase& attn_mask, IntArrayRef shape) {
+  const auto fits = [&](const TensorBase& tensor) {
+    return tensor.dim() == 4 && tensor.size(0) == shape[0] && tensor.stride(3) == 1;
+  };
+  return query.sizes() == shape && fits(query) && fits(key) && fits(value) &&
+         (!attn_mask.defined() || attn_mask.dim() == 2 || attn_mask.dim() == 4);
+}
+
 }  // namespace
 
 void mm_meta::meta(const TensorBase& self, const TensorBase& mat2) {
-  declare_product(*this, self, mat2, 2);
+  declare_product(*this, self, mat2, 2, self.dtype());
 }
 
 void bmm_meta::meta(const TensorBase& self, const TensorBase& mat2) {
-  declare_product(*this, self, mat2, 3);
+  declare_product(*this, self, mat2, 3, self.dtype());
 }
 
 void addmm_meta::meta(const TensorBase& self, const TensorBase& mat1, const TensorBase& mat2,
                       const Scalar& beta, const Scalar& alpha) {
-  declare_sum(*this, self, mat1, mat2, 2, beta, alpha);
+  declare_sum(*this, self, mat1, mat2, 2, mat1.dtype(), beta, alpha);
 }
 
 void baddbmm_meta::meta(const TensorBase& self, const TensorBase& batch1, const TensorBase& batch2,
                         const Scalar& beta, const Scalar& alpha) {
-  declare_sum(*this, self, batch1, batch2, 3, beta, alpha);
+  declare_sum(*this, self, batch1, batch2, 3, batch1.dtype(), beta, alpha);
+}
+
+void mm_dtype_meta::meta(const TensorBase& self, const TensorBase& mat2, ScalarType out_dtype) {
+  declare_product(*this, self, mat2, 2, out_dtype);
+}
+
+void bmm_dtype_meta::meta(const TensorBase& self, const TensorBase& mat2, ScalarType out_dtype) {
+  declare_product(*this, self, mat2, 3, out_dtype);
+}
+
+void addmm_dtype_meta::meta(const TensorBase& self, const TensorBase& mat1, const TensorBase& mat2,
+                            ScalarType out_dtype, const Scalar& beta, const Scalar& alpha) {
+  declare_sum(*this, self, mat1, mat2, 2, out_dtype, beta, alpha);
+}
+
+void baddbmm_dtype_meta::meta(const TensorBase& self, const TensorBase& batch1,
+                              const TensorBase& batch2, ScalarType out_dtype, const Scalar& beta,
+                              const Scalar& alpha) {
+  declare_sum(*this, self, batch1, batch2, 3, out_dtype, beta, alpha);
 }
 
 void scaled_dot_product_attention_meta::meta(const TensorBase& query, const TensorBase& key,
@@ -93,7 +129,10 @@ void scaled_dot_product_attention_meta::meta(const TensorBase& query, const Tens
           attn_mask.sizes());
   }
   shape.back() = value.size(-1);
-  set_output_raw_strided(0, shape, {}, query.options());
+  set_output_raw_strided(
+      0, shape,
+      takes_after_query(query, key, value, attn_mask, shape) ? strides_like(query) : DimVector(),
+      query.options());
 }
 
 }  // namespace at::inline mini::native

@@ -45,7 +45,26 @@ def _stable_sort(case):
         return Outcome(arguments, operands, error=error)
 
 
+def _product_in_dtype(case):
+    """PyTorch has these only on CUDA. They are the plain products of the widened operands."""
+    arguments, operands = case.arguments(None)
+    dtype = arguments["out_dtype"]
+    is_widened = case.dtype in (torch.float16, torch.bfloat16) and dtype is torch.float32
+    if dtype is not case.dtype and not is_widened:
+        return Outcome(arguments, operands, error=RuntimeError())
+    plain = {
+        name: value.to(dtype) if isinstance(value, torch.Tensor) else value
+        for name, value in arguments.items()
+        if name != "out_dtype"
+    }
+    try:
+        return Outcome(arguments, operands, getattr(torch.ops.aten, case.overload.name)(**plain))
+    except RuntimeError as error:
+        return Outcome(arguments, operands, error=error)
+
+
 _DIFFERENCES = {
+    **{f"{name}.dtype": _product_in_dtype for name in ("mm", "bmm", "addmm", "baddbmm")},
     "sort.default": _stable_sort,
     "copy.default": _copy,
     "fill_.Tensor": _fill_with_tensor,
@@ -132,6 +151,10 @@ def cast_expectation(case, expected, dtype):
         if not torch.can_cast(expected.results[0].dtype, dtype):
             return Outcome({}, {}, error=RuntimeError())
         return Outcome({}, {}, [result.to(dtype) for result in expected.results])
+    if case.overload.overload == "dtype_out" and case.overload.family == "matmul":
+        return (
+            expected if expected.returned.dtype is dtype else Outcome({}, {}, error=RuntimeError())
+        )
     # Our own out= forms cast nothing. Nor does lerp, which in PyTorch does for a 0-dim weight.
     if case.overload.theirs is None or repr(case.overload) == "lerp.Tensor_out":
         is_exact = all(result.dtype is dtype for result in expected.results)
