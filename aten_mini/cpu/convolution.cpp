@@ -1,10 +1,10 @@
-// Convolution as a matrix product: filters times patches, of which only the block that the product
-// is working on is ever gathered.
+// Convolution with a weight that is not packed. It is either packed for the call, or multiplied as
+// it lies by patches, of which only the block that the product is working on is ever gathered.
 
 #include <cstring>
 
-#include <aten_mini/core/make_tensor.h>
-#include <aten_mini/cpu/gemm.h>
+#include <aten_mini/cpu/convolution.h>
+#include <aten_mini/cpu/layer.h>
 #include <aten_mini/cpu/stencil.h>
 #include <aten_mini/native/convolution.h>
 
@@ -13,55 +13,50 @@ namespace {
 
 using namespace detail;
 
-/// For a positive divisor and a dividend of either sign.
-int64_t quotient_up(int64_t a, int64_t b) { return b == 1 ? a : a / b + (a % b > 0 ? 1 : 0); }
-
-/// Evenly spaced output positions, and the evenly spaced inputs that one tap gives them.
-struct Reach {
-  Reach(const Window& window, bool transposed, int64_t tap, int64_t inputs, int64_t begin,
-        int64_t end) {
-    // Each position `dense` of one side meets position `dense * stride + shift` of the other.
-    const int64_t shift = tap * window.dilation - window.padding;
-    const int64_t dense_begin = transposed ? 0 : begin;
-    const int64_t dense_end = transposed ? inputs : end;
-    const int64_t low = quotient_up((transposed ? begin : 0) - shift, window.stride);
-    const int64_t high = quotient_up((transposed ? end : inputs) - shift, window.stride);
-    const int64_t first = low > dense_begin ? low : dense_begin;
-    count = (high < dense_end ? high : dense_end) - first;
-    output = transposed ? first * window.stride + shift : first;
-    input = transposed ? first : first * window.stride + shift;
-    output_step = transposed ? window.stride : 1;
-    input_step = transposed ? 1 : window.stride;
-  }
-
-  int64_t count, output, input, output_step, input_step;
-};
-
-int64_t byte_stride(const TensorBase& tensor, int64_t dim) {
-  return tensor.size(dim) > 1 ? tensor.stride(dim) * tensor.element_size() : 0;
+/// Whether the patches are the input as it lies.
+bool is_plain_product(const TensorBase& input, const Windows& windows) {
+  const auto is_idle = [](const Window& window) {
+    return window.size == 1 && window.stride == 1 && window.padding == 0;
+  };
+  return is_idle(windows.y) && is_idle(windows.x) && has_even_pixels(input);
 }
 
-/// The pixels of [batch, channel, height, width] as columns, if they are evenly spaced.
-Matrix channels_by_pixels(const TensorBase& images) {
-  return {
-      {images.raw_data(), byte_stride(images, images.size(3) > 1 ? 3 : 2), byte_stride(images, 1)},
-      images.dtype()};
+/// Packing costs in proportion to the filters, and gathering to the pixels.
+bool prefers_packing(const TensorBase& input, const Windows& windows, int64_t groups,
+                     const TensorBase& out) {
+  if (out.dtype() != kFloat || input.numel() == 0) return false;
+  const bool is_channels_last = out.is_contiguous(MemoryFormat::ChannelsLast);
+  if (is_depthwise(input.size(1), out.size(1), groups)) return is_channels_last;
+  if (is_plain_product(input, windows) && !is_channels_last) return false;
+  const int64_t filters = out.size(1) / groups;
+  const int64_t pixels = out.numel() / out.size(1);
+  return is_channels_last ? 4 * pixels > filters : filters >= 12 && pixels > filters;
+}
+
+void convolve_packed(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
+                     const Windows& windows, int64_t groups, const TensorBase& out) {
+  const Scratch<float> packed(weight.numel() + kPackedSlack);
+  pack_weights(packed.data(), Images::of(weight), groups, ConvolutionAlgorithm::Direct);
+  const TensorBase biases = dense_as(bias, kFloat);
+  const Images results = Images::of(out);
+  const int64_t pixel_stride = out.is_contiguous(MemoryFormat::ChannelsLast) ? results.channels : 1;
+  run_layer({Images::of(input), results, windows, groups, packed.data(),
+             Epilogue{results.data, pixel_stride, elements_of<float>(biases)}},
+            ConvolutionAlgorithm::Direct);
 }
 
 class Convolution {
  public:
   Convolution(const TensorBase& input, const TensorBase& weight, const Windows& windows,
-              bool transposed, int64_t groups, const TensorBase& out)
+              int64_t groups, const TensorBase& out)
       : input_(input),
         out_(out),
         windows_(windows),
-        transposed_(transposed),
         groups_(groups),
         channels_(input.size(1) / groups),
         filters_(out.size(1) / groups),
         taps_(windows.y.size * windows.x.size),
-        weight_(transposed ? by_filter(weight)
-                : weight.is_contiguous(MemoryFormat::ChannelsLast)
+        weight_(weight.is_contiguous(MemoryFormat::ChannelsLast)
                     ? weight
                     : dense_as(weight, weight.dtype())),
         is_channel_major_(weight_.is_contiguous()) {}
@@ -71,45 +66,22 @@ class Convolution {
                                const Tile& to) { gather_patches(index, row, column, extent, to); };
     const MatrixSource source = gather;
     const int64_t depth = channels_ * taps_;
-    const ProductShape shape = {filters_, out_.size(2) * out_.size(3),           depth, 1,
-                                1,        is_plain_product() ? nullptr : &source};
+    const ProductShape shape = {filters_, out_.size(2) * out_.size(3),
+                                depth,    1,
+                                1,        is_plain_product(input_, windows_) ? nullptr : &source};
     const Matrix filters = {Tile::packed(weight_.raw_data(), depth, weight_.element_size()),
                             weight_.dtype()};
     multiply(shape, out_.size(0) * groups_, [&](int64_t index) -> Product {
       const int64_t first = index % groups_ * filters_;
-      return {
-          channels_by_pixels(out_).advanced(index / groups_ * byte_stride(out_, 0)).from(first, 0),
-          filters.from(first, 0), group_of_input(index),
-          bias.defined() ? Matrix::of(bias).transposed().from(first, 0) : Matrix()};
+      return {channels_by_pixels(out_, index / groups_).from(first, 0), filters.from(first, 0),
+              group_of_input(index),
+              bias.defined() ? Matrix::of(bias).transposed().from(first, 0) : Matrix()};
     });
   }
 
  private:
-  /// The weight of a transposed convolution as [group, filter, channel, height, width].
-  TensorBase by_filter(const TensorBase& weight) const {
-    const IntArrayRef strides = weight.strides();
-    return dense_as(
-        make_view(weight, {groups_, filters_, channels_, weight.size(2), weight.size(3)},
-                  {channels_ * strides[0], strides[1], strides[0], strides[2], strides[3]},
-                  weight.storage_offset()),
-        weight.dtype());
-  }
-
-  /// Whether the patches are the input as it lies.
-  bool is_plain_product() const {
-    const bool is_even = input_.size(2) == 1 || input_.size(3) == 1 ||
-                         input_.stride(2) == input_.size(3) * input_.stride(3);
-    const auto is_idle = [](const Window& window) {
-      return window.stride == 1 && window.padding == 0;
-    };
-    return taps_ == 1 && is_idle(windows_.y) && is_idle(windows_.x) && is_even &&
-           input_.sizes().slice(2) == out_.sizes().slice(2);
-  }
-
   Matrix group_of_input(int64_t index) const {
-    return channels_by_pixels(input_)
-        .advanced(index / groups_ * byte_stride(input_, 0))
-        .from(index % groups_ * channels_, 0);
+    return channels_by_pixels(input_, index / groups_).from(index % groups_ * channels_, 0);
   }
 
   /// A patch is a column, whose rows are in the order in which a filter lies in memory.
@@ -117,7 +89,7 @@ class Convolution {
                       const Tile& to) const {
     const ScalarType dtype = input_.is_floating_point() ? compute_dtype(input_.dtype()) : kLong;
     const Conversion convert(input_.dtype(), dtype, dtype);
-    if (transposed_ || windows_.y.padding > 0 || windows_.x.padding > 0) {
+    if (windows_.y.padding > 0 || windows_.x.padding > 0) {
       std::memset(to.data, 0, extent.height * to.row_stride);
     }
     const Tile source = group_of_input(index).tile;
@@ -133,19 +105,18 @@ class Convolution {
       const int64_t last = quotient_up(extent.height - tap_row, channel_rows);
       const int64_t count = (last < channels_ ? last : channels_) - first;
       if (count <= 0) continue;
-      const Reach down(windows_.y, transposed_, tap / windows_.x.size, input_.size(2),
-                       column / width, (end - 1) / width + 1);
+      const Reach down(windows_.y, tap / windows_.x.size, column / width, (end - 1) / width + 1, 0,
+                       input_.size(2));
       for (int64_t i = 0; i < down.count; ++i) {
-        const int64_t start = (down.output + i * down.output_step) * width;
-        const Reach across(windows_.x, transposed_, tap % windows_.x.size, input_.size(3),
-                           column > start ? column - start : 0,
-                           end - start < width ? end - start : width);
+        const int64_t start = (down.place + i) * width;
+        const Reach across(windows_.x, tap % windows_.x.size, column > start ? column - start : 0,
+                           end - start < width ? end - start : width, 0, input_.size(3));
         if (across.count <= 0) continue;
-        char* from = source.at(0, first) + (down.input + i * down.input_step) * y_stride +
-                     across.input * x_stride;
-        convert({to.at(start + across.output - column, tap_row + first * channel_rows),
-                 to.column_stride * across.output_step, to.row_stride * channel_rows},
-                {from, x_stride * across.input_step, source.row_stride}, {across.count, count});
+        char* from = source.at(0, first) + (down.position + i * windows_.y.stride) * y_stride +
+                     across.position * x_stride;
+        convert({to.at(start + across.place - column, tap_row + first * channel_rows),
+                 to.column_stride, to.row_stride * channel_rows},
+                {from, x_stride * windows_.x.stride, source.row_stride}, {across.count, count});
       }
     }
   }
@@ -153,7 +124,6 @@ class Convolution {
   const TensorBase& input_;
   const TensorBase& out_;
   Windows windows_;
-  bool transposed_;
   int64_t groups_;
   /// In each group.
   int64_t channels_;
@@ -174,13 +144,15 @@ void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
   const TensorBase images = with_height(input);
   const TensorBase filters = with_height(weight);
   const TensorBase results = with_height(out);
-  if (groups > 1 && groups == input.size(1) && groups == out.size(1) && !transposed &&
-      out.is_floating_point()) {
+  if (transposed) return convolve_transposed(images, filters, bias, windows, groups, results);
+  if (prefers_packing(images, windows, groups, results))
+    return convolve_packed(images, filters, bias, windows, groups, results);
+  if (is_depthwise(input.size(1), out.size(1), groups) && out.is_floating_point()) {
     const Taps rows(windows.y, images.size(2), results.size(2), windows.x.size);
     const Taps columns(windows.x, images.size(3), results.size(3), 1);
     run_stencil({StencilKind::Depthwise, images, results, rows, columns, nullptr, &filters, &bias});
   } else {
-    Convolution(images, filters, windows, transposed, groups, results).run(bias);
+    Convolution(images, filters, windows, groups, results).run(bias);
   }
 }
 

@@ -58,6 +58,14 @@ void run_direct(const Layer& layer);
 void run_depthwise(const Layer& layer);
 void run_winograd(const Layer& layer, int64_t side);
 
+inline void run_layer(const Layer& layer, ConvolutionAlgorithm algorithm) {
+  if (algorithm != ConvolutionAlgorithm::Direct)
+    return run_winograd(layer, winograd_side(algorithm));
+  if (is_depthwise(layer.input.channels, layer.out.channels, layer.groups))
+    return run_depthwise(layer);
+  run_direct(layer);
+}
+
 /// The product of one dense row and a packed matrix.
 void run_row(const float* row, int64_t depth, const float* weights, int64_t filters,
              const Epilogue& epilogue);

@@ -100,7 +100,7 @@ void pack_convolution_cpu::impl(const TensorBase& weight, IntArrayRef /*stride*/
 
 void packed_convolution_cpu::impl(const TensorBase& residual, const TensorBase& input,
                                   const TensorBase& packed, const TensorBase& bias,
-                                  int64_t channels, IntArrayRef kernel, IntArrayRef stride,
+                                  int64_t /*channels*/, IntArrayRef kernel, IntArrayRef stride,
                                   IntArrayRef padding, IntArrayRef dilation, int64_t groups,
                                   int64_t algorithm, int64_t activation, double low, double high,
                                   const TensorBase& out) const {
@@ -113,9 +113,7 @@ void packed_convolution_cpu::impl(const TensorBase& residual, const TensorBase& 
                        groups,
                        elements_of<float>(packed),
                        epilogue_for(results, biases.data(), residual, activation, low, high)};
-  const auto chosen = static_cast<ConvolutionAlgorithm>(algorithm);
-  if (chosen != ConvolutionAlgorithm::Direct) return run_winograd(layer, winograd_side(chosen));
-  is_depthwise(layer.input.channels, channels, groups) ? run_depthwise(layer) : run_direct(layer);
+  run_layer(layer, static_cast<ConvolutionAlgorithm>(algorithm));
 }
 
 }  // namespace at::inline mini::native

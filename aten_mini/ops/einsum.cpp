@@ -74,6 +74,16 @@ struct Labelled {
     if (!dims.empty()) tensor = via::sum(backend, tensor, dims);
   }
 
+  /// Leaves out those of them whose size is 1. Unlike a sum, that keeps the dtype.
+  template <class F>
+  void squeeze(Backend backend, F is_needed) {
+    for (size_t d = labels.size(); d-- > 0;) {
+      if (tensor.sizes()[d] != 1 || is_needed(labels[d])) continue;
+      tensor = via::squeeze(backend, tensor, static_cast<int64_t>(d));
+      labels.erase(d);
+    }
+  }
+
   Tensor in_order(Backend backend, IntArrayRef order) const {
     DimVector dims;
     for (const int64_t label : order) dims.push_back(position_in(labels, label));
@@ -103,6 +113,8 @@ struct Group {
 
 template <class F>
 Labelled contract(Backend backend, Labelled a, Labelled b, F is_needed_later) {
+  a.squeeze(backend, is_needed_later);
+  b.squeeze(backend, is_needed_later);
   a.keep_only(backend,
               [&](int64_t label) { return has(b.labels, label) || is_needed_later(label); });
   b.keep_only(backend,

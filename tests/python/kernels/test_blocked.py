@@ -49,7 +49,19 @@ def agrees(set_threads, name, *args, tolerance=2e-6, **kwargs):
 
 @pytest.mark.parametrize(
     ("m", "n", "k"),
-    [(1, 1, 9000), (1, 2501, 301), (5, 203, 4200), (700, 1, 270), (1100, 401, 530), (13, 7, 1)],
+    [
+        (1, 1, 9000),
+        (1, 2501, 301),
+        (5, 203, 4200),
+        (700, 1, 270),
+        (1100, 401, 530),
+        (13, 7, 1),
+        (17, 1101, 300),
+        (3, 2100, 90),
+        (900, 3, 300),
+        (200, 16, 2100),
+        (400, 300, 9),
+    ],
 )
 def test_products_in_every_transposition(set_threads, m, n, k):
     for left, right in itertools.product([torch.clone, transposed], repeat=2):
@@ -80,6 +92,7 @@ def test_a_product_into_a_transposed_output():
         ((33, 70, 1, 1), 1, 0, 1, False, 1),
         ((70, 1, 5, 5), 2, 2, 1, False, 70),
         ((70, 6, 4, 3), 2, 1, 1, True, 2),
+        ((70, 1, 2, 3), 3, 4, 2, True, 70),
     ],
 )
 def test_convolutions(
@@ -89,6 +102,28 @@ def test_convolutions(
     settings = [stride] * 2, [padding] * 2, [dilation] * 2, is_transposed, [0, 0], groups
     images = layout(random(2, 70, 61, 53))
     agrees(set_threads, "convolution", images, layout(random(*weight)), bias, *settings)
+
+
+@pytest.mark.parametrize(("stride", "dilation"), [(1, 1), (3, 1), (2, 400)])
+def test_a_transposed_convolution_of_long_rows(set_threads, stride, dilation):
+    settings = [2, stride], [1, 5], [1, dilation], True, [1, 0], 1
+    agrees(set_threads, "convolution", random(2, 5, 3, 900), random(5, 4, 3, 4), None, *settings)
+
+
+def test_an_infinite_weight_reaches_only_its_own_outputs_of_a_transposed_convolution():
+    images, weight = random(1, 2, 4, 5).double(), random(2, 3, 3, 3).double()
+    weight[0, 1, 2, 0] = torch.inf
+    ours = aten_mini.conv_transpose2d(*map(aten_mini.from_dlpack, (images, weight)), stride=2)
+    expected = torch.conv_transpose2d(images, weight, stride=2)
+    assert expected.isinf().sum() == 4 * 5
+    torch.testing.assert_close(torch.from_dlpack(ours), expected)
+
+
+def test_a_product_of_16_bit_floats_keeps_its_float32_sums():
+    a, b = random(40, 700, dtype=torch.bfloat16), random(700, 90, dtype=torch.bfloat16)
+    result = aten_mini.mm(*map(aten_mini.from_dlpack, (a, b)), out_dtype=aten_mini.float32)
+    expected = (a.double() @ b.double()).float()
+    torch.testing.assert_close(torch.from_dlpack(result), expected, rtol=0, atol=1e-3)
 
 
 @pytest.mark.parametrize("layout", [torch.clone, channels_last])
@@ -115,6 +150,35 @@ def test_attention(set_threads, mask):
     masks = {"bool": hidden, "float": random(2, 1, 1, 801)}
     arguments = query, key, value, masks.get(mask), 0.0, mask == "causal"
     agrees(set_threads, "scaled_dot_product_attention", *arguments, enable_gqa=True, tolerance=5e-6)
+
+
+def attend(*tensors, **options):
+    attention = aten_mini.ops.aten.scaled_dot_product_attention
+    return torch.from_dlpack(attention(*map(aten_mini.from_dlpack, tensors), **options))
+
+
+def test_attention_is_laid_out_as_pytorchs():
+    split = random(2, 5, 3, 4, 8)[:, :, 0].transpose(1, 2)
+    plain = split.contiguous()
+    for tensors in [
+        (split, plain, plain),
+        (plain, split, split),
+        (split, split, split, random(5, 5)),
+        (split, split, split, random(4, 5, 5)),
+        (split, split, split[..., :4]),
+        (split, split[:1], split[:1]),
+        (split[0], split[0], split[0]),
+        (transposed(split), split, split),
+    ]:
+        expected = torch.nn.functional.scaled_dot_product_attention(*tensors)
+        torch.testing.assert_close(attend(*tensors), expected, check_stride=True)
+
+
+def test_attention_with_a_scale_of_zero_shows_a_nan():
+    query, key = random(3, 8), random(20, 8)
+    query[1, 0] = torch.nan
+    expected = torch.softmax(query @ key.T * 0, -1) @ key
+    torch.testing.assert_close(attend(query, key, key, scale=0.0), expected, equal_nan=True)
 
 
 @pytest.mark.parametrize("dim", [0, 1])

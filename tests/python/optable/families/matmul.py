@@ -2,7 +2,7 @@ import math
 
 import torch
 
-from ..samples import EXACT, OTHER_EXACT, Call, Op, T
+from ..samples import DTYPE, EXACT, OTHER_EXACT, Call, Op, T
 
 # Rows, depth and columns: tiles with edges, vectors, and nothing to sum or to write.
 SIZES = [(4, 4, 4), (19, 23, 37), (1, 67, 35), (35, 67, 1), (3, 0, 2), (0, 3, 2)]
@@ -26,6 +26,7 @@ def product(*batch):
     samples = [Call(*factors(batch, *sizes)) for sizes in SIZES]
     samples += [Call(left(*batch, 3, 4), right(*batch, 5, 3)), Call(left(4), right(4))]
     samples += [Call(left(*batch, 3, 4), T(*batch, 4, 3, dtype=torch.float64, values=EXACT))]
+    samples += [Call(*factors(batch, 19, 23, 37), dtype) for dtype in (torch.float32, DTYPE)]
     return Op(samples, [Call(*factors(batch, 131, 300, 97))], rounds=True)
 
 
@@ -35,6 +36,7 @@ def product_and_sum(*batch):
         *(Call(left(*batch, m, n), *factors(batch, m, k, n)) for m, k, n in SIZES),
         *(Call(left(*shape), *pair, beta=2, alpha=3) for shape in [(5,), (3, 1), (), (4,)]),
         Call(NANS, *pair, beta=0),
+        *(Call(left(5), *pair, dtype, beta=2) for dtype in (torch.float32, DTYPE)),
     ]
     return Op(samples, [Call(left(97), *factors(batch, 131, 300, 97))], rounds=True)
 
@@ -78,6 +80,11 @@ OPERATORS = {
             Call("i,j,k->kij", [left(2), right(3), left(4)]),
             *(Call(equation, [left(4, 4)]) for equation in ("ii", "ii->i", "ji", "ij->k", "i")),
             Call("ij,jk", [left(3, 4), right(5, 3)]),
+            *(
+                Call("ij,jk", [left(3, 1), T(depth, 5, dtype=torch.float64, values=EXACT)])
+                for depth in (1, 4)
+            ),
+            Call("ij,jk", [left(3, 1), right(1, 5)]),
         ],
         rounds=True,
     ),
