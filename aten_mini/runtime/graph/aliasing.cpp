@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <aten_mini/core/geometry.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/ops/view_strides.h>
@@ -49,7 +50,9 @@ bool spells_out_strides(const Node& node) {
 bool had_view(const Recorded& from, const Recorded& to) {
   const TensorBase base = at::detail::allocate_strided(from.sizes, from.strides, kByte, kMeta);
   DimVector strides;
-  return native::find_view_strides(base, native::infer_sizes(to.sizes, base.numel()), strides);
+  // Sizes that depend on values are made up, and need not agree.
+  return checked_numel(to.sizes) != base.numel() ||
+         native::find_view_strides(base, to.sizes, strides);
 }
 
 Sharing sharing_of(const Graph& graph, const Node& node) {

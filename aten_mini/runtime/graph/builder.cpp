@@ -41,6 +41,11 @@ const Operand& Call::operator[](std::string_view name) const {
   return *found;
 }
 
+Operand Call::or_none(std::string_view name) const {
+  const Operand* found = find(name);
+  return found != nullptr ? *found : Operand();
+}
+
 const Operand& Call::at(size_t position) const {
   check_intact(position < arguments.size(), "argument ", position, " is missing");
   return arguments[position].operand;

@@ -20,6 +20,7 @@ struct Call {
   /// Null if the argument was left out.
   const Operand* find(std::string_view name) const;
   const Operand& operator[](std::string_view name) const;
+  Operand or_none(std::string_view name) const;
   const Operand& at(size_t position) const;
 };
 

@@ -22,10 +22,30 @@ MemoryFormat decode_memory_format(int64_t code) {
   return kByCode[code - 1];
 }
 
-std::vector<int64_t> decode_examples(const Json& list) {
+bool has_example(const Json& sym_int) {
+  return sym_int.choice().key() == "as_int" || sym_int.choice().find("hint") != nullptr;
+}
+
+/// The value of a `SymInt` if every symbol were of one size that is neither 0 nor 1.
+int64_t make_up(const Json& sym_int) {
+  const Json& choice = sym_int.choice();
+  if (choice.key() == "as_int") return choice.integer();
+  constexpr int64_t kStandIn = 8;
+  const std::string_view text = choice["expr_str"].text();
+  try {
+    const auto stand_in = [](std::string_view) { return Expression::constant(kStandIn); };
+    const int64_t value = Expression::parse(text, stand_in).evaluate({}).toLong();
+    return value > 0 ? value : kStandIn;
+  } catch (const Error&) {
+    // The nodes compute such a size; this value only hints at the order of strides.
+    return kStandIn;
+  }
+}
+
+std::vector<int64_t> decode_list(const Json& list, int64_t (*decode)(const Json&)) {
   check_intact(list.size() <= kMaxDims, "a tensor has ", list.size(), " dimensions");
   std::vector<int64_t> values;
-  for (const Json& item : list) values.push_back(decode_example(item));
+  for (const Json& item : list) values.push_back(decode(item));
   return values;
 }
 
@@ -65,25 +85,20 @@ IValue decode_constant(const Json& choice) {
 }
 
 int64_t decode_example(const Json& sym_int) {
+  if (!has_example(sym_int)) return make_up(sym_int);
   const Json& choice = sym_int.choice();
-  if (choice.key() == "as_int") return choice.integer();
-  if (const Json* hint = choice.find("hint")) return hint->choice().integer();
-  constexpr int64_t kStandIn = 8;
-  const std::string_view text = choice["expr_str"].text();
-  try {
-    const auto stand_in = [](std::string_view) { return Expression::constant(kStandIn); };
-    const int64_t value = Expression::parse(text, stand_in).evaluate({}).toLong();
-    return value > 0 ? value : kStandIn;
-  } catch (const Error&) {
-    // The nodes compute such a size; this value only hints at the order of strides.
-    return kStandIn;
-  }
+  return (choice.key() == "as_int" ? choice : choice["hint"].choice()).integer();
 }
 
 Recorded decode_recorded(const Json& meta) {
   check<NotImplementedError>(meta["layout"].integer() == kStridedLayout, "a sparse layout");
-  Recorded recorded{find_dtype(meta["dtype"].integer()), decode_examples(meta["sizes"]),
-                    decode_examples(meta["strides"]), decode_example(meta["storage_offset"])};
+  // Sizes and strides must fit together, so either all are the example's or all are made up.
+  auto decode = decode_example;
+  for (const Json& size : meta["sizes"]) {
+    if (!has_example(size)) decode = make_up;
+  }
+  Recorded recorded{find_dtype(meta["dtype"].integer()), decode_list(meta["sizes"], decode),
+                    decode_list(meta["strides"], decode), decode(meta["storage_offset"])};
   bool is_valid = recorded.sizes.size() == recorded.strides.size() && recorded.offset >= 0;
   for (size_t d = 0; is_valid && d < recorded.sizes.size(); ++d) {
     is_valid = recorded.sizes[d] >= 0 && recorded.strides[d] >= 0;

@@ -105,7 +105,8 @@ class Interpreter {
     for (size_t i = 0; i < node.arguments.size(); ++i) {
       const SchemaArgument& argument = schema.arguments[i];
       stack.push_back(resolve_as(argument, node.arguments[i], values_, hooks_.device));
-      if (stack.back().isInt() && std::string_view(argument.name) == "storage_offset") {
+      if (stack.back().isInt() && std::string_view(argument.name) == "storage_offset" &&
+          std::string_view(schema.name_space) == "aten") {
         stack.back() =
             calculate(Function::Add, {stack.back().toInt(), shift_of(node.arguments[0])});
       }

@@ -50,6 +50,10 @@ NodeReader::NodeReader(Reading& reading, const Json& graph)
 
 void NodeReader::define(std::string_view name, const Operand& operand) {
   if (name.empty()) return;
+  // Each use copies the operand, so it must be small.
+  check_intact(
+      operand.kind != Operand::Kind::List && operand.constant.get_if<std::string>() == nullptr,
+      "a name stands for a list or a string");
   if (!names_.emplace(name, operand).second) fail_damaged(printable(name), " is defined twice");
   if (operand.kind != Operand::Kind::Value) return;
   Graph& graph = reading_.builder.graph();

@@ -149,6 +149,17 @@ def test_shapes_that_depend_on_values(path, decomposed):
         runtime.load(path)(torch.full([6], 2.0))
 
 
+def test_views_of_sizes_that_are_both_dynamic_and_value_dependent(path):
+    def forward(self, x, keep):
+        chosen = x[:, keep]
+        chosen.flatten(1)[:, ::2] = 0
+        return chosen
+
+    keep = torch.tensor([True, False, True, True])
+    export(path, forward, (torch.randn(2, 4, 100), keep), None, [{2: Dim.AUTO}, None])
+    check_runs(path, forward, (torch.randn(2, 4, 5), keep), (torch.randn(2, 4, 3), ~keep))
+
+
 @both_forms
 def test_a_check_on_values_is_kept(path, decomposed):
     def forward(self, x):

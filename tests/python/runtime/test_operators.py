@@ -5,7 +5,7 @@ import os
 
 import pytest
 import torch
-from exporting import Function, assert_close, save
+from exporting import Function, assert_close, check_runs, export, save
 from optable.running import run
 from optable.table import OVERLOADS
 from torch.utils import _pytree as pytree
@@ -63,3 +63,23 @@ def test_a_model_of_all_operators_of_a_family(family, path):
             # PyTorch does not say in which order these give the positions of equal elements.
             count = 1 if case.overload.name in ("sort", "topk") else None
             assert_close(result[:count], wanted[:count], name=f"{case}, {decomposed=}")
+
+
+def test_pytorchs_other_spellings_of_our_operators(path):
+    def forward(self, x, y):
+        counts = (x * 4).long()
+        names = ["absolute", "arccos", "arcsin", "arctan", "fix", "negative", "positive"]
+        unary = [getattr(torch, name)(x) for name in names]
+        names = ["arctan2", "divide", "true_divide", "multiply", "subtract", "not_equal"]
+        names += ["greater", "greater_equal", "less", "less_equal"]
+        binary = [getattr(torch, name)(x, y) for name in names]
+        views = [x.T, x.mT, x.swapaxes(0, 1), x.swapdims(1, 0), x.moveaxis(0, 1)]
+        joined = [torch.concat([x, y], 1), torch.concatenate([x, y]), x.broadcast_to(2, 3, 4)]
+        repeated = [x.repeat_interleave(2, dim) for dim in (0, -1, None)]
+        moments = [torch.var_mean(x, 1), torch.var_mean(x, correction=0, keepdim=True)]
+        others = [x.clip(0.2, 0.5), (x + 1).clip_(max=y + 1), counts ^ 1, counts ^ counts.flip(0)]
+        others += [torch.special.erf(x), torch.special.expit(x), torch.linalg.matmul(x, y.T)]
+        return unary, binary, views, joined, repeated, moments, others, x[0].outer(y[:, 1])
+
+    export(path, forward, (torch.rand(3, 4), torch.rand(3, 4)))
+    check_runs(path, forward, (torch.rand(3, 4), torch.rand(3, 4)))
