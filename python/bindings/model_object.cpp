@@ -205,6 +205,10 @@ PyObject* load_model(PyTypeObject* type, PyObject* arguments, PyObject* /*keywor
     const Unlocked unlocked;
     model = std::make_unique<LoadedModel>(runtime::Program::load(path, options));
   }
+#if PY_VERSION_HEX < 0x030C0000
+  // Only later versions let a subclass inherit the flag, without which each call builds a tuple.
+  if (type->tp_call == PyVectorcall_Call) type->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
+#endif
   auto* self = reinterpret_cast<ModelObject*>(checked(PyType_GenericAlloc(type, 0)));
   self->vectorcall = guarded<call_model>;
   self->model = model.release();
