@@ -4,6 +4,7 @@ Each function gives a model at its real size or, with `small`, one of the same m
 export.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -148,6 +149,17 @@ class FirstOutput(nn.Module):
         return self.model(input_ids=input_ids, attention_mask=attention_mask, use_cache=False)[0]
 
 
+class Logits(nn.Module):
+    """An image classifier of transformers."""
+
+    def __init__(self, model: nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, images: Tensor) -> Tensor:
+        return self.model(images).logits
+
+
 def text_case(model: Any) -> Case:
     """A model of transformers, with dynamic batch and length."""
 
@@ -193,6 +205,33 @@ def distilgpt2(small: bool = False) -> Case:
     # With its default attention, PyTorch cannot decompose GPT-2.
     config = GPT2Config(**sizes, bos_token_id=0, eos_token_id=0, attn_implementation="eager")
     return text_case(_perturbed(GPT2LMHeadModel(config)))
+
+
+class Chain(nn.Module):
+    def __init__(self, links: int) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(nn.Linear(8, 8) for _ in range(10))
+        self.links = links
+
+    def forward(self, x: Tensor) -> Tensor:
+        first = x
+        for link in range(self.links):
+            x = (self.layers[link % 10](x).tanh() + first).view(2, 8)
+        return x
+
+
+def chain(nodes: int) -> Case:
+    """A graph of that many small nodes, to time loading and planning with."""
+    return fixed_case(Chain(nodes // 4), (2, 8))
+
+
+def relative_error(actual: Any, expected: Any) -> float:
+    """The largest difference over the largest element; infinite for another shape or a NaN."""
+    actual, expected = torch.from_dlpack(actual), torch.from_dlpack(expected)
+    if actual.shape != expected.shape:
+        return math.inf
+    error = float((actual - expected).abs().max() / expected.abs().max())
+    return math.inf if math.isnan(error) else error
 
 
 _MODELS: dict[str, Callable[[bool], Case]] = {
