@@ -30,7 +30,7 @@ bool prefers_packing(const TensorBase& input, const Windows& windows, int64_t gr
   if (is_plain_product(input, windows) && !is_channels_last) return false;
   const int64_t filters = out.size(1) / groups;
   const int64_t pixels = out.numel() / out.size(1);
-  return is_channels_last ? 4 * pixels > filters : filters >= 12 && pixels > filters;
+  return is_channels_last ? 4 * pixels > filters : pixels > filters;
 }
 
 void convolve_packed(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
@@ -145,6 +145,8 @@ void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
   const TensorBase filters = with_height(weight);
   const TensorBase results = with_height(out);
   if (transposed) return convolve_transposed(images, filters, bias, windows, groups, results);
+  if (input.numel() > 0 && suits_planes(windows, groups, results))
+    return convolve_planes(images, filters, bias, windows, groups, results);
   if (prefers_packing(images, windows, groups, results))
     return convolve_packed(images, filters, bias, windows, groups, results);
   if (is_depthwise(input.size(1), out.size(1), groups) && out.is_floating_point()) {

@@ -48,6 +48,11 @@ inline Matrix channels_by_pixels(const TensorBase& images, int64_t image) {
           images.dtype()};
 }
 
+/// Whether `convolve_planes` takes this convolution, and is the quickest.
+bool suits_planes(const native::Windows& windows, int64_t groups, const TensorBase& out);
+void convolve_planes(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
+                     const native::Windows& windows, int64_t groups, const TensorBase& out);
+
 /// `out` has elements, and evenly spaced pixels.
 void convolve_transposed(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
                          const native::Windows& windows, int64_t groups, const TensorBase& out);

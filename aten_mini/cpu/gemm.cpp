@@ -253,16 +253,33 @@ Product transposed(const Product& product) {
           product.addend.transposed()};
 }
 
+/// Roughly the cycles that a product takes as it stands: the kernel wants dense rows, and fills its
+/// vectors with columns.
+double cost_of(const Product& product, int64_t m, int64_t n, int64_t k, int64_t lanes) {
+  const auto moves = [](const Matrix& matrix, int64_t rows, int64_t columns, double if_dense) {
+    const bool has_dense_rows = matrix.tile.column_stride <= matrix.tile.row_stride || rows == 1;
+    return static_cast<double>(rows) * static_cast<double>(columns) *
+           (has_dense_rows ? if_dense : 1);
+  };
+  const int64_t vectors = divide_up(n, lanes);
+  return moves(product.a, m, k, 0) + moves(product.b, k, n, 0.4) + moves(product.c, m, n, 0) +
+         static_cast<double>(m) * static_cast<double>(k) * (static_cast<double>(vectors) + 0.3) / 2;
+}
+
+/// Whether the transposed product is quicker.
+bool prefers_transposed(const ProductShape& shape, const Product& product, int64_t lanes) {
+  if (shape.source != nullptr) return false;
+  // There are kernels for few rows, but none for few columns.
+  if (shape.n == 1 || (4 * shape.n <= lanes && shape.k >= 64)) return shape.m > shape.n;
+  return shape.m > kFewRows && cost_of(transposed(product), shape.n, shape.m, shape.k, lanes) <
+                                   cost_of(product, shape.m, shape.n, shape.k, lanes);
+}
+
 template <class T>
 void run(ProductShape shape, int64_t count, FunctionRef<Product(int64_t)> product,
          bool may_use_threads) {
-  // The kernels want few rows rather than few columns, and the rows of C dense.
   const Product first = product(0);
-  const bool is_column_major =
-      first.c.tile.row_stride < first.c.tile.column_stride && shape.m > kFewRows;
-  const bool is_narrow = shape.n == 1 || (4 * shape.n <= gemm_loops<T>().lanes && shape.k >= 64);
-  const bool transposes =
-      shape.source == nullptr && (is_narrow ? shape.m > shape.n : is_column_major);
+  const bool transposes = prefers_transposed(shape, first, gemm_loops<T>().lanes);
   if (transposes) std::swap(shape.m, shape.n);
 
   Plan<T> plan(shape, transposes ? transposed(first) : first);

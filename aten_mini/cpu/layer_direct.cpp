@@ -38,7 +38,9 @@ class Direct {
     const Images& out = layer_.out;
     const int64_t inputs_each =
         channels_ * std::min(y().stride, y().size) * std::min(x().stride, x().size);
-    const int64_t bytes_each = inputs_each * 4 + y().size * runs_across_ * 8;
+    // Small groups use only a part of each line, and leave the rest in the cache for the next.
+    const int64_t sharing = channels_ < kFewChannels ? 2 * layer_.groups : 1;
+    const int64_t bytes_each = sharing * inputs_each * 4 + y().size * runs_across_ * 8;
     const int64_t most_rows = std::clamp(kBlockBytes / bytes_each, 8 * kTileRows, kMostPixels);
     // A copy is of a rectangle, so a block must not leave its image, nor a long row.
     const bool copies = kind_ != Patch::Kind::InPlace;

@@ -107,7 +107,13 @@ struct DepthwiseBlock {
 
 using DepthwiseLoop = void (*)(const DepthwiseBlock& block);
 
+/// A planar loop writes a multiple of this many floats.
+inline constexpr int64_t kPlanarStep = 64;
+
 struct DepthwiseLoops {
+  /// For planes rather than channels-last pixels: out[i] = bias + sum of weights[t] * taps[t][i].
+  void (*planar)(float* out, int64_t count, float bias, const float* const* taps,
+                 const float* weights, int64_t depth);
   /// For 1 tap and a stride of 1.
   DepthwiseLoop single;
   /// For 3, 5 and 7 taps, and strides of 1 and 2.

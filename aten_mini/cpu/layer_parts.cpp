@@ -124,7 +124,7 @@ void share_out(const LayerWork& work, FunctionRef<void(int64_t, Range, Range)> b
   if (tasks == 1 && !is_long) return body(0, {0, work.rows}, {0, panels});
   parallel_for(0, tasks, is_long ? 0 : tasks, [&](int64_t begin, int64_t end) {
     for (int64_t task = begin; task < end; ++task) {
-      body(task % in_part / blocks, Range{0, work.rows}.piece(task % blocks, blocks),
+      body(task % work.sets, Range{0, work.rows}.piece(task % in_part / work.sets, blocks),
            Range{0, panels}.piece(task / in_part, parts));
     }
   });

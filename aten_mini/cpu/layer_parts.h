@@ -59,7 +59,8 @@ struct LayerWork {
   bool has_heavy_weights;
 };
 
-/// Cuts the work into blocks, and calls `body(set, rows, panels)` for each on some thread.
+/// Cuts the work into blocks, and calls `body(set, rows, panels)` for each on some thread. The
+/// sets take turns, as the groups of a convolution share the lines of their pixels.
 void share_out(const LayerWork& work, FunctionRef<void(int64_t, Range, Range)> body);
 
 /// Like `ProductLoops::multiply` for any depth. It goes in steps whose weights stay in the cache,

@@ -71,11 +71,30 @@ void filter(const DepthwiseBlock& block) {
   }
 }
 
+void filter_plane(float* out, int64_t count, float bias, const float* const* taps,
+                  const float* weights, int64_t depth) {
+  constexpr int kVectors = kTarget == Target::Avx512 ? 4 : 8;
+  static_assert(detail::kPlanarStep % (kVectors * V::kLanes) == 0);
+  for (int64_t i = 0; i < count; i += kVectors * V::kLanes) {
+    V sums[kVectors];
+    AT_UNROLL for (V& sum : sums) sum = V(bias);
+    for (int64_t t = 0; t < depth; ++t) {
+      const V weight(weights[t]);
+      const float* from = taps[t] + i;
+      AT_UNROLL for (int j = 0; j < kVectors; ++j) {
+        sums[j] = fma(weight, V::load(from + j * V::kLanes), sums[j]);
+      }
+    }
+    AT_UNROLL for (int j = 0; j < kVectors; ++j) sums[j].store(out + i + j * V::kLanes);
+  }
+}
+
 }  // namespace
 }  // namespace cpu::inline AT_CPU_NAMESPACE
 
 template <>
 constinit const detail::DepthwiseLoops detail::DepthwiseKernel<cpu::kTarget>::loops = {
+    cpu::filter_plane,
     cpu::filter<1, 1>,
     {{cpu::filter<3, 1>, cpu::filter<3, 2>},
      {cpu::filter<5, 1>, cpu::filter<5, 2>},

@@ -1,0 +1,133 @@
+// Float32 convolution with few filters in a group, whose vectors run along the pixels. A band of
+// each input plane is padded and split by the stride into phases. Each tap then reads one phase at
+// a constant distance from the output, so that the whole band is a single line.
+
+#include <algorithm>
+
+#include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/convolution.h>
+#include <aten_mini/cpu/layer.h>
+#include <aten_mini/cpu/tile_grid.h>
+
+namespace at::inline mini::detail {
+namespace {
+
+/// The floats of a band's inputs, if it has more than the fewest rows.
+constexpr int64_t kBandFloats = 6 << 10;
+constexpr int64_t kFewestRows = 4;
+
+class Bands {
+ public:
+  Bands(const Images& input, const native::Windows& windows, int64_t groups, const Images& out)
+      : input_(input),
+        out_(out),
+        y_(windows.y),
+        x_(windows.x),
+        channels_(input.channels / groups),
+        filters_(out.channels / groups),
+        pitch_(out.width + (x_.span() - 1) / x_.stride),
+        phases_(channels_ * y_.stride * x_.stride),
+        rows_(divide_up(out.height, divide_up(out.height, std::max(kBandFloats / (phases_ * pitch_),
+                                                                   kFewestRows)))),
+        phase_rows_(rows_ + (y_.span() - 1) / y_.stride) {}
+
+  void run(const float* weights, const float* bias) const {
+    const int64_t groups = out_.channels / filters_;
+    const int64_t planes = out_.count * groups;
+    const int64_t depth = channels_ * y_.size * x_.size;
+    const int64_t grain = divide_up(4 * kGrainElements, rows_ * pitch_ * depth * filters_);
+    const auto filter_plane = active_loops(kLoopsByTarget<DepthwiseKernel>).planar;
+    parallel_for(0, divide_up(out_.height, rows_) * planes, grain, [&](int64_t begin, int64_t end) {
+      const int64_t size = phases_ * phase_rows_ * pitch_ + pitch_ + kPlanarStep;
+      const Scratch<float> phases(size);
+      const Scratch<float> line(rows_ * pitch_ + kPlanarStep);
+      const Scratch<const float*> taps(depth);
+      find_taps(taps.data(), phases.data());
+      for (int64_t task = begin; task < end; ++task) {
+        const int64_t top = task / planes * rows_;
+        const int64_t plane = task % planes;
+        const int64_t image = plane / groups;
+        const int64_t group = plane % groups;
+        // Bands at one height have their padding in the same places.
+        if (task == begin || plane == 0) std::fill_n(phases.data(), size, 0.0F);
+        split(phases.data(), image, group, top);
+        const int64_t rows = std::min(rows_, out_.height - top);
+        for (int64_t f = group * filters_; f < (group + 1) * filters_; ++f) {
+          filter_plane(line.data(), rows * pitch_, bias != nullptr ? bias[f] : 0, taps.data(),
+                       weights + f * depth, depth);
+          copy_tile(Tile::packed(out_.at(image, f, top, 0), out_.width, 4),
+                    Tile::packed(line.data(), pitch_, 4), {out_.width, rows}, 4);
+        }
+      }
+    });
+  }
+
+ private:
+  int64_t phase_at(int64_t channel, int64_t y, int64_t x) const {
+    return ((channel * y_.stride + y) * x_.stride + x) * phase_rows_ * pitch_;
+  }
+
+  void find_taps(const float** taps, const float* phases) const {
+    const int64_t count = y_.size * x_.size;
+    for (int64_t tap = 0; tap < count; ++tap) {
+      const int64_t y = tap / x_.size * y_.dilation;
+      const int64_t x = tap % x_.size * x_.dilation;
+      const float* first = phases + y / y_.stride * pitch_ + x / x_.stride;
+      for (int64_t channel = 0; channel < channels_; ++channel)
+        taps[channel * count + tap] = first + phase_at(channel, y % y_.stride, x % x_.stride);
+    }
+  }
+
+  void split(float* phases, int64_t image, int64_t group, int64_t top) const {
+    for (int64_t y = 0; y < y_.stride; ++y) {
+      const Reach down({1, y_.stride, y_.padding, 1}, y, top, top + phase_rows_, 0, input_.height);
+      for (int64_t x = 0; x < x_.stride && down.count > 0; ++x) {
+        const Reach across({1, x_.stride, x_.padding, 1}, x, 0, pitch_, 0, input_.width);
+        for (int64_t channel = 0; channel < channels_ && across.count > 0; ++channel) {
+          float* to = phases + phase_at(channel, y, x) + (down.place - top) * pitch_ + across.place;
+          float* from =
+              input_.at(image, group * channels_ + channel, down.position, across.position);
+          copy_tile(Tile::packed(to, pitch_, 4),
+                    {reinterpret_cast<char*>(from), input_.x_stride * x_.stride * 4,
+                     input_.y_stride * y_.stride * 4},
+                    {across.count, down.count}, 4);
+        }
+      }
+    }
+  }
+
+  Images input_;
+  Images out_;
+  native::Window y_;
+  native::Window x_;
+  /// In each group.
+  int64_t channels_;
+  int64_t filters_;
+  /// The length of a row, in the phases and in the line of outputs.
+  int64_t pitch_;
+  int64_t phases_;
+  /// Of a band's outputs, and of each of its phases.
+  int64_t rows_;
+  int64_t phase_rows_;
+};
+
+}  // namespace
+
+bool suits_planes(const native::Windows& windows, int64_t groups, const TensorBase& out) {
+  const auto is_compact = [](const native::Window& window) {
+    return window.stride <= 2 && window.span() <= 64;
+  };
+  return out.dtype() == kFloat && out.is_contiguous() && out.size(1) <= 8 * groups &&
+         out.size(2) * out.size(3) >= 32 && windows.y.size * windows.x.size > 1 &&
+         is_compact(windows.y) && is_compact(windows.x);
+}
+
+void convolve_planes(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
+                     const native::Windows& windows, int64_t groups, const TensorBase& out) {
+  const TensorBase weights = dense_as(weight, kFloat);
+  const TensorBase biases = dense_as(bias, kFloat);
+  Bands(Images::of(input), windows, groups, Images::of(out))
+      .run(elements_of<float>(weights), elements_of<float>(biases));
+}
+
+}  // namespace at::inline mini::detail
