@@ -148,8 +148,8 @@ void NodeReader::read_node(const Json& node) {
   } catch (const NotImplementedError& error) {
     reading_.unsupported.insert(str(printable(target), " with ", error.what()));
   }
-  // A call without results may be written as one that returns None.
-  if (results && results->empty() && names.size() == 1 && names[0].empty()) return;
+  // An outside operator that returns its argument may be declared to PyTorch as returning nothing.
+  if (names.empty() || (names.size() == 1 && names[0].empty())) return;
   check_intact(!results || results->size() == names.size(), "the node ", name, " cannot have ",
                names.size(), " results");
   for (size_t i = 0; i < names.size(); ++i) {
