@@ -4,8 +4,10 @@ import gzip
 import json
 import os
 import random
+import re
 import warnings
 import zipfile
+from pathlib import Path
 
 import pytest
 import torch
@@ -26,6 +28,19 @@ def test_zip64_and_misaligned_weights(layer, layer_file, path, monkeypatch):
         rewrite(layer_file, path, shift)
         assert b"PK\x06\x06" in path.read_bytes()
         assert_close(runtime.load(path)(x), layer(x))
+
+
+def test_loading_and_describing_touch_no_weight(path):
+    def resident_kib():
+        maps = Path("/proc/self/smaps").read_text(errors="replace")
+        return int(re.search(rf"{re.escape(str(path))}\n(?:.*\n)*?Rss: +(\d+)", maps)[1])
+
+    module = torch.nn.Sequential(torch.nn.Embedding(1000, 64), torch.nn.Linear(64, 64))
+    model = runtime.load(export(path, module, (torch.tensor([1, 2]),)))
+    assert model.describe().weight_bytes == 4 * (1000 + 64 + 1) * 64
+    assert resident_kib() == 0
+    model(torch.tensor([3, 4]))
+    assert resident_kib() > 0
 
 
 def test_a_path_that_is_not_utf8(layer_file, tmp_path):
