@@ -15,27 +15,32 @@ find_package(Threads REQUIRED)
 target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp
-     runtime/*.cpp runtime/archive/*.cpp runtime/graph/*.cpp)
+     runtime/*.cpp runtime/archive/json_parser.cpp)
 target_sources(aten_mini PRIVATE ${sources})
 file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
-# Boxing, registration and reading files are never hot, and their templates are slow to optimise.
-file(GLOB cold_sources dispatch/*.cpp runtime/archive/*.cpp runtime/graph/*.cpp)
+# Boxing and registration are never hot, and their templates are slow to optimise.
+file(GLOB cold_sources dispatch/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
-# The planner's files are small beside the templates that they share, so they are compiled together.
-# Names in their unnamed namespaces must differ.
+# The files that read and plan a model are small beside the templates that they share, so they are
+# compiled together. Names in their unnamed namespaces must differ.
+file(GLOB reader_sources CONFIGURE_DEPENDS runtime/archive/*.cpp runtime/graph/*.cpp)
+list(FILTER reader_sources EXCLUDE REGEX "/json_parser.cpp$")
 file(GLOB planner_sources CONFIGURE_DEPENDS runtime/plan/*.cpp runtime/passes/*.cpp)
-add_library(aten_mini_planner OBJECT ${planner_sources})
-set_target_properties(aten_mini_planner PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-target_include_directories(aten_mini_planner PRIVATE $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
-target_compile_options(aten_mini_planner PRIVATE $<$<CONFIG:Release>:-O1>)
-target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:aten_mini_planner>)
+foreach(part IN ITEMS reader planner)
+  set(target aten_mini_${part})
+  add_library(${target} OBJECT ${${part}_sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:${target}>)
+endforeach()
 
 include(../cmake/Json.cmake)
 set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
-  INCLUDE_DIRECTORIES "${ATEN_MINI_JSON_INCLUDE_DIR}" COMPILE_OPTIONS "")
+  INCLUDE_DIRECTORIES "${ATEN_MINI_JSON_INCLUDE_DIR}")
 
 # These leave their loops to the compiler's vectoriser.
 set_source_files_properties(cpu/convolution_transposed.cpp cpu/join.cpp cpu/layer_parts.cpp

@@ -137,8 +137,8 @@ std::vector<Tensor> run_on_tuple(PyObject* self, PyObject* inputs) {
   const size_t count = model_of(self).graph.inputs.size();
   check<TypeError>(PyTuple_Check(inputs) && static_cast<size_t>(tuple_size(inputs)) == count,
                    "expected a tuple of ", count, " inputs");
-  std::vector<PyObject*> objects;
-  for (size_t i = 0; i < count; ++i) objects.push_back(tuple_item(inputs, i));
+  std::vector<PyObject*> objects(count);
+  for (size_t i = 0; i < count; ++i) objects[i] = tuple_item(inputs, i);
   return run_model(self, objects.data(), count);
 }
 

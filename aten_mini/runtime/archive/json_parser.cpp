@@ -124,8 +124,8 @@ JsonDocument::JsonDocument(std::string_view text, std::string_view name) {
   values_.reserve(text.size() / 16);
   JsonBuilder builder(values_, strings_.get(), name);
   // `json::sax_parse` would compile the readers of five binary formats as well.
-  auto input = nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
-  nlohmann::detail::parser<nlohmann::json, decltype(input)>(std::move(input)).sax_parse(&builder);
+  const auto input = [&] { return nlohmann::detail::input_adapter(text.begin(), text.end()); };
+  nlohmann::detail::parser<nlohmann::json, decltype(input())>(input()).sax_parse(&builder);
 }
 
 }  // namespace at::inline mini::runtime::detail

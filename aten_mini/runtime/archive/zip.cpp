@@ -37,13 +37,13 @@ class Fields {
   std::string_view bytes_;
 };
 
-struct Extent {
+struct DirectoryPlace {
   uint64_t records = 0;
   uint64_t size = 0;
   uint64_t offset = 0;
 };
 
-Extent locate_directory(const File& file) {
+DirectoryPlace locate_directory(const File& file) {
   constexpr size_t kEndSize = 22;
   constexpr size_t kLocatorSize = 20;
   constexpr size_t kLongestComment = 0xffff;
@@ -84,13 +84,13 @@ void read_zip64_values(Fields extra, std::initializer_list<uint64_t*> values) {
 }  // namespace
 
 ZipDirectory read_zip_directory(const File& file) {
-  const Extent extent = locate_directory(file);
-  check_limit(extent.records, kMaxRecords, "zip records");
-  check_limit(extent.size, kMaxJsonBytes, "bytes of zip directory");
-  const std::string bytes = file.read(extent.offset, extent.size);
+  const DirectoryPlace place = locate_directory(file);
+  check_limit(place.records, kMaxRecords, "zip records");
+  check_limit(place.size, kMaxJsonBytes, "bytes of zip directory");
+  const std::string bytes = file.read(place.offset, place.size);
   Fields fields(bytes);
   ZipDirectory directory;
-  for (uint64_t i = 0; i < extent.records; ++i) {
+  for (uint64_t i = 0; i < place.records; ++i) {
     ZipRecord record;
     fields.expect("PK\1\2");
     fields.skip(4);

@@ -102,6 +102,7 @@ std::vector<Operand> Builder::call(const Operator& op, ArrayRef<NamedOperand> ar
 Operand Builder::call(std::string_view name, std::vector<Operand> arguments) {
   const Operator& op = require_operator(name);
   std::vector<NamedOperand> named;
+  named.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     named.push_back({op.schema().arguments[i].name, std::move(arguments[i])});
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <memory>
 #include <utility>
 
 #include <aten_mini/runtime/archive/limits.h>
@@ -156,13 +157,14 @@ class Expression::Parser {
   }
 
   Scalar number() {
-    const char* const end = rest_.data() + rest_.size();
+    const char* const begin = std::to_address(rest_.begin());
+    const char* const end = begin + rest_.size();
     int64_t integer = 0;
     double real = 0;
-    const auto as_integer = std::from_chars(rest_.data(), end, integer);
-    const auto as_real = std::from_chars(rest_.data(), end, real);
+    const auto as_integer = std::from_chars(begin, end, integer);
+    const auto as_real = std::from_chars(begin, end, real);
     if (as_real.ec != std::errc()) fail_to_read();
-    take(static_cast<size_t>(as_real.ptr - rest_.data()));
+    take(static_cast<size_t>(as_real.ptr - begin));
     return as_integer.ec == std::errc() && as_integer.ptr == as_real.ptr ? Scalar(integer) : real;
   }
 

@@ -57,6 +57,7 @@ class Unwrapper {
       return copies_.emplace_back(builder_.call("aten::clone", {original}));
     }
     std::vector<Operand> items;
+    items.reserve(original.items.size());
     for (const Operand& item : original.items) items.push_back(copy(item));
     return list_operand(std::move(items));
   }
@@ -88,6 +89,7 @@ class Unwrapper {
     const auto count = static_cast<size_t>(length->constant.toInt());
     check_intact(count <= arguments_.size(), "a list of views is too long");
     std::vector<Operand> items;
+    items.reserve(count);
     for (size_t i = 0; i < count; ++i) items.push_back(view(str(prefix, "_", i)));
     return list_operand(std::move(items));
   }

@@ -138,6 +138,7 @@ class Interpreter {
       default: break;
     }
     std::vector<Scalar> numbers;
+    numbers.reserve(node.arguments.size());
     for (size_t i = 0; i < node.arguments.size(); ++i) numbers.push_back(argument(i).toScalar());
     return {calculate(node.function, numbers)};
   }
