@@ -20,8 +20,9 @@ Tensor linspace(Backend backend, const Tensor& start, const Tensor& end, int64_t
                 TensorOptions options) {
   check(start.dim() == 0 && end.dim() == 0, "start and end must have no dimensions, got shapes ",
         start.sizes(), " and ", end.sizes());
-  // A result on Meta needs no values.
-  const bool is_meta = options.or_else(backend.default_device()).device().is_meta();
+  // A result on Meta needs no values, but a tracer must see that they are read.
+  const bool is_meta = backend.key() != DispatchKey::Tracer &&
+                       options.or_else(backend.default_device()).device().is_meta();
   const auto value = [&](const Tensor& tensor) {
     return is_meta && tensor.is_meta() ? Scalar(0) : via::_local_scalar_dense(backend, tensor);
   };

@@ -160,6 +160,14 @@ def test_views_of_sizes_that_are_both_dynamic_and_value_dependent(path):
     check_runs(path, forward, (torch.randn(2, 4, 5), keep), (torch.randn(2, 4, 3), ~keep))
 
 
+def test_an_operator_that_reads_its_numbers_from_tensors(path):
+    def forward(self, x):
+        return torch.linspace(x[0], x[1], 5), torch.linspace(torch.tensor(2.0), 3, 5) + x[0]
+
+    export(path, forward, (torch.randn(2),))
+    check_runs(path, forward, (torch.randn(2),), (torch.randn(2),))
+
+
 @both_forms
 def test_a_check_on_values_is_kept(path, decomposed):
     def forward(self, x):
