@@ -15,6 +15,14 @@ constexpr int64_t kPanelWidth = kPanelVectors * Vec<T>::kLanes;
 /// From this depth on, a tile's lines of C arrive while it multiplies.
 constexpr int64_t kLongDepth = 64;
 
+/// Hides where a pointer came from. GCC would otherwise keep one for each unrolled step, and run
+/// out of registers.
+template <class T>
+AT_INLINE const T* opaque(const T* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
+}
+
 /// What a tile prefetches for a later one: `pace` bytes more for each step along the depth.
 struct Ahead {
   const char* address;
@@ -32,9 +40,10 @@ void multiply_tile(const GemmBlock<T>& block, const T* a, const T* b, T* c, int6
   // One index that counts up to zero serves all rows.
   const T* ends[Rows];
   AT_UNROLL for (int i = 0; i < Rows; ++i) ends[i] = a + i * block.a_stride + block.k;
-  const auto step = [&](int64_t k, const T* from) AT_INLINE_LAMBDA {
+  const auto step = [&](int64_t k) AT_INLINE_LAMBDA {
     V row[Vectors];
-    AT_UNROLL for (int j = 0; j < Vectors; ++j) row[j] = V::load(from + j * V::kLanes);
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) row[j] = V::load(b + j * V::kLanes);
+    b = opaque(b + b_stride);
     AT_UNROLL for (int i = 0; i < Rows; ++i) {
       const V x(ends[i][k]);
       AT_UNROLL for (int j = 0; j < Vectors; ++j) {
@@ -44,14 +53,14 @@ void multiply_tile(const GemmBlock<T>& block, const T* a, const T* b, T* c, int6
   };
   int64_t k = -block.k;
   if (Rows > kGemmRows / 2 && !block.streams_b) {
-    for (; k <= -4; k += 4, b += 4 * b_stride, ahead.address += 4 * ahead.pace) {
+    for (; k <= -4; k += 4, ahead.address += 4 * ahead.pace) {
       __builtin_prefetch(ahead.address, 0, 2);
-      AT_UNROLL for (int s = 0; s < 4; ++s) step(k + s, b + s * b_stride);
+      AT_UNROLL for (int s = 0; s < 4; ++s) step(k + s);
     }
   }
-  for (; k < 0; ++k, b += b_stride, ahead.address += ahead.pace) {
+  for (; k < 0; ++k, ahead.address += ahead.pace) {
     __builtin_prefetch(ahead.address, 0, 2);
-    step(k, b);
+    step(k);
   }
   if (block.alpha != 1) {
     AT_UNROLL for (int i = 0; i < Rows * Vectors; ++i) sums[i] = sums[i] * V(block.alpha);
@@ -71,6 +80,20 @@ struct Tiles<T, std::integer_sequence<int, I...>> {
       multiply_tile<T, I / kPanelVectors + 1, I % kPanelVectors + 1>...};
 };
 
+/// Multiplies a strip of rows by all panels. `ahead(c)` says what the next tile prefetches.
+template <class T, class F>
+AT_INLINE void multiply_strip(const GemmBlock<T>& block, int64_t row, int64_t rows, F ahead) {
+  constexpr int64_t kWidth = kPanelWidth<T>;
+  const auto* tiles = Tiles<T>::kBySize + (rows - 1) * kPanelVectors;
+  const T* a = block.a + row * block.a_stride;
+  const T* b = block.b;
+  T* c = block.c + row * block.c_stride;
+  int64_t left = block.n;
+  for (; left >= kWidth; left -= kWidth, b += block.panel_stride, c += kWidth)
+    tiles[kPanelVectors - 1](block, a, b, c, kWidth, ahead(c));
+  if (left > 0) tiles[(left - 1) / Vec<T>::kLanes](block, a, b, c, left, ahead(c));
+}
+
 /// A strip of A stays in the first-level cache while the panels of B stream past it. Meanwhile the
 /// operand that comes from memory is prefetched: by each tile a share of the next block of B, or a
 /// row of the next strip of A.
@@ -78,31 +101,33 @@ template <class T>
 void multiply(const GemmBlock<T>& block) {
   constexpr int64_t kWidth = kPanelWidth<T>;
   constexpr int64_t kSize = sizeof(T);
-  const bool is_one_run = block.a_stride == block.k && block.n <= kWidth;
   const int64_t b_pace = block.streams_b ? kWidth / ((block.m + kGemmRows - 1) / kGemmRows) : 0;
-  const T* next_row = block.b + block.k * block.b_stride;
-  int64_t next_column = 0;
+  const T* b_row = block.b + block.k * block.b_stride;
+  int64_t b_column = 0;
   for (int64_t i = 0, rows = 0; i < block.m; i += rows) {
     // A strip of one or two rows would be slow, so the last two share their rows.
     const int64_t left = block.m - i;
     rows = left <= kGemmRows ? left : left < 2 * kGemmRows ? (left + 1) / 2 : kGemmRows;
-    const T* a = block.a + i * block.a_stride;
-    const T* b = block.b;
-    for (int64_t j = 0, tile = 0; j < block.n; j += kWidth, b += block.panel_stride, ++tile) {
-      const int64_t width = block.n - j < kWidth ? block.n - j : kWidth;
-      Ahead ahead = {reinterpret_cast<const char*>(a), 0};
-      if (block.streams_b) {
-        ahead = {reinterpret_cast<const char*>(next_row + next_column), b_pace * kSize};
-        for (next_column += block.k * b_pace; next_column >= block.n; next_column -= block.n)
-          next_row += block.b_stride;
-      } else if (rows < left && tile < kGemmRows) {
-        ahead.address += (rows + tile) * block.a_stride * kSize;
-        ahead.pace = is_one_run ? kGemmRows * kSize : kSize;
-      }
-      T* c = block.c + i * block.c_stride + j;
-      if (block.k >= kLongDepth && block.n > kWidth) prefetch_rows(c, block.c_stride, rows);
-      Tiles<T>::kBySize[(rows - 1) * kPanelVectors + (width - 1) / Vec<T>::kLanes](block, a, b, c,
-                                                                                   width, ahead);
+    if (block.streams_b) {
+      multiply_strip(block, i, rows, [&](const T* /*c*/) AT_INLINE_LAMBDA -> Ahead {
+        const T* first = b_row + b_column;
+        for (b_column += block.k * b_pace; b_column >= block.n; b_column -= block.n)
+          b_row += block.b_stride;
+        return {reinterpret_cast<const char*>(first), b_pace * kSize};
+      });
+    } else if (block.k < kLongDepth) {
+      multiply_strip(block, i, rows, [](const T* c) AT_INLINE_LAMBDA -> Ahead {
+        return {reinterpret_cast<const char*>(c + 2 * kWidth), 0};
+      });
+    } else {
+      const bool is_one_run = block.a_stride == block.k && block.n <= kWidth;
+      int64_t next = i + rows;
+      multiply_strip(block, i, rows, [&](const T* c) AT_INLINE_LAMBDA -> Ahead {
+        if (block.n > kWidth) prefetch_rows(c, block.c_stride, rows);
+        if (next == i + rows + kGemmRows) return {reinterpret_cast<const char*>(c), 0};
+        return {reinterpret_cast<const char*>(block.a + next++ * block.a_stride),
+                is_one_run ? kGemmRows * kSize : kSize};
+      });
     }
   }
 }
@@ -145,10 +170,12 @@ template <class T>
 void pack(T* panels, const T* rows, int64_t stride, int64_t k, int64_t n) {
   using V = Vec<T>;
   constexpr int64_t kWidth = kPanelWidth<T>;
+  constexpr int64_t kRowsAhead = 4;
   for (int64_t p = 0; p < k; ++p, rows += stride) {
     T* to = panels + p * kWidth;
     int64_t j = 0;
     for (; j + kWidth <= n; j += kWidth, to += k * kWidth) {
+      prefetch_rows(rows + j + kRowsAhead * stride, 0, 1);
       AT_UNROLL for (int64_t t = 0; t < kWidth; t += V::kLanes) V::load(rows + j + t).store(to + t);
     }
     for (; j < n; j += V::kLanes, to += V::kLanes) {

@@ -56,6 +56,38 @@ class Prefix {
 
  private:
   uint16_t mask_;
+#elif defined(AT_CPU_TARGET_AVX2)
+  // Masked moves are slow on some CPUs, so whole vectors avoid them.
+  AT_INLINE explicit Prefix(int64_t count) : words_(count * sizeof(T) / 4) {}
+
+  AT_INLINE V load(const T* address) const {
+    if (words_ == 8) [[likely]] {
+      return V::load(address);
+    }
+    typename V::Native lanes;
+    asm("vmovups %2, %0; vmaskmovps %1, %0, %0"
+        : "=x"(lanes)
+        : "m"(*reinterpret_cast<const T(*)[V::kLanes]>(address)), "m"(mask()));
+    return lanes;
+  }
+  AT_INLINE void store(T* address, V x) const {
+    if (words_ == 8) [[likely]] {
+      return x.store(address);
+    }
+    asm("vmaskmovps %1, %2, %0"
+        : "+m"(*reinterpret_cast<T(*)[V::kLanes]>(address))
+        : "x"(x.lanes), "x"(native::load<native::Floats>(&mask())));
+  }
+
+ private:
+  using Words = int32_t[8];
+
+  AT_INLINE const Words& mask() const {
+    static constexpr int32_t kRamp[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return *reinterpret_cast<const Words*>(kRamp + 8 - words_);
+  }
+
+  size_t words_;
 #else
   AT_INLINE explicit Prefix(int64_t count) : count_(count) {}
 
