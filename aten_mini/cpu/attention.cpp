@@ -15,8 +15,8 @@ namespace {
 
 using namespace detail;
 
-constexpr int64_t kQueries = 192;
-constexpr int64_t kKeys = 384;
+constexpr int64_t kQueries = 384;
+constexpr int64_t kKeys = 256;
 
 /// The matrix of `tensor` for the `index`-th matrix of `out`. Where `tensor` has fewer than `out`
 /// along a dimension, each serves a run of them: that is both broadcasting and grouped heads.
@@ -124,9 +124,11 @@ void attention_cpu::impl(const TensorBase& query, const TensorBase& key, const T
   const double usual_scale = features == 0 ? 1 : 1 / __builtin_sqrt(static_cast<double>(features));
   const Sizes sizes = {key.size(-2), features, out.size(-1), scale.value_or(usual_scale),
                        is_causal};
-  const int64_t blocks = divide_up(queries, is_causal ? kQueries / 2 : kQueries);
-  const int64_t block_size = divide_up(queries, blocks);
   const int64_t heads = out.numel() / (queries * sizes.values);
+  // Each block packs the keys again. Small ones skip more hidden keys, and serve more threads.
+  const bool wants_small_blocks = is_causal || heads * queries < 8 * kQueries;
+  const int64_t blocks = divide_up(queries, wants_small_blocks ? kQueries / 4 : kQueries);
+  const int64_t block_size = divide_up(queries, blocks);
   const int64_t grain = divide_up(kGrainElements / 16, block_size * (sizes.keys + 1));
   parallel_for(0, heads * blocks, grain, [&](int64_t begin, int64_t end) {
     for (int64_t task = begin; task < end; ++task) {

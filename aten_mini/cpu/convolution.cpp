@@ -149,7 +149,7 @@ void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
     return convolve_planes(images, filters, bias, windows, groups, results);
   if (prefers_packing(images, windows, groups, results))
     return convolve_packed(images, filters, bias, windows, groups, results);
-  if (is_depthwise(input.size(1), out.size(1), groups) && out.is_floating_point()) {
+  if (groups > 1 && groups == input.size(1) && groups == out.size(1) && out.is_floating_point()) {
     const Taps rows(windows.y, images.size(2), results.size(2), windows.x.size);
     const Taps columns(windows.x, images.size(3), results.size(3), 1);
     run_stencil({StencilKind::Depthwise, images, results, rows, columns, nullptr, &filters, &bias});

@@ -39,10 +39,14 @@ struct Layer {
   Epilogue epilogue;
 };
 
-/// Whether each channel has one filter of its own. Such weights are packed as [tap, channel], and
-/// all others as one matrix of [tap, channel] x filter for each group; see Note [Panels].
+/// Whether there are several groups that each have as many filters as channels: 1, 2, 4 or 8. They
+/// are too small for panels, and a vector then spans several. Such weights are packed as
+/// [tap, distance, filter], where filter f reads channel f ^ distance. All others are one matrix of
+/// [tap, channel] x filter for each group; see Note [Panels].
 inline bool is_depthwise(int64_t channels, int64_t filters, int64_t groups) {
-  return groups > 1 && channels == groups && filters == groups;
+  if (groups == 1 || channels != filters) return false;
+  const int64_t size = channels / groups;
+  return size == 1 || size == 2 || size == 4 || size == 8;
 }
 
 /// The outputs of a tile along each side, for one of Winograd's algorithms.

@@ -12,9 +12,11 @@ constexpr int64_t kMostColumns = 16 * kDepthwisePixels;
 constexpr int64_t kMostRows = 8;
 
 /// The loop that reads each input of a row once for all its taps, or null.
-DepthwiseLoop sliding_loop(const DepthwiseLoops& loops, const native::Window& window) {
-  const bool has_loop = window.size == 3 || window.size == 5 || window.size == 7;
+DepthwiseLoop sliding_loop(const DepthwiseLoops& loops, const native::Window& window,
+                           bool is_grouped) {
+  const bool has_loop = window.size == 3 || (!is_grouped && (window.size == 5 || window.size == 7));
   if (!has_loop || window.stride > 2 || window.dilation != 1) return nullptr;
+  if (is_grouped) return loops.grouped_sliding[window.stride - 1];
   return loops.sliding[window.size / 2 - 1][window.stride - 1];
 }
 
@@ -25,7 +27,9 @@ void run_rectangle(const Layer& layer, int64_t image, Range rows, Range columns)
                     layer.input.has_dense_channels() ? Patch::Kind::InPlace : Patch::Kind::Copy,
                     {0, channels}, channels, image, rows, columns);
   const DepthwiseLoops& loops = active_loops(kLoopsByTarget<DepthwiseKernel>);
-  const DepthwiseLoop sliding = sliding_loop(loops, x);
+  const int64_t group_size = channels / layer.groups;
+  const DepthwiseLoop single = group_size > 1 ? loops.grouped_single : loops.single;
+  const DepthwiseLoop sliding = sliding_loop(loops, x, group_size > 1);
   // Without such a loop each tap is a run of its own, with a pointer for each output.
   const int64_t runs_across = sliding != nullptr ? 1 : x.size;
   const int64_t pixels = divide_up(columns.size(), kDepthwisePixels) * kDepthwisePixels;
@@ -45,9 +49,10 @@ void run_rectangle(const Layer& layer, int64_t image, Range rows, Range columns)
     }
   }
   const int64_t first = (image * layer.out.height + rows.begin) * layer.out.width + columns.begin;
-  (sliding != nullptr ? sliding : loops.single)(
-      {rows.size(), columns.size(), layer.out.width, channels, table.data(), advance * line,
-       entries, y.size * runs_across, layer.weights, layer.epilogue.from(first, 0)});
+  (sliding != nullptr ? sliding
+                      : single)({rows.size(), columns.size(), layer.out.width, channels, group_size,
+                                 table.data(), advance * line, entries, y.size * runs_across,
+                                 layer.weights, layer.epilogue.from(first, 0)});
 }
 
 }  // namespace
@@ -55,7 +60,8 @@ void run_rectangle(const Layer& layer, int64_t image, Range rows, Range columns)
 void run_depthwise(const Layer& layer) {
   const Images& out = layer.out;
   const int64_t across = divide_up(out.width, kMostColumns);
-  const int64_t products = std::min(out.width, kMostColumns) * out.channels * layer.windows.y.size *
+  const int64_t products = std::min(out.width, kMostColumns) * out.channels *
+                           (out.channels / layer.groups) * layer.windows.y.size *
                            layer.windows.x.size;
   // The loop does less for each load than a matrix product does, and is worth a thread sooner.
   parallel_for(0, out.count * across * out.height, kLayerGrain / 2 / products,

@@ -12,11 +12,13 @@ namespace {
 
 /// The inputs of a block of pixels stay in the second-level cache while the weights stream past.
 constexpr int64_t kBlockBytes = 400 << 10;
-constexpr int64_t kMostPixels = 1024;
+constexpr int64_t kMostPixels = 256;
+/// Blocks that copy their inputs are larger, as the copies of neighbours overlap.
+constexpr int64_t kMostCopiedPixels = 2048;
 /// Weights of this size stay there themselves. A few pixels then get all their channels before the
 /// next, so that the output is written in order.
 constexpr int64_t kResidentBytes = 256 << 10;
-constexpr int64_t kSlicePixels = 48;
+constexpr int64_t kSlicePixels = 8 * kTileRows;
 /// With fewer channels, a run of one tap is too short to pay for its pointers.
 constexpr int64_t kFewChannels = 16;
 
@@ -41,14 +43,16 @@ class Direct {
     // Small groups use only a part of each line, and leave the rest in the cache for the next.
     const int64_t sharing = channels_ < kFewChannels ? 2 * layer_.groups : 1;
     const int64_t bytes_each = sharing * inputs_each * 4 + y().size * runs_across_ * 8;
-    const int64_t most_rows = std::clamp(kBlockBytes / bytes_each, 8 * kTileRows, kMostPixels);
-    // A copy is of a rectangle, so a block must not leave its image, nor a long row.
     const bool copies = kind_ != Patch::Kind::InPlace;
+    const int64_t most_rows = std::clamp(kBlockBytes / bytes_each, 8 * kTileRows,
+                                         copies ? kMostCopiedPixels : kMostPixels);
+    // A copy is of a rectangle, so a block must not leave its image, nor a long row.
     const bool by_rows = copies && out.width >= most_rows;
     const bool by_images = copies || !out.has_dense_channels();
     const int64_t spans = by_rows ? out.count * out.height : by_images ? out.count : 1;
     const int64_t span = out.width * (by_rows ? 1 : out.height * (by_images ? 1 : out.count));
-    const bool has_heavy_weights = panels_.filters * depth_ > span * inputs_each;
+    const bool has_heavy_weights =
+        panels_.filters * depth_ > span * (inputs_each + panels_.filters);
     share_out({spans * layer_.groups, span, most_rows, panels_, depth_, has_heavy_weights},
               [&](int64_t set, Range rows, Range panels) {
                 const int64_t first = set == 0 ? 0 : set / layer_.groups * span;

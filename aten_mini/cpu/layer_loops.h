@@ -89,14 +89,15 @@ struct ProductKernel {
 /// A depthwise loop takes this many outputs at once, and its table must reach to a multiple of it.
 inline constexpr int64_t kDepthwisePixels = 8;
 
-/// `height` x `width` outputs of an image of `image_width`. The weights are [runs, taps, channels],
-/// and tap t of run s of output (y, x) reads `table[y * row_stride + s * run_stride + x * stride +
-/// t]`.
+/// `height` x `width` outputs of an image of `image_width`. The weights are [runs, taps,
+/// group_size, channels], and tap t of run s of output (y, x) reads `table[y * row_stride + s *
+/// run_stride + x * stride + t]`.
 struct DepthwiseBlock {
   int64_t height;
   int64_t width;
   int64_t image_width;
   int64_t channels;
+  int64_t group_size;
   const float* const* table;
   int64_t row_stride;
   int64_t run_stride;
@@ -118,6 +119,9 @@ struct DepthwiseLoops {
   DepthwiseLoop single;
   /// For 3, 5 and 7 taps, and strides of 1 and 2.
   DepthwiseLoop sliding[3][2];
+  /// Those above take only groups of one channel. These are for 1 tap, and for 3 with each stride.
+  DepthwiseLoop grouped_single;
+  DepthwiseLoop grouped_sliding[2];
 };
 
 template <cpu::Target T>

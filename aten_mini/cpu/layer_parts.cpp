@@ -20,6 +20,16 @@ Range clipped(Range range, int64_t size) {
   return {std::clamp<int64_t>(range.begin, 0, size), std::clamp<int64_t>(range.end, 0, size)};
 }
 
+/// Three planes are too few for the transposition of `copy_tile`, and are what most models start
+/// with.
+void interleave_three(float* __restrict to, const float* __restrict from, int64_t plane,
+                      int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    for (int64_t channel = 0; channel < 3; ++channel)
+      to[3 * i + channel] = from[channel * plane + i];
+  }
+}
+
 }  // namespace
 
 Images Images::of(const TensorBase& tensor) {
@@ -36,6 +46,11 @@ void copy_images(const Images& to, const Images& from) {
   const int64_t rows_at_once = is_even(to) && is_even(from) ? to.height : 1;
   for (int64_t image = 0; image < to.count; ++image) {
     for (int64_t y = 0; y < to.height; y += rows_at_once) {
+      if (to.channels == 3 && to.channel_stride == 1 && to.x_stride == 3 && from.x_stride == 1) {
+        interleave_three(to.at(image, 0, y, 0), from.at(image, 0, y, 0), from.channel_stride,
+                         to.width * rows_at_once);
+        continue;
+      }
       const auto tile = [&](const Images& x) -> Tile {
         return {reinterpret_cast<char*>(x.at(image, 0, y, 0)), x.channel_stride * 4,
                 x.x_stride * 4};

@@ -45,6 +45,18 @@ void pack_taps(float* panel, const Images& weight, int64_t first, int64_t width)
   }
 }
 
+void pack_by_distance(float* packed, const Images& weight) {
+  if (weight.channels == 1) return pack_taps(packed, weight, 0, weight.count);
+  for (int64_t y = 0; y < weight.height; ++y) {
+    for (int64_t x = 0; x < weight.width; ++x) {
+      for (int64_t distance = 0; distance < weight.channels; ++distance) {
+        for (int64_t f = 0; f < weight.count; ++f)
+          *packed++ = *weight.at(f, (f ^ distance) & (weight.channels - 1), y, x);
+      }
+    }
+  }
+}
+
 /// The values of a kernel of 3 taps, as a polynomial, at the points of cpu/loops/winograd.cpp. Each
 /// is divided by the product of its point's distances from the other finite ones.
 class KernelTransform {
@@ -101,7 +113,7 @@ void pack_weights(float* packed, const Images& weight, int64_t groups,
   std::fill_n(packed + weight.count * depth, kPackedSlack, 0.0F);
   if (weight.count == 0 || depth == 0) return;
   if (is_depthwise(weight.channels * groups, weight.count, groups))
-    return pack_taps(packed, weight, 0, weight.count);
+    return pack_by_distance(packed, weight);
 
   const Panels panels = product_loops().cut(weight.count / groups);
   parallel_for(0, groups * panels.count, divide_up(kGrainElements, depth * panels.width(0)),

@@ -95,8 +95,8 @@ void _packed_convolution_meta::meta(const TensorBase& residual, const TensorBase
                                     int64_t algorithm, int64_t activation, double /*low*/,
                                     double /*high*/) {
   check_operand(input, 4, "input");
-  check(input.size(2) > 0 && input.size(3) > 0, "input must have a height and a width, got shape ",
-        input.sizes());
+  check(input.size(1) > 0 && input.size(2) > 0 && input.size(3) > 0,
+        "input may be empty only in its batch, got shape ", input.sizes());
   check(kernel.size() == 2, "kernel must have 2 entries (height, width), got ", kernel);
   check(groups > 0 && channels >= groups && channels % groups == 0 && input.size(1) % groups == 0,
         "groups must divide the channels of the input and of the result, got ", groups, ", ",

@@ -13,24 +13,55 @@ constexpr int kPixels = detail::kDepthwisePixels;
 /// still in the first-level cache when it is read again.
 constexpr int64_t kChannelsAtOnce = 128;
 
+/// Like `swap_lanes`, for a distance that is known only at run time.
+class LaneSwap {
+ public:
+  AT_INLINE explicit LaneSwap(int64_t distance) {
+    AT_UNROLL for (int lane = 0; lane < V::kLanes; ++lane) sources_[lane] = lane;
+    sources_ ^= static_cast<int32_t>(distance);
+  }
+
+  AT_INLINE V operator()(V x) const {
+#ifdef AT_CPU_AVX
+    native::Floats swapped;
+    asm("vpermps %2, %1, %0" : "=v"(swapped) : "v"(sources_), "v"(x.lanes));
+    return swapped;
+#else
+    if ((sources_[0] & 1) != 0) x = x.swap_lanes<1>();
+    return (sources_[0] & 2) != 0 ? x.swap_lanes<2>() : x;
+#endif
+  }
+
+ private:
+  native::Vector<int32_t> sources_ = {};
+};
+
 /// One vector of channels of kPixels outputs, of which `count` are kept. Each input is read once
 /// for all the outputs that it reaches.
-template <int Taps, int Stride, class Lanes>
+template <int Taps, int Stride, bool IsGrouped, class Lanes>
 AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* table,
                              const Epilogue& epilogue, int64_t count, int64_t channel,
                              Lanes lanes) {
   const V bias = epilogue.bias != nullptr ? lanes.load(epilogue.bias + channel) : V(0);
   V sums[kPixels];
   AT_UNROLL for (V& sum : sums) sum = bias;
-  const float* weight = block.weights + channel;
-  for (int64_t run = block.runs; run > 0; --run, table += block.run_stride) {
-    V weights[Taps];
-    AT_UNROLL for (int t = 0; t < Taps; ++t, weight += block.channels) weights[t] = V::load(weight);
-    AT_UNROLL for (int column = 0; column < (kPixels - 1) * Stride + Taps; ++column) {
-      const V x = lanes.load(table[column] + channel);
-      AT_UNROLL for (int t = column % Stride; t < Taps; t += Stride) {
-        const int i = (column - t) / Stride;
-        if (t <= column && i < kPixels) sums[i] = fma(x, weights[t], sums[i]);
+  const int64_t distances = IsGrouped ? block.group_size : 1;
+  const int64_t tap_stride = distances * block.channels;
+  for (int64_t distance = 0; distance < distances; ++distance) {
+    const int64_t source = channel ^ (distance & -V::kLanes);
+    const LaneSwap swap(distance % V::kLanes);
+    const float* weight = block.weights + distance * block.channels + channel;
+    const float* const* pixels = table;
+    for (int64_t run = block.runs; run > 0; --run, pixels += block.run_stride) {
+      V weights[Taps];
+      AT_UNROLL for (int t = 0; t < Taps; ++t, weight += tap_stride) weights[t] = V::load(weight);
+      AT_UNROLL for (int column = 0; column < (kPixels - 1) * Stride + Taps; ++column) {
+        const V loaded = lanes.load(pixels[column] + source);
+        const V x = IsGrouped ? swap(loaded) : loaded;
+        AT_UNROLL for (int t = column % Stride; t < Taps; t += Stride) {
+          const int i = (column - t) / Stride;
+          if (t <= column && i < kPixels) sums[i] = fma(x, weights[t], sums[i]);
+        }
       }
     }
   }
@@ -48,7 +79,7 @@ AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* ta
   }
 }
 
-template <int Taps, int Stride>
+template <int Taps, int Stride, bool IsGrouped = false>
 void filter(const DepthwiseBlock& block) {
   for (int64_t x = 0; x < block.width; x += kPixels) {
     const int64_t count = block.width - x < kPixels ? block.width - x : kPixels;
@@ -60,10 +91,11 @@ void filter(const DepthwiseBlock& block) {
         const Epilogue epilogue = block.epilogue.from(y * block.image_width + x, 0);
         int64_t channel = first;
         for (; channel + V::kLanes <= end; channel += V::kLanes)
-          filter_vector<Taps, Stride>(block, table, epilogue, count, channel, AllLanes());
+          filter_vector<Taps, Stride, IsGrouped>(block, table, epilogue, count, channel,
+                                                 AllLanes());
         if (channel < end) {
           const Prefix<float> rest(end - channel);
-          filter_vector<Taps, Stride>(block, table, epilogue, count, channel, rest);
+          filter_vector<Taps, Stride, IsGrouped>(block, table, epilogue, count, channel, rest);
         }
         activate_late(block.epilogue, epilogue.out + first, count, end - first);
       }
@@ -98,6 +130,8 @@ constinit const detail::DepthwiseLoops detail::DepthwiseKernel<cpu::kTarget>::lo
     cpu::filter<1, 1>,
     {{cpu::filter<3, 1>, cpu::filter<3, 2>},
      {cpu::filter<5, 1>, cpu::filter<5, 2>},
-     {cpu::filter<7, 1>, cpu::filter<7, 2>}}};
+     {cpu::filter<7, 1>, cpu::filter<7, 2>}},
+    cpu::filter<1, 1, true>,
+    {cpu::filter<3, 1, true>, cpu::filter<3, 2, true>}};
 
 }  // namespace at::inline mini

@@ -202,7 +202,7 @@ LAYOUTS = [torch.clone, channels_last, lambda x: among_nans(channels_last(x)), s
         ((2, 1, 1, 3000), (17, 1, 1, 10), (1, 2), (0, 4), (1, 1), 1),
         ((2, 20, 2, 1500), (9, 20, 1, 3), (1, 1), (0, 2), (1, 2), 1),
         ((2, 48, 9, 10), (36, 16, 3, 3), (1, 1), (1, 1), (1, 1), 3),
-        ((2, 32, 9, 10), (32, 4, 3, 3), (2, 2), (1, 1), (1, 1), 8),
+        ((2, 32, 9, 10), (40, 4, 3, 3), (2, 2), (1, 1), (1, 1), 8),
         ((2, 6, 9, 10), (12, 1, 3, 3), (1, 1), (1, 1), (2, 2), 6),
         ((5, 20, 3, 1), (24, 20, 1, 1), (1, 1), (0, 0), (1, 1), 1),
         ((5, 20, 3, 3), (24, 20, 3, 3), (1, 1), (0, 0), (1, 1), 1),
@@ -225,6 +225,15 @@ def test_depthwise_convolution(set_threads, kernel, stride, dilation):
     ):
         x, weight = layout(random(*shape)), layout(random(shape[1], 1, *kernel))
         check_convolution(set_threads, x, weight, [stride] * 2, padding, [dilation] * 2, shape[1])
+
+
+@pytest.mark.parametrize(("size", "groups"), [(2, 3), (4, 5), (8, 27)])
+def test_groups_smaller_than_a_vector(set_threads, size, groups):
+    settings = [(3, 1), (3, 2), (5, 1), (1, 1)]
+    for (kernel, stride), layout in zip(settings, LAYOUTS, strict=True):
+        x = layout(random(2, size * groups, 11, 19))
+        weight = layout(random(size * groups, size, kernel, kernel))
+        check_convolution(set_threads, x, weight, [stride] * 2, (1, 2), groups=groups)
 
 
 @pytest.mark.parametrize("algorithm", WINOGRAD)
