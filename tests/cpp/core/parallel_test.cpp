@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -82,6 +83,21 @@ TEST_F(Parallel, CallersMayOverlap) {
   for (int i = 0; i < 3; ++i) {
     callers.emplace_back([] {
       for (int call = 0; call < 300; ++call) EXPECT_TRUE(visits_each_index_once(0, 500, 1));
+    });
+  }
+}
+
+TEST_F(Parallel, AWokenWorkerKeepsItsAffinity) {
+  cpu_set_t allowed;
+  ASSERT_EQ(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+  // With more threads than CPUs, some wake on the caller's and move away.
+  const int threads = std::min(CPU_COUNT(&allowed) + 2, 64);
+  set_num_threads(threads);
+  for (int turn = 0; turn < 10; ++turn) {
+    usleep(2000);
+    on_each_thread(threads, [&] {
+      cpu_set_t own;
+      EXPECT_TRUE(sched_getaffinity(0, sizeof own, &own) == 0 && CPU_EQUAL(&own, &allowed));
     });
   }
 }
