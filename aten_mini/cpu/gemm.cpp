@@ -27,37 +27,19 @@ constexpr int64_t kUnpackedRows = 6 * kGemmRows;
 constexpr int64_t kStreamedDepth = 32;
 constexpr int64_t kStreamedColumns = 2048;
 constexpr int64_t kDotDepth = 4096;
+/// Columns of another dtype are converted a block at a time.
+constexpr int64_t kConvertedDotDepth = 1024;
+constexpr int64_t kConvertedDotColumns = 64;
 /// How many multiplications make it worth calling on another thread.
 constexpr double kGrainProducts = 1 << 17;
 
 int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 int64_t round_up(int64_t a, int64_t unit) { return divide_up(a, unit) * unit; }
 
-/// Integers are rare enough for plain loops. They are unsigned so that they wrap.
-struct IntegerLoops {
-  using T = uint64_t;
-  static constexpr int64_t kWidth = 8;
-
-  static void multiply(const GemmBlock<T>& block) {
-    for (int64_t i = 0; i < block.m; ++i) {
-      for (int64_t j = 0; j < block.n; ++j) {
-        const T* b = block.b + j / kWidth * block.panel_stride + j % kWidth;
-        T sum = 0;
-        for (int64_t p = 0; p < block.k; ++p)
-          sum += block.a[i * block.a_stride + p] * b[p * block.b_stride];
-        T& c = block.c[i * block.c_stride + j];
-        c = (block.accumulates ? c : 0) + block.alpha * sum;
-      }
-    }
-  }
-
-  static constexpr GemmLoops<T> kLoops = {multiply, nullptr, nullptr, kWidth, 1};
-};
-
 template <class T>
 const GemmLoops<T>& gemm_loops() {
   if constexpr (std::is_integral_v<T>) {
-    return IntegerLoops::kLoops;
+    return active_loops(kLoopsByTarget<GemmKernel>).integers;
   } else if constexpr (std::is_same_v<T, float>) {
     return active_loops(kLoopsByTarget<GemmKernel>).floats;
   } else {
@@ -71,16 +53,18 @@ class Plan {
  public:
   Plan(const ProductShape& shape, const Product& model) : shape_(shape), loops_(gemm_loops<T>()) {
     const bool has_rows = shape.source == nullptr && is_dense(model.b, shape.n);
-    const bool has_columns = shape.source == nullptr && is_dense(model.b.transposed(), shape.k);
+    const bool has_columns =
+        shape.source == nullptr &&
+        model.b.tile.row_stride == static_cast<int64_t>(elementSize(model.b.dtype));
     const BlockSize block = loops_.lanes * kSize == 64 ? kBlockOfWideVectors : kBlock;
     const int64_t area = block.bytes / kSize;
     depth_ = std::clamp(area / round_up(shape.n, loops_.panel_width), block.depth, kMostDepth);
     if (shape.source != nullptr) {
       way_ = Way::Gathered;
-    } else if (shape.m <= kFewRows && has_columns && shape.k > 1 &&
-               loops_.multiply_by_dots != nullptr) {
+    } else if (shape.m <= kFewRows && has_columns && shape.k > 1) {
       way_ = Way::Dots;
-      depth_ = kDotDepth;
+      converts_b_ = model.b.dtype != kDtype;
+      depth_ = converts_b_ ? kConvertedDotDepth : kDotDepth;
     } else if (has_rows && shape.n % loops_.lanes == 0 && shape.n <= loops_.panel_width &&
                model.b.tile.row_stride == shape.n * kSize) {
       way_ = Way::InPlace;  // B is one panel as it lies
@@ -90,9 +74,14 @@ class Plan {
       // A block and the next must fit the cache together.
       const bool is_flat = shape.m <= kFewRows || shape.n > kStreamedColumns / 2;
       if (streams_b_) depth_ = is_flat ? kStreamedDepth / 2 : kStreamedDepth;
+    } else if (shape.m <= kFewRows && model.b.dtype != kDtype && shape.n > loops_.panel_width &&
+               model.b.tile.column_stride < model.b.tile.row_stride) {
+      way_ = Way::Gathered;  // whole rows convert faster than panels do
+      depth_ = kStreamedDepth / 2;
     }
     depth_ = divide_up(shape.k, divide_up(shape.k, depth_));
-    columns_ = way_ == Way::InPlace || way_ == Way::Dots
+    columns_ = converts_b_ ? kConvertedDotColumns
+               : way_ == Way::InPlace || way_ == Way::Dots
                    ? kStreamedColumns
                    : lesser(area / depth_, kStreamedColumns) & -loops_.panel_width;
   }
@@ -123,8 +112,9 @@ class Plan {
     const Matrix c = product.c.from(row, column);
     const bool stages_c = !is_dense(c, extent.width);
     const bool stages_a = !is_dense(product.a, shape_.k);
-    const int64_t b_size =
-        way_ == Way::Dots ? 0 : depth_ * (way_ == Way::InPlace ? loops_.panel_width : columns_);
+    const int64_t b_size = way_ == Way::Dots && !converts_b_
+                               ? 0
+                               : depth_ * (way_ == Way::InPlace ? loops_.panel_width : columns_);
     const int64_t a_size = stages_a ? lesser(kStagedRows, extent.height) * depth_ : 0;
     const Scratch<T> scratch(b_size + a_size + (stages_c ? extent.area() : 0));
     T* const staged_a = scratch.data() + b_size;
@@ -190,7 +180,7 @@ class Plan {
   }
 
   void pack(T* panels, const Matrix& b, int64_t k, int64_t n) const {
-    if (loops_.pack != nullptr && is_dense(b, n)) {
+    if (is_dense(b, n)) {
       return loops_.pack(panels, reinterpret_cast<const T*>(b.tile.data), b.tile.row_stride / kSize,
                          k, n);
     }
@@ -212,7 +202,9 @@ class Plan {
       const Tile to = Tile::packed(room, columns_, kSize);
       if (work.n < columns_)
         clear(to.from(work.n, 0), {lesser(columns_ - work.n, loops_.lanes), work.k});
-      (*shape_.source)(index, p, column, {work.n, work.k}, to);
+      const Extent extent = {work.n, work.k};
+      shape_.source != nullptr ? (*shape_.source)(index, p, column, extent, to)
+                               : read(to, whole.from(p, column), extent);
       return 0;
     }
     const Matrix b = whole.from(p, column);
@@ -220,6 +212,11 @@ class Plan {
       work.b_stride = loops_.panel_width;
       work.panel_stride *= work.k;
       pack(room, b, work.k, work.n);
+      return 0;
+    }
+    if (converts_b_) {
+      work.b_stride = work.k;
+      read(Tile::packed(room, work.k, kSize), b.transposed(), {work.k, work.n});
       return 0;
     }
     work.b = reinterpret_cast<const T*>(b.tile.data);
@@ -241,6 +238,7 @@ class Plan {
   const GemmLoops<T>& loops_;
   Way way_ = Way::Packed;
   bool streams_b_ = false;
+  bool converts_b_ = false;
   int64_t depth_;
   int64_t rows_ = 0;
   int64_t columns_;

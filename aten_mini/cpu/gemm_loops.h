@@ -39,6 +39,8 @@ struct GemmLoops {
 struct AllGemmLoops {
   GemmLoops<float> floats;
   GemmLoops<double> doubles;
+  /// Unsigned, so that they wrap.
+  GemmLoops<uint64_t> integers;
 };
 
 /// The rows of A that the kernel takes at once.

@@ -9,8 +9,12 @@ namespace {
 using detail::GemmBlock;
 using detail::kGemmRows;
 
+/// Integers are rare, and slow to multiply anyway, so they get few kernels.
 template <class T>
-constexpr int64_t kPanelWidth = kPanelVectors * Vec<T>::kLanes;
+constexpr int kVectorsFor = std::is_integral_v<T> ? 1 : kPanelVectors;
+
+template <class T>
+constexpr int64_t kPanelWidth = kVectorsFor<T> * Vec<T>::kLanes;
 
 /// From this depth on, a tile's lines of C arrive while it multiplies.
 constexpr int64_t kLongDepth = 64;
@@ -52,7 +56,7 @@ void multiply_tile(const GemmBlock<T>& block, const T* a, const T* b, T* c, int6
     }
   };
   int64_t k = -block.k;
-  if (Rows > kGemmRows / 2 && !block.streams_b) {
+  if (std::is_floating_point_v<T> && Rows > kGemmRows / 2 && !block.streams_b) {
     for (; k <= -4; k += 4, ahead.address += 4 * ahead.pace) {
       __builtin_prefetch(ahead.address, 0, 2);
       AT_UNROLL for (int s = 0; s < 4; ++s) step(k + s);
@@ -71,26 +75,26 @@ void multiply_tile(const GemmBlock<T>& block, const T* a, const T* b, T* c, int6
   store_rows<Rows, Vectors>(c, c_stride, sums, last);
 }
 
-template <class T, class = std::make_integer_sequence<int, kGemmRows * kPanelVectors>>
+template <class T, class = std::make_integer_sequence<int, kGemmRows * kVectorsFor<T>>>
 struct Tiles;
 
 template <class T, int... I>
 struct Tiles<T, std::integer_sequence<int, I...>> {
   static constexpr decltype(&multiply_tile<T, 1, 1>) kBySize[] = {
-      multiply_tile<T, I / kPanelVectors + 1, I % kPanelVectors + 1>...};
+      multiply_tile<T, I / kVectorsFor<T> + 1, I % kVectorsFor<T> + 1>...};
 };
 
 /// Multiplies a strip of rows by all panels. `ahead(c)` says what the next tile prefetches.
 template <class T, class F>
 AT_INLINE void multiply_strip(const GemmBlock<T>& block, int64_t row, int64_t rows, F ahead) {
   constexpr int64_t kWidth = kPanelWidth<T>;
-  const auto* tiles = Tiles<T>::kBySize + (rows - 1) * kPanelVectors;
+  const auto* tiles = Tiles<T>::kBySize + (rows - 1) * kVectorsFor<T>;
   const T* a = block.a + row * block.a_stride;
   const T* b = block.b;
   T* c = block.c + row * block.c_stride;
   int64_t left = block.n;
   for (; left >= kWidth; left -= kWidth, b += block.panel_stride, c += kWidth)
-    tiles[kPanelVectors - 1](block, a, b, c, kWidth, ahead(c));
+    tiles[kVectorsFor<T> - 1](block, a, b, c, kWidth, ahead(c));
   if (left > 0) tiles[(left - 1) / Vec<T>::kLanes](block, a, b, c, left, ahead(c));
 }
 
@@ -193,6 +197,6 @@ constexpr detail::GemmLoops<T> kGemmLoops = {multiply<T>, multiply_by_dots<T>, p
 
 template <>
 constinit const detail::AllGemmLoops detail::GemmKernel<cpu::kTarget>::loops = {
-    cpu::kGemmLoops<float>, cpu::kGemmLoops<double>};
+    cpu::kGemmLoops<float>, cpu::kGemmLoops<double>, cpu::kGemmLoops<uint64_t>};
 
 }  // namespace at::inline mini

@@ -77,6 +77,15 @@ def test_batched_products_in_other_dtypes(set_threads, dtype, tolerance):
     agrees(set_threads, "bmm", a, transposed(b), tolerance=tolerance)
 
 
+@pytest.mark.parametrize(
+    ("dtype", "tolerance"), [(torch.float16, 2**-10), (torch.int32, 0), (torch.int64, 0)]
+)
+def test_products_with_few_rows_in_other_dtypes(set_threads, dtype, tolerance):
+    for rows, layout in itertools.product([1, 5], [torch.clone, transposed]):
+        a, b = random(rows, 1100, dtype=dtype), layout(random(1100, 205, dtype=dtype))
+        agrees(set_threads, "mm", a, b, tolerance=tolerance)
+
+
 def test_a_product_into_a_transposed_output():
     a, b, out = random(50, 70), random(70, 210), torch.empty(210, 50).T
     aten_mini.mm(*map(aten_mini.from_dlpack, (a, b)), out=aten_mini.from_dlpack(out))
