@@ -8,11 +8,16 @@
 #include <thread>
 #include <vector>
 
+#ifndef VECTOR_BYTES
+#define VECTOR_BYTES 16
+#endif
+
 namespace {
 
 using Floats __attribute__((vector_size(VECTOR_BYTES))) = float;
 
 constexpr int kSums = 12;
+constexpr double kFlops = 2.0 * kSums * sizeof(Floats) / sizeof(float);
 constexpr long kSteps = 2'000'000;
 
 void multiply_and_add() {
@@ -34,7 +39,7 @@ void multiply_and_add() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const int threads = argc > 1 ? std::max(1, std::atoi(argv[1])) : 1;
+  const long threads = argc > 1 ? std::max(1L, std::strtol(argv[1], nullptr, 10)) : 1;
   double best = 0;
   for (int turn = 0; turn < 20; ++turn) {
     const auto start = std::chrono::steady_clock::now();
@@ -43,7 +48,7 @@ int main(int argc, char** argv) {
     multiply_and_add();
     for (std::thread& other : others) other.join();
     const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-    best = std::max(best, 2.0 * threads * kSteps * kSums * (VECTOR_BYTES / 4) / time.count());
+    best = std::max(best, static_cast<double>(threads * kSteps) * kFlops / time.count());
   }
   std::printf("%f\n", best);
 }

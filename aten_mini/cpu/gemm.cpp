@@ -19,7 +19,7 @@ struct BlockSize {
 constexpr BlockSize kBlock = {192 << 10, 256};
 constexpr BlockSize kBlockOfWideVectors = {512 << 10, 512};
 constexpr int64_t kMostDepth = 1024;
-constexpr int64_t kMostRows = 171 * kGemmRows;
+constexpr int64_t kMostRows = 342 * kGemmRows;
 constexpr int64_t kStagedRows = 16 * kGemmRows;
 constexpr int64_t kFewRows = kGemmRows;
 /// With so few rows, packing B costs more than it saves. It is read where it lies, in long streams.
@@ -84,11 +84,14 @@ class Plan {
                : way_ == Way::InPlace || way_ == Way::Dots
                    ? kStreamedColumns
                    : lesser(area / depth_, kStreamedColumns) & -loops_.panel_width;
+    // Sums that are staged should still be in the cache when they are copied out.
+    if (!is_dense(model.c, shape.n))
+      most_rows_ = std::max(area / lesser(columns_, shape.n), kStagedRows);
   }
 
   /// Cuts C into blocks of even size: as few as fit the cache, or a multiple of `pieces`.
   void cut(int64_t pieces) {
-    int64_t down = divide_up(shape_.m, kMostRows);
+    int64_t down = divide_up(shape_.m, most_rows_);
     int64_t across = divide_up(shape_.n, columns_);
     // Where rows can be cut for free, small blocks let a quick thread make up for a slow one.
     const bool cuts_rows = shape_.m > kUnpackedRows && (way_ == Way::InPlace || shape_.k <= 32);
@@ -240,6 +243,7 @@ class Plan {
   bool streams_b_ = false;
   bool converts_b_ = false;
   int64_t depth_;
+  int64_t most_rows_ = kMostRows;
   int64_t rows_ = 0;
   int64_t columns_;
   int64_t across_ = 0;

@@ -126,6 +126,9 @@ void multiply(const GemmBlock<T>& block) {
     } else {
       const bool is_one_run = block.a_stride == block.k && block.n <= kWidth;
       int64_t next = i + rows;
+      // Rows for which there is no tile get a start, from which the hardware goes on.
+      for (int64_t row = (block.n - 1) / kWidth + 1; row < kGemmRows && !is_one_run; ++row)
+        prefetch_rows(block.a + (next + row) * block.a_stride, 0, 1);
       multiply_strip(block, i, rows, [&](const T* c) AT_INLINE_LAMBDA -> Ahead {
         if (block.n > kWidth) prefetch_rows(c, block.c_stride, rows);
         if (next == i + rows + kGemmRows) return {reinterpret_cast<const char*>(c), 0};
