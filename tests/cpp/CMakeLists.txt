@@ -10,6 +10,7 @@ add_executable(aten_mini_tests ${sources})
 target_include_directories(aten_mini_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 # Tests spend their time in the library, so optimising them would only slow the build.
 target_compile_options(aten_mini_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+target_compile_definitions(aten_mini_tests PRIVATE ATEN_MINI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(aten_mini_tests PRIVATE aten_mini::aten_mini GTest::gtest_main)
 gtest_discover_tests(aten_mini_tests DISCOVERY_MODE PRE_TEST)
 

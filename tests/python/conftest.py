@@ -28,3 +28,19 @@ def set_threads():
     before = aten_mini.get_num_threads()
     yield aten_mini.set_num_threads
     aten_mini.set_num_threads(before)
+
+
+@pytest.fixture(scope="session")
+def cmake_dir(tmp_path_factory):
+    """The folder that `find_package` needs."""
+    from outside_project import run
+
+    import aten_mini
+
+    build = Path(aten_mini.__file__).parents[2]
+    if not (build / "CMakeCache.txt").exists():
+        return run(sys.executable, "-m", "aten_mini", "--cmake-dir").strip()
+    # The package is being used from a build folder, where nothing is installed yet.
+    prefix = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", build, "--prefix", prefix)
+    return prefix / "lib/cmake/aten_mini"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/passes/pairs.h>
 #include <aten_mini/runtime/plan/constants.h>
 
@@ -111,6 +112,11 @@ bool Pair::is_channel_dim(int64_t dim) const {
 }
 
 Tensor Pair::per_channel(Trace& trace, const Tensor& operand) const {
+  if (operand.is_wrapped_number()) {
+    const Tensor number(at::detail::allocate_contiguous({}, kFloat, kMeta));
+    trace.add_copy(number, operand, consumer.node);
+    return per_channel(trace, number);
+  }
   if (!operand.is_meta() || !trace.is_constant(operand) || operand.dtype() != kFloat) return {};
   int64_t stride = 0;
   for (int64_t d = 1; d <= operand.dim(); ++d) {

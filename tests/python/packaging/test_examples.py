@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from outside_project import build_project, run
 
 import aten_mini
 
@@ -16,31 +17,11 @@ ROOT = Path(__file__).parents[3]
 pytestmark = pytest.mark.xdist_group("examples")
 
 
-def run(*command):
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-@pytest.fixture(scope="module")
-def cmake_dir(tmp_path_factory):
-    build = Path(aten_mini.__file__).parents[2]
-    if not (build / "CMakeCache.txt").exists():
-        return run(sys.executable, "-m", "aten_mini", "--cmake-dir").strip()
-    # The package is being used from a build folder, where nothing is installed yet.
-    prefix = tmp_path_factory.mktemp("prefix")
-    run("cmake", "--install", build, "--prefix", prefix)
-    return prefix / "lib/cmake/aten_mini"
-
-
 @pytest.fixture(scope="module")
 def examples(tmp_path_factory, cmake_dir):
     folder = tmp_path_factory.mktemp("outside")
     shutil.copytree(ROOT / "examples", folder / "source")
-    options = [f"-Daten_mini_DIR={cmake_dir}", f"-DPython_EXECUTABLE={sys.executable}"]
-    run("cmake", "-S", folder / "source", "-B", folder / "build", "-GNinja", *options)
-    run("cmake", "--build", folder / "build")
-    return folder / "build"
+    return build_project(folder / "source", folder / "build", cmake_dir)
 
 
 def test_direct_calls(examples):

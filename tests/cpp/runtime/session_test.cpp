@@ -1,0 +1,154 @@
+#include <thread>
+
+#include <aten_mini/core/activity.h>
+#include <aten_mini/dispatch/registration.h>
+#include <aten_mini/runtime/session.h>
+
+#include "helpers.h"
+
+namespace {
+
+using at::runtime::Program;
+using at::runtime::Session;
+using helpers::fails_with;
+using helpers::values;
+
+/// From points of shape [batch, 2] to [batch].
+Program circle(const at::runtime::Options& options = {}) {
+  return Program::load(ATEN_MINI_SOURCE_DIR "/examples/circle.pt2", options);
+}
+
+at::Tensor points(int64_t count) { return at::linspace(-2, 2, 2 * count).view({count, 2}); }
+
+helpers::Values expected(const at::Tensor& input) {
+  return values(Session(circle()).run(input)[0]);
+}
+
+TEST(Session, ResizesOutputsSilently) {
+  const helpers::Warnings warnings;
+  Session session(circle());
+  const at::Tensor out = at::empty({7});
+  for (const int64_t count : {3, 40, 3}) {
+    session.run(points(count), out);
+    EXPECT_EQ(values(out), expected(points(count)));
+  }
+  EXPECT_TRUE(helpers::Warnings::seen().empty());
+}
+
+TEST(Session, WritesAStridedOutputAndLeavesItsGaps) {
+  const at::Tensor both = at::full({5, 2}, -1.0);
+  Session(circle()).run(points(5), both.select(1, 0));
+  EXPECT_EQ(values(both.select(1, 0)), expected(points(5)));
+  EXPECT_EQ(values(both.select(1, 1)), helpers::Values(5, -1));
+}
+
+TEST(Session, AnOutputMayOverlapAnInput) {
+  const at::Tensor input = points(300);
+  const at::Tensor out = input.view({-1}).narrow(0, 100, 300);
+  Session(circle()).run(input, out);
+  EXPECT_EQ(values(out), expected(points(300)));
+}
+
+TEST(Session, RefusesOutputsThatItCannotWrite) {
+  Session session(circle());
+  const auto refuses = [&](const char* part, at::TensorList outputs) {
+    return fails_with(part, [&] { session.run(points(3), outputs); });
+  };
+  const at::Tensor shared = at::zeros({8});
+  EXPECT_TRUE(refuses("has 1 outputs, got 0", {}));
+  EXPECT_TRUE(refuses("must be a CPU tensor", at::Tensor()));
+  EXPECT_TRUE(refuses("must be a CPU tensor", at::empty({3}, at::kMeta)));
+  EXPECT_TRUE(refuses("must have dtype float32, got int64", at::empty({3}, at::kLong)));
+  EXPECT_TRUE(refuses("several indices", at::empty({1}).expand({3})));
+  EXPECT_TRUE(refuses("shares its storage", shared.narrow(0, 0, 2)));
+  EXPECT_EQ(values(shared), helpers::Values(8, 0));
+}
+
+TEST(Session, RefusesWrongInputsAfterRightOnes) {
+  Session session(circle());
+  session.run(points(3));
+  EXPECT_TRUE(fails_with("float64", [&] { session.run(points(3).to(at::kDouble)); }));
+  EXPECT_TRUE(fails_with("must be on the CPU", [&] { session.run(points(3).to(at::kMeta)); }));
+  EXPECT_THROW(session.run(at::Tensor()), at::Error);
+  EXPECT_EQ(values(session.run(points(3))[0]), expected(points(3)));
+}
+
+int count_packings(const at::ActivityScope& scope) {
+  int count = 0;
+  for (const auto& kernel : scope.kernels()) {
+    count += kernel.name == std::string("_pack_linear") && kernel.device == at::kCPU ? 1 : 0;
+  }
+  return count;
+}
+
+TEST(Session, WeightsArePackedOnceThoughPlansComeAndGo) {
+  const Program program = circle({.max_plans = 1, .disabled_passes = {}});
+  const at::ActivityScope scope;
+  for (int64_t count = 2; count < 6; ++count) Session(program).run(points(count));
+  EXPECT_EQ(count_packings(scope), 2);
+}
+
+TEST(Session, KeepsTheLatestPlans) {
+  Session session(circle({.max_plans = 2, .disabled_passes = {}}));
+  const auto plans = [&](int64_t count) {
+    const at::Tensor input = points(count);
+    const at::ActivityScope scope;
+    session.run(input);
+    return !scope.kernels().empty();
+  };
+  EXPECT_TRUE(plans(2) && plans(3));
+  EXPECT_FALSE(plans(2));
+  EXPECT_TRUE(plans(4));
+  EXPECT_FALSE(plans(2));
+  EXPECT_TRUE(plans(3));
+}
+
+TEST(Session, EightThreadsShareAProgram) {
+  const Program program = circle({.max_plans = 3, .disabled_passes = {}});
+  std::vector<helpers::Values> wanted;
+  for (int64_t count = 2; count < 8; ++count) wanted.push_back(expected(points(count)));
+  std::vector<std::thread> threads;
+  for (int64_t t = 0; t < 8; ++t) {
+    threads.emplace_back([&, t] {
+      Session session(program);
+      for (int64_t i = t; i < t + 60; ++i) {
+        EXPECT_EQ(values(session.run(points(2 + i % 6))[0]), wanted[i % 6]);
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+TEST(Session, PlansBesideAnotherTracer) {
+  const at::Tensor input = points(3);
+  const auto wanted = expected(input);
+  const auto registration = at::register_fallback(
+      at::DispatchKey::Tracer, [](const at::Operator&, at::Stack&) { at::fail("traced"); });
+  std::vector<at::Tensor> results;
+  {
+    const at::TracerGuard guard;
+    results = Session(circle()).run(input);
+  }
+  EXPECT_EQ(values(results[0]), wanted);
+}
+
+TEST(Session, AnObserverMayCallOperatorsAndEndTheRun) {
+  struct Busy : at::runtime::Observer {
+    virtual ~Busy() = default;
+    void before_step(size_t /*step*/) override { at::sort(at::randn({3000})); }
+    void after_step(size_t step) override { at::check(step != stops_at, "stopped"); }
+    size_t stops_at = 0;
+  } observer;
+  Session session(circle());
+  session.set_observer(&observer);
+  EXPECT_TRUE(fails_with("stopped", [&] { session.run(points(50)); }));
+  observer.stops_at = 100;
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(values(session.run(points(50))[0]), expected(points(50)));
+}
+
+TEST(Program, RefusesAnUnknownPass) {
+  EXPECT_TRUE(fails_with<at::ValueError>(
+      "pack_weights", [] { circle({.max_plans = 1, .disabled_passes = {"packing"}}); }));
+}
+
+}  // namespace

@@ -1,0 +1,18 @@
+"""Builds and runs C++ projects that use the installed package."""
+
+import subprocess
+import sys
+
+
+def run(*command, env=None):
+    words = list(map(str, command))
+    result = subprocess.run(words, capture_output=True, text=True, check=False, env=env)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def build_project(source, build, cmake_dir):
+    options = [f"-Daten_mini_DIR={cmake_dir}", f"-DPython_EXECUTABLE={sys.executable}"]
+    run("cmake", "-S", source, "-B", build, "-GNinja", *options)
+    run("cmake", "--build", build)
+    return build

@@ -1,0 +1,204 @@
+"""Each pass does its work where it may, and changes no result."""
+
+import random
+
+import pytest
+import torch
+from exporting import Function, assert_close, both_forms, export
+from torch.nn import functional as F
+
+from aten_mini import runtime
+
+
+def steps_of(path, **options):
+    report = runtime.load(path, **options).describe()
+    return [step.op.removeprefix("aten::").lstrip("_") for step in report.steps]
+
+
+def check_passes(path, forward, *args, decomposed=False, **buffers):
+    """Runs twice with each pass left out in turn, and returns the steps with none left out."""
+    export(path, Function(forward, **buffers), args, decomposed=decomposed)
+    for disabled in ((), "all", *runtime.pass_names()):
+        model = runtime.load(path, disabled_passes=disabled)
+        reference = Function(forward, **{name: b.clone() for name, b in buffers.items()})
+        for _ in range(2):
+            ours, theirs = ([x.clone() for x in args] for _ in range(2))
+            assert_close(model(*ours), reference(*theirs), f"without {disabled}")
+            torch.testing.assert_close(ours, theirs, rtol=1e-4, atol=1e-4)
+    return steps_of(path)
+
+
+@pytest.fixture(autouse=True)
+def seed():
+    torch.manual_seed(0)
+
+
+def norm(self, x):
+    return F.batch_norm(x, self.mean, self.mean.exp(), self.mean.cos(), self.mean.sin())
+
+
+@both_forms
+def test_a_residual_block_is_two_steps(path, decomposed):
+    def forward(self, x):
+        y = norm(self, F.conv2d(x, self.weight, padding=1)).relu_()
+        z = norm(self, F.conv2d(y, self.weight, self.mean, padding=1))
+        z += y
+        return z.relu_().sum((2, 3))
+
+    buffers = {"weight": torch.randn(16, 16, 3, 3), "mean": torch.randn(16)}
+    steps = check_passes(path, forward, torch.randn(2, 16, 9, 9), decomposed=decomposed, **buffers)
+    assert steps == ["packed_convolution", "packed_convolution", "sum"]
+
+
+def test_scales_fold_into_products_and_sequences(path):
+    def forward(self, x):
+        product = norm(self, x[0].T @ self.weight[:, :, 0].T * self.mean + 2)
+        sequence = F.conv1d(x, self.weight, stride=2, padding=1) * self.mean[:, None]
+        return product, norm(self, sequence).amax(2)
+
+    buffers = {"weight": torch.randn(5, 4, 3), "mean": torch.randn(5)}
+    steps = check_passes(path, forward, torch.randn(2, 4, 9), **buffers)
+    assert steps == ["packed_linear", "packed_convolution", "amax"]
+
+
+def test_every_activation_is_fused(path):
+    activations = [F.relu, F.relu6, F.hardswish, F.hardsigmoid, F.gelu, F.silu, F.sigmoid, F.tanh]
+    activations += [lambda x: F.gelu(x, approximate="tanh"), lambda x: F.leaky_relu(x, 0.3)]
+    activations += [lambda x: x.clamp(max=0.5), lambda x: F.hardtanh(x, -2, 1)]
+
+    def forward(self, x):
+        return [f(F.linear(x, self.weight)) for f in activations]
+
+    steps = check_passes(path, forward, torch.randn(2, 3, 4), weight=torch.randn(7, 4))
+    assert steps == ["packed_linear"] * len(activations)
+
+
+def test_what_must_not_be_fused(path):
+    def forward(self, x):
+        shared = x @ self.weight
+        late = x @ self.weight
+        x.mul_(2)
+        return (
+            shared.relu() + shared,
+            late + x,
+            (x @ self.weight).T * self.weight[0],
+            (x @ self.weight).add(x, alpha=2),
+            (x @ self.weight).relu() + x,
+            (x @ self.weight).clamp(1, 0),
+            (x @ self.weight)[1:].relu(),
+            x.add_(x @ self.weight),
+        )
+
+    check_passes(path, forward, torch.randn(4, 4), weight=torch.randn(4, 4))
+
+
+def test_constants_fold_and_dead_steps_go(path):
+    def forward(self, x):
+        x.exp()
+        return x * (self.weight.exp() + torch.arange(3) + torch.ones_like(x))
+
+    assert check_passes(path, forward, torch.randn(3), weight=torch.randn(3)) == ["mul"]
+
+
+def test_a_constant_that_is_written_after_it_is_read_does_not_fold(path):
+    def forward(self, x):
+        scale = torch.ones(3)
+        y = x * scale
+        scale += 1
+        total = torch.zeros(3)
+        total += y * scale
+        return total
+
+    check_passes(path, forward, torch.randn(3))
+
+
+def test_a_size_may_be_read_from_a_constant(path):
+    def forward(self, x):
+        return x[self.weight.exp().gt(1).nonzero()[:, 0]] * self.weight.sum().item()
+
+    check_passes(path, forward, torch.randn(5), weight=torch.randn(5))
+    assert not runtime.load(path).describe().unplanned_because
+
+
+def test_random_steps_are_drawn_in_each_run(path):
+    model = runtime.load(export(path, lambda self, x: x + torch.rand(9), (torch.zeros(9),)))
+    assert model(torch.zeros(9)).tolist() != model(torch.zeros(9)).tolist()
+
+
+def test_copies_and_cats_cost_nothing(path):
+    def forward(self, x):
+        return torch.cat([x.sin().clone(), x.clone().cos(), x]).clone()
+
+    assert check_passes(path, forward, torch.randn(2, 3)) == ["sin", "cos", "copy"]
+
+
+@both_forms
+def test_a_state_is_updated_where_it_is(path, decomposed):
+    def forward(self, x, index):
+        return self.cache.index_put_([index], x).sum(0)
+
+    args = (torch.randn(1, 3), torch.tensor([2]))
+    steps = check_passes(path, forward, *args, decomposed=decomposed, cache=torch.randn(5, 3))
+    assert steps == ["index_put_dims", "sum"]
+
+
+def test_a_chain_of_pointwise_steps_takes_one_buffer(path):
+    check_passes(path, lambda self, x: (x.sin() * 2).cos().tanh().sum(), torch.randn(1024))
+    assert runtime.load(path).describe().arena_bytes == 4096
+
+
+def test_an_output_that_overlaps_its_input_goes_through_a_temporary(path):
+    def forward(self, x):
+        y = x.sin()
+        y[:, 1:] += y[:, :-1].clone()
+        y[:, ::2] = y[:, 1::2].flip(0)
+        return y, torch.cumsum(x, 1, out=x.cos().T)
+
+    check_passes(path, forward, torch.randn(4, 4))
+
+
+def random_forward(seed):
+    """Square matrices that are viewed, copied, overwritten and multiplied in every order."""
+
+    def forward(self, a, b):
+        draw = random.Random(seed)
+        values = [a, b, self.state, torch.ones(4, 4)]
+
+        def pick():
+            return draw.choice(values[-3:] if draw.random() < 0.6 else values)
+
+        def apart_from(target):
+            return pick().tanh() if draw.random() < 0.5 else target.cos()
+
+        moves = [
+            lambda x: x.sin(),
+            lambda x: x.T,
+            lambda x: x.clone(),
+            lambda x: x.relu(),
+            lambda x: x.relu_(),
+            lambda x: x + pick(),
+            lambda x: x * self.weight[0],
+            lambda x: x.add_(apart_from(x)),
+            lambda x: x.copy_(apart_from(x)),
+            lambda x: x @ self.weight,
+            lambda x: F.linear(x, self.weight, self.weight[1]),
+            lambda x: x.add_(pick() @ self.weight),
+            lambda x: F.conv2d(x[None], self.weight[None, None, :3, :3], padding=1)[0],
+            lambda x: torch.cat([x, pick()])[draw.randrange(5) :][:4],
+            lambda x: torch.cat([x[:2].sin(), pick()[2:].cos()]),
+            lambda x: x.index_copy(0, self.rows, pick()[:2].sin()),
+            lambda x: (x[draw.randrange(4)].fill_(0.5), x)[1],
+            lambda x: x.softmax(draw.randrange(2)),
+        ]
+        for _ in range(24):
+            values.append(draw.choice(moves)(pick()))
+        return [pick() for _ in range(3)]
+
+    return forward
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_programs(seed, path):
+    buffers = {"state": torch.randn(4, 4), "weight": torch.randn(4, 4) / 2}
+    args = (torch.randn(4, 4), torch.randn(4, 4))
+    check_passes(path, random_forward(seed), *args, rows=torch.tensor([3, 0]), **buffers)

@@ -1,0 +1,74 @@
+"""After its first run at a shape, a C++ program's run is only impls over one arena."""
+
+import os
+import platform
+from pathlib import Path
+
+import model_zoo
+import pytest
+import torch
+from exporting import export, save
+from outside_project import build_project, run
+from torch.nn import functional as F
+
+pytestmark = [
+    pytest.mark.xdist_group("steady_state"),
+    pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it replaces glibc's malloc"),
+]
+
+
+@pytest.fixture(scope="module")
+def check_steady(tmp_path_factory, cmake_dir):
+    source = Path(__file__).with_name("steady_state")
+    program = build_project(source, tmp_path_factory.mktemp("steady"), cmake_dir) / "steady_state"
+
+    def check(path):
+        for threads in ("1", "3"):
+            lines = run(program, path, env=os.environ | {"ATEN_MINI_NUM_THREADS": threads})
+            first, second, (arena, peak) = ([*map(int, n.split())] for n in lines.splitlines())
+            assert min(first) > 0, "the counters see nothing"
+            assert second == [0, 0]
+            assert arena <= 1.15 * peak
+
+    return check
+
+
+@pytest.mark.parametrize("name", model_zoo.NAMES)
+def test_the_benchmarks_models(name, check_steady, path):
+    check_steady(save(model_zoo.make(name, small=True).export(), path))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_the_kernels_that_need_working_memory(dtype, check_steady, path):
+    def forward(self, x, index):
+        rows, across = x.flatten(0, 2), x.transpose(1, 3)
+        return [
+            rows @ rows.T,
+            F.conv2d(x, x[:, :, :3, :3], padding=1),
+            F.conv2d(x, x[0, :, None, :3, :3], groups=8),
+            F.conv_transpose2d(x, x[0, :, None, :3, :3], stride=2),
+            F.scaled_dot_product_attention(x, x, x, is_causal=True),
+            F.max_pool2d(across, 2),
+            F.adaptive_avg_pool2d(x, 5),
+            F.interpolate(x, scale_factor=1.5, mode="bicubic"),
+            F.interpolate(across, scale_factor=2),
+            F.layer_norm(across, across.shape[2:]),
+            F.group_norm(x, 2, x[0, :, 0, 0]),
+            F.batch_norm(x, x[0, :, 0, 0], x[1, :, 0, 0]),
+            x.softmax(1),
+            x.var((0, 2)),
+            x.sum((0, 3)),
+            x.argmax(1),
+            x.cumsum(2),
+            x.sort(2).values,
+            x.topk(3).indices,
+            x.tril().flip(1),
+            x[:, index],
+            x.index_add(1, index, x[:, :4]),
+            x.scatter(3, index.expand(2, 8, 70, 4), 1.0),
+            torch.cat([x, x.double()], 2),
+            torch.randn_like(x) + torch.randperm(66),
+        ]
+
+    inputs = (torch.ones(2, 8, 70, 66, dtype=dtype), torch.ones(4, dtype=torch.int64))
+    check_steady(export(path, forward, inputs))
