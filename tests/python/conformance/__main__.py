@@ -56,8 +56,9 @@ def main():
             print_groups([d for d, known in causes if options.known or not known], options.examples)
     for reason, count in reasons.most_common():
         print(f"{count:7} {reason}")
-    agreeing, counted = agreement(tallies)
-    print(f"{agreeing} of {counted} calls agree: {agreeing / max(counted, 1):.3%}")
+    for as_promised, what in [(False, "agree"), (True, "agree or do as promised")]:
+        agreeing, counted = agreement(tallies, as_promised)
+        print(f"{agreeing} of {counted} calls {what}: {agreeing / max(counted, 1):.3%}")
     return 1 if reasons["UNEXPLAINED"] else 0
 
 

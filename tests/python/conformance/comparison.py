@@ -25,6 +25,7 @@ class Disagreement:
     detail: str
     ours: Outcome
     pytorchs: Outcome
+    entry: str
 
     def __str__(self):
         return f"{self.call.name}{self.call}: {self.kind}: {self.detail}"
@@ -43,6 +44,19 @@ class Disagreement:
                 if errors[0] > errors[1]:
                     return False
         return True
+
+    @property
+    def agrees_if_rounded_once(self):
+        """Whether it agrees, at the usual tolerance, with PyTorch's run in float64 rounded once."""
+        exact = self.call.on_pytorch(widen=True)
+        if self.kind != "values" or exact.error:
+            return False
+        results = zip(self.ours.results, self.pytorchs.results, exact.results, strict=True)
+        return not any(
+            _compare_values(to_torch(mine), best.to(given.dtype), self.entry)
+            for mine, given, best in results
+            if isinstance(given, torch.Tensor) and given.numel() > 0
+        )
 
 
 def _largest_error(result, exact):
@@ -151,7 +165,7 @@ def replay(entry, dtypes=database.DTYPES, before_call=lambda call: None):
                         _compare_with_meta(call, actual),
                     ]
                     tally.disagreements += [
-                        Disagreement(call, sample.kind, *fault, actual, expected)
+                        Disagreement(call, sample.kind, *fault, actual, expected, entry)
                         for fault in faults
                         if fault
                     ]

@@ -21,6 +21,9 @@ class Known:
     counts: bool = True
     """Whether it counts against the share of calls that must agree."""
 
+    is_promised: bool = False
+    """Whether the call does just what docs/semantics.md promises in the place of PyTorch's way."""
+
 
 def _in_16_bits(disagreement):
     return bool(disagreement.call.dtypes & {torch.float16, torch.bfloat16})
@@ -51,6 +54,13 @@ KNOWN = [
         counts=False,
     ),
     Known(
+        "PyTorch rounds to 16 bits more than once, and ours is its wide result rounded once",
+        "",
+        "values",
+        lambda d: _in_16_bits(d) and d.is_as_accurate and d.agrees_if_rounded_once,
+        is_promised=True,
+    ),
+    Known(
         "PyTorch rounds to 16 bits more than once, and ends further from the exact result",
         "",
         "values",
@@ -67,6 +77,7 @@ KNOWN = [
         "",
         "refuses",
         lambda d: isinstance(d.ours.error, NotImplementedError) and "training" in d.detail,
+        is_promised=True,
     ),
     Known(
         "an output that shares its storage with an input is never resized",
@@ -98,8 +109,13 @@ def explain(disagreement):
     return None
 
 
-def agreement(tallies):
-    """How many calls agree, and how many count."""
+def agreement(tallies, as_promised=False):
+    """How many calls agree, and how many count.
+
+    With `as_promised`, a call also agrees if it does what aten_mini promises to do otherwise.
+    """
     causes = [explain(d) for tally in tallies for d in tally.disagreements if d.kind != "meta"]
     calls = sum(tally.calls for tally in tallies)
-    return calls - len(causes), calls - sum(1 for known in causes if known and not known.counts)
+    kept = sum(1 for known in causes if as_promised and known and known.is_promised)
+    uncounted = sum(1 for known in causes if known and not known.counts)
+    return calls - len(causes) + kept, calls - uncounted
