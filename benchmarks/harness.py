@@ -28,6 +28,8 @@ class Unavailable(Exception):
 class Settings:
     turns: int
     build_dir: Path
+    only: str
+    """A regular expression for the calls that the sweep is to time."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Row:
     seconds: Mapping[str, float]
     """By library: OURS and its peers."""
 
-    limit: float
-    """The highest ratio that meets the target."""
+    limit: float | None
+    """The highest ratio that meets the target, if there is one."""
 
     note: str = ""
     """More about our time, such as how near it is to what the hardware allows."""
@@ -61,7 +63,7 @@ class Table:
     @property
     def meets_targets(self) -> bool:
         meets_mean = self.mean_limit is None or self.mean <= self.mean_limit
-        return meets_mean and all(row.ratio <= row.limit for row in self.rows)
+        return meets_mean and all(row.limit is None or row.ratio <= row.limit for row in self.rows)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--turns", type=int, default=9, help="timings of each call; the best counts"
     )
+    parser.add_argument("--only", default="", metavar="REGEX", help="the sweep's calls to time")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="also write the tables here")
     parser.add_argument("--strict", action="store_true", help="fail if a target is missed")
     parser.add_argument(
@@ -39,7 +40,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
 def main() -> int:
     names = [module.name for module in pkgutil.iter_modules(suites.__path__)]
     arguments = parse_arguments(names)
-    settings = Settings(arguments.turns, arguments.build_dir)
+    settings = Settings(arguments.turns, arguments.build_dir, arguments.only)
     machine = describe_machine()
     print(machine, flush=True)
 

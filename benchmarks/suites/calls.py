@@ -8,8 +8,8 @@ from harness import OURS, Row, Settings, Statement, Table, time_in_turns
 
 import aten_mini
 
-MEAN_LIMIT = 0.6
-ROW_LIMIT = 1.3
+MEAN_LIMIT = 0.35
+ROW_LIMIT = 1.0
 
 
 class Call(NamedTuple):
@@ -35,6 +35,8 @@ CALLS = [
     Call("slice", "a[1:3]", "slice(a, 0, 1, 3)", "a[1:3]"),
     Call("empty", "am.empty(4)", "empty((4,))", "np.empty(4, float32)", has_values=False),
     Call("hardswish", "F.hardswish(a)", "hardswish(a)", expected="a * np.clip(a + 3, 0, 6) / 6"),
+    Call("4x4 matmul", "m @ m", "matmul(m, m)", "m @ m"),
+    Call("exp", "am.exp(a)", "exp(a)", "np.exp(a)"),
     Call("Meta add", "meta + meta", "add(meta, meta)", has_values=False),
 ]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import Row, Settings, Table, Unavailable, WrongResult
 
-LIMITS = {"at::cpu::add_out": 0.15, "at::add": 0.2}
+LIMITS = {"at::cpu::add_out": 0.08, "at::add": 0.1}
 
 
 def output_of(*command: str | Path, failure: type[Exception] = Unavailable) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from harness import OURS, Row, Settings, Statement, Table, Unavailable, time_in_turns
+from harness import OURS, Row, Settings, Statement, Table, Unavailable, WrongResult, time_in_turns
 
 import aten_mini
 
-MEAN_LIMIT = 0.7
-ROW_LIMIT = 1.15
+MEAN_LIMIT = 0.45
+ROW_LIMIT = 1.1
 SIDES_AND_THREADS = [(128, 1), (4096, 2)]
 
 
@@ -19,20 +19,43 @@ class Kernel(NamedTuple):
     """For aten_mini and PyTorch alike, with the library as `lib`."""
 
     numpy: str
-    """Also gives the expected result."""
+    """Empty if NumPy has no such function, nor a short expression for it."""
+
+    arrays: float
+    """How many square arrays' worth of bytes it must read and write."""
 
 
 KERNELS = [
-    Kernel("add", "a + b", "a + b"),
-    Kernel("add(out=)", "lib.add(a, b, out=c)", "lib.add(a, b, out=c)"),
-    Kernel("transposed add", "a + transposed", "a + transposed"),
-    Kernel("broadcast add", "a + row", "a + row"),
-    Kernel("transposed copy", "transposed.contiguous()", "lib.ascontiguousarray(transposed)"),
-    Kernel("hardswish", "lib.nn.functional.hardswish(a)", "a * lib.clip(a + 3, 0, 6) / 6"),
-    Kernel("sum", "a.sum()", "a.sum()"),
-    Kernel("sum along axis 0", "a.sum(0)", "a.sum(0)"),
-    Kernel("upsample", "upsample(signals, (width,))", "signals.repeat(2, axis=2)"),
+    Kernel("add", "a + b", "a + b", 3),
+    Kernel("add(out=)", "lib.add(a, b, out=c)", "lib.add(a, b, out=c)", 3),
+    Kernel("transposed add", "a + transposed", "a + transposed", 3),
+    Kernel("broadcast add", "a + row", "a + row", 2),
+    Kernel("transposed copy", "transposed.contiguous()", "lib.ascontiguousarray(transposed)", 2),
+    Kernel("hardswish", "lib.nn.functional.hardswish(a)", "a * lib.clip(a + 3, 0, 6) / 6", 2),
+    Kernel("sum", "a.sum()", "a.sum()", 1),
+    Kernel("sum along axis 0", "a.sum(0)", "a.sum(0)", 1),
+    Kernel("upsample", "upsample(signals, (width,))", "signals.repeat(2, axis=2)", 3),
+    Kernel("normal", "c.normal_()", "random.standard_normal(dtype=c.dtype, out=c)", 1),
+    Kernel("exp", "lib.exp(a)", "lib.exp(a)", 2),
+    Kernel("tanh", "lib.tanh(a)", "lib.tanh(a)", 2),
+    Kernel("gelu", "lib.nn.functional.gelu(a)", "", 2),
+    Kernel("argmax", "a.argmax()", "a.argmax()", 1),
+    Kernel("argmax along axis 1", "a.argmax(1)", "a.argmax(1)", 1),
+    Kernel("softmax", "lib.softmax(a, 1)", "", 2),
+    Kernel("layer_norm", "lib.layer_norm(a, (width // 2,), row, row)", "", 2),
 ]
+
+
+def check(kernel: Kernel, statements: dict[str, Statement]) -> None:
+    if kernel.name != "normal":
+        expected = np.asarray(statements["NumPy" if kernel.numpy else "PyTorch"].evaluate())
+        for statement in statements.values():
+            statement.check(expected)
+        return
+    for name, statement in statements.items():  # the streams differ
+        draws = np.asarray(statement.evaluate())
+        if max(abs(draws.mean()), abs(draws.std() - 1)) > 5 / len(draws):
+            raise WrongResult(f"the normal samples of {name} have other moments")
 
 
 def names_for(library: Any, copy: Any, side: int) -> dict[str, Any]:
@@ -59,16 +82,22 @@ def run(settings: Settings) -> Iterator[Table]:
         theirs = names_for(torch, torch.tensor, side)
         theirs["upsample"] = torch._C._nn.upsample_nearest1d  # without `interpolate` around it
         arrays = names_for(np, np.array, side)
+        arrays["random"] = np.random.default_rng(0)
+        aten_mini.manual_seed(0)
+        torch.manual_seed(0)
+        copies = {OURS: Statement("c.copy_(a)", ours), "PyTorch": Statement("c.copy_(a)", theirs)}
+        copy = min(time_in_turns(copies, settings.turns, threaded=threads > 1).values())
         for kernel in KERNELS:
             statements = {
                 OURS: Statement(kernel.text, ours),
                 "PyTorch": Statement(kernel.text, theirs),
-                "NumPy": Statement(kernel.numpy, arrays),
             }
-            expected = statements["NumPy"].evaluate()
-            statements[OURS].check(expected)
-            statements["PyTorch"].check(expected)
+            if kernel.numpy:
+                statements["NumPy"] = Statement(kernel.numpy, arrays)
+            check(kernel, statements)
             seconds = time_in_turns(statements, settings.turns, threaded=threads > 1)
-            rows.append(Row(f"{kernel.name}, {side}x{side}", seconds, ROW_LIMIT))
+            share = copy * kernel.arrays / 2 / seconds[OURS]
+            note = f"{share:.0%} of a copy's {8e-9 * side * side / copy:.0f} GB/s"
+            rows.append(Row(f"{kernel.name}, {side}x{side}", seconds, ROW_LIMIT, note))
     aten_mini.set_num_threads(threads_before)
     yield Table("Kernels in float32: 128x128 on one thread, 4096x4096 on two", rows, MEAN_LIMIT)

@@ -2,7 +2,7 @@ import math
 
 import torch
 
-from ..samples import SPECIAL_PAIRS, Call, Op, T, binary, mask, unary
+from ..samples import LARGE, SPECIAL_PAIRS, Call, Op, T, binary, mask, unary
 
 TIED = Call(T(67, values=[0, 1, 3]), T(67, values=[3, 1]))
 # Bitwise operators take no floats, so these are the samples that work in any dtype under test.
@@ -17,7 +17,10 @@ OPERATORS = {
         f"bitwise_{name}": binary(*BITWISE, Call(5, INTEGERS), Call(True, T(7)), numbers=(3, True))
         for name in ("and", "or", "xor")
     },
-    **{name: Op([*BITWISE, Call(T(7), T(7)), Call(T(7), 3)]) for name in ("__and__", "__or__")},
+    **{
+        name: Op([*BITWISE, Call(T(7), T(7)), Call(T(7), 3)], [Call(mask(*LARGE), mask(*LARGE))])
+        for name in ("__and__", "__or__")
+    },
     "bitwise_not": unary(Call(INTEGERS), rounds=False),
     "equal": Op(
         [
@@ -28,5 +31,6 @@ OPERATORS = {
             Call(*[T(2, dtype=torch.float32, values=[math.nan])] * 2),
         ],
         reads_values=True,
+        large=[Call(T(*LARGE, values=[1, 2]), T(*LARGE, values=[1, 2]))],
     ),
 }

@@ -10,6 +10,7 @@ def weight(*shape):
 
 
 IMAGE, ROW = data(2, 4, 7, 19), data(2, 4, 19)
+LONG_ROW = data(7, 43, 523)
 # The kernel, stride and padding, for one dimension.
 WINDOWS = [((2,),), ((3,), (2,), (1,)), ((3,), (1,), (2,)), ((30,),), ((0,),)]
 
@@ -31,14 +32,23 @@ def pooling(rank, *more):
     ]
 
 
-def adaptive(input, *sizes):
+def adaptive(input, large, *sizes):
     samples = [Call(input, size) for size in sizes] + [Call(data(*input.shape[1:]), sizes[0])]
-    return Op(samples, rounds=True)
+    return Op(samples, large, rounds=True)
 
 
 LARGE_POOL = [Call(data(2, 24, 61, 67), (3, 3), (2, 2), (1, 1))]
 MAX_POOL = Op([*pooling(2, ((2, 1), True)), Call(T(1, 6, 6, values="special"), (2, 2))], LARGE_POOL)
-ADAPTIVE = adaptive(IMAGE, (3, 5), (1, 1), (7, 19), (9, 20), (0, 2), (-1, 2))
+ADAPTIVE = adaptive(
+    IMAGE,
+    [Call(data(2, 24, 61, 67), size) for size in [(7, 7), (1, 1)]],
+    (3, 5),
+    (1, 1),
+    (7, 19),
+    (9, 20),
+    (0, 2),
+    (-1, 2),
+)
 
 OPERATORS = {
     "convolution": Op(
@@ -69,6 +79,7 @@ OPERATORS = {
                 *(Call(input, weight(6, 4, *kernel), padding=p) for p in ("same", "valid", "full")),
                 Call(input, weight(6, 4, *kernel), None, (2,), "same"),
             ],
+            [Call(data(2, 24, *[(523,), (31, 37)][rank - 1]), weight(40, 24, *kernel))],
             rounds=True,
         )
         for rank, input, kernel in [(1, ROW, (4,)), (2, IMAGE, (3, 2))]
@@ -80,16 +91,19 @@ OPERATORS = {
                 Call(data(*input.shape[1:]), weight(4, 3, *kernel), data(6), (2,), (1,), (1,), 2),
                 Call(input, weight(4, 3, *kernel), None, (2,), (0,), (2,)),
             ],
+            [Call(data(2, 24, *[(523,), (31, 37)][rank - 1]), weight(24, 19, *kernel), None, (2,))],
             rounds=True,
         )
         for rank, input, kernel in [(1, ROW, (4,)), (2, IMAGE, (3, 2))]
     },
-    "max_pool1d": Op(pooling(1, ((2,), True))),
+    "max_pool1d": Op(pooling(1, ((2,), True)), large=[Call(LONG_ROW, (3,), (2,), (1,))]),
     "max_pool2d": MAX_POOL,
     "max_pool2d_with_indices": MAX_POOL,
-    "avg_pool1d": Op(pooling(1, (True, False)), rounds=True),
+    "avg_pool1d": Op(
+        pooling(1, (True, False)), rounds=True, large=[Call(LONG_ROW, (3,), (2,), (1,))]
+    ),
     "avg_pool2d": Op(pooling(2, (True, False), (True, True, 5)), LARGE_POOL, rounds=True),
-    "adaptive_avg_pool1d": adaptive(ROW, (5,), (1,), (23,)),
+    "adaptive_avg_pool1d": adaptive(ROW, [Call(LONG_ROW, (100,))], (5,), (1,), (23,)),
     "adaptive_avg_pool2d": ADAPTIVE,
     "_adaptive_avg_pool2d": ADAPTIVE,
 }

@@ -57,20 +57,25 @@ OPERATORS = {
     "empty_like": Op(like(), uninitialised=True),
     "new_empty": Op(new(), uninitialised=True),
     "zeros": Op(sized(), large=[Call(LARGE, **HERE)]),
-    "zeros_like": Op(like()),
-    "new_zeros": Op(new()),
-    "ones": Op(sized()),
+    "zeros_like": Op(like(), large=[Call(T(*LARGE))]),
+    "new_zeros": Op(new(), large=[Call(T(2), LARGE)]),
+    "ones": Op(sized(), large=[Call(LARGE, **HERE)]),
     "ones_like": Op(like(), large=[Call(T(*LARGE))]),
-    "new_ones": Op(new()),
+    "new_ones": Op(new(), large=[Call(T(2), LARGE)]),
     "full": Op(
         [
             *sized(7),
             *(Call((3,), value, **HERE) for value in VALUES),
             *(Call((3,), value, device=DEVICE) for value in VALUES),
-        ]
+        ],
+        large=[Call(LARGE, 7, **HERE)],
     ),
-    "full_like": Op([*like(7), *(Call(T(3), value) for value in VALUES)]),
-    "new_full": Op([*new(7), *(Call(T(2), (3,), value) for value in VALUES)]),
+    "full_like": Op(
+        [*like(7), *(Call(T(3), value) for value in VALUES)], large=[Call(T(*LARGE), 7)]
+    ),
+    "new_full": Op(
+        [*new(7), *(Call(T(2), (3,), value) for value in VALUES)], large=[Call(T(2), LARGE, 7)]
+    ),
     "scalar_tensor": Op([*(Call(value, **HERE) for value in VALUES[:4]), Call(2, device=DEVICE)]),
     "arange": Op(
         [
@@ -96,6 +101,7 @@ OPERATORS = {
         [
             *(Call(*size, **HERE) for size in [(3,), (0,), (2, 5), (5, 2), (2, 0), (-1,), (2, -1)]),
             Call(2, device=DEVICE),
-        ]
+        ],
+        large=[Call(*LARGE, **HERE)],
     ),
 }

@@ -12,6 +12,12 @@ NONE = positions(0, values=[0])
 GRID = T(3, 2, 2, dtype=torch.int64, layout="transposed", values=[0] * 4 + [3] * 4 + [1] * 4)
 MANY = positions(700, values=[300, 0, 17, 17, 250])
 
+SHUFFLED = [number * 29 % 301 for number in range(301)]
+ROWS = positions(200, values=SHUFFLED)
+# In each row, no column comes twice.
+COLUMNS = T(301, 301, dtype=torch.int64, layout="contiguous", values=SHUFFLED)
+SHEET = T(*LARGE, values=EXACT)
+
 
 def source(*shape):
     return T(*shape, values=OTHER_EXACT)
@@ -55,7 +61,11 @@ OPERATORS = {
             Call(CUBE, [NONE], source(6)),
             Call(CUBE, [TOO_FAR], source()),
             Call(CUBE, [DISTINCT], source(7)),
-        ]
+        ],
+        large=[
+            Call(SHEET, [ROWS], source(200, 523)),
+            Call(SHEET, [None, ROWS], source(301, 200), True),
+        ],
     ),
     "index_select": indexing(
         [
@@ -73,7 +83,8 @@ OPERATORS = {
             Call(T(5), 0, NONE, source(0)),
             Call(T(5), 0, TOO_FAR, source(2)),
             Call(CUBE, 0, REPEATED, source(5, 5, 5)),
-        ]
+        ],
+        large=[Call(SHEET, 0, MANY, source(700, 523)), Call(SHEET, 1, MANY, source(301, 700))],
     ),
     "index_copy": indexing(
         [
@@ -82,7 +93,8 @@ OPERATORS = {
             Call(T(5), 0, NONE, source(0)),
             Call(T(5), 0, TOO_FAR, source(2)),
             Call(CUBE, 0, DISTINCT, source(3, 5, 5)),
-        ]
+        ],
+        large=[Call(SHEET, 0, ROWS, source(200, 523)), Call(SHEET, 1, ROWS, source(301, 200))],
     ),
     "gather": indexing(
         [
@@ -102,9 +114,13 @@ OPERATORS = {
                 for value in (2, source(3, 2, 2))
                 for reduce in ("add", "multiply", "mean")
             ),
-        ]
+        ],
+        large=[Call(SHEET, 1, COLUMNS, source(301, 301))],
     ),
-    "scatter_add": indexing([*SCATTERS, Call(CUBE, -1, GRID, source(3, 2, 2))]),
+    "scatter_add": indexing(
+        [*SCATTERS, Call(CUBE, -1, GRID, source(3, 2, 2))],
+        large=[Call(SHEET, 1, COLUMNS, source(301, 301))],
+    ),
     "embedding": indexing(
         [
             *(Call(T(4, 19), i) for i in (REPEATED, GRID, NONE, TOO_FAR, positions(values=[2]))),
@@ -117,6 +133,7 @@ OPERATORS = {
         [
             *(Call(T(*shape, values=[0, 2, 0, 0, 1])) for shape in [(), (67,), (2, 3, 4), (0, 3)]),
             Call(T(16, values="special")),
-        ]
+        ],
+        large=[Call(T(*LARGE, values=[0, 2, 0, 0, 1]))],
     ),
 }

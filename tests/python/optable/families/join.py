@@ -33,13 +33,15 @@ OPERATORS = {
             Call([T(0), T(0)]),
             Call([T(3), T(4)]),
             Call([]),
-        ]
+        ],
+        large=[Call([T(*LARGE), T(*LARGE)], dim) for dim in (0, 2)],
     ),
     "repeat": Op(
         [
             *(Call(T(3, 4), n) for n in [(1, 1), (2, 3), (2, 1, 2), (0, 2), (2,), (-1, 1)]),
             Call(T(), (3,)),
-        ]
+        ],
+        large=[Call(T(43, 131), (7, 4))],
     ),
     "flip": Op(
         [
@@ -56,7 +58,8 @@ OPERATORS = {
             *(Call(T(3, 5), shifts, (0, -1)) for shifts in [(1, -2), (0, 17), (1,)]),
             Call(T(0, 3), (1,), (0,)),
             Call(T(), (1,)),
-        ]
+        ],
+        large=[Call(T(*LARGE), (5, -7), (0, 1))],
     ),
     "tril": TRIANGLES,
     "triu": TRIANGLES,
@@ -65,7 +68,8 @@ OPERATORS = {
             *(Call(IMAGE, pad, 2) for pad in [(1, 2), (0, 0), (-1, 2, 1, -2), (1,), (-4, -4)]),
             Call(T(0, 3), (1, 1, 1, 0)),
             Call(T(3), (1, 1, 1, 1)),
-        ]
+        ],
+        large=[Call(T(*LARGE), (1, 2, 3, 1), 2)],
     ),
     "pad": Op(
         [
@@ -77,13 +81,15 @@ OPERATORS = {
             ),
             Call(T(2, 3, 5), (5, 0), "reflect"),
             Call(T(2, 3, 5), (1, 1), "mirror"),
-        ]
+        ],
+        large=[Call(T(2, 24, 61, 67), (1, 2, 3, 1), mode) for mode in ("reflect", "replicate")],
     ),
     "pixel_shuffle": Op(
         [
             *(Call(T(2, 8, 3, 5), factor) for factor in (1, 2, 3, 0)),
             *(Call(T(*shape), 2) for shape in [(4, 2, 3), (0, 4, 2, 3), (4, 2)]),
-        ]
+        ],
+        large=[Call(T(2, 24, 61, 67), 2)],
     ),
     "slice_scatter": Op(
         [
@@ -91,13 +97,15 @@ OPERATORS = {
             Call(T(5, 7), T(5, 3), 1, 1, 6, 2),
             Call(T(5, 7), T(0, 7), 0, 9),
             Call(T(5, 7), T(1, 7), 0, 2),
-        ]
+        ],
+        large=[Call(T(*LARGE), T(301, 100), 1, 7, 107)],
     ),
     "select_scatter": Op(
         [
             *(Call(T(5, 7), T(5), 1, index) for index in (2, -1, 7)),
             Call(T(5), T(), 0, 3),
             Call(T(5, 7), T(7), 1, 0),
-        ]
+        ],
+        large=[Call(T(*LARGE), T(301), 1, 7)],
     ),
 }

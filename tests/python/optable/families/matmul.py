@@ -63,6 +63,7 @@ OPERATORS = {
             ]
         ],
         rounds=True,
+        large=[Call(left(3, 131, 300), right(300, 97)), Call(left(301, 523), right(523))],
     ),
     "linear": Op(
         [
@@ -71,6 +72,7 @@ OPERATORS = {
             Call(left(3, 5), right(5)),
         ],
         rounds=True,
+        large=[Call(left(131, 300), right(97, 300), left(97))],
     ),
     "einsum": Op(
         [
@@ -87,6 +89,7 @@ OPERATORS = {
             Call("ij,jk", [left(3, 1), right(1, 5)]),
         ],
         rounds=True,
+        large=[Call("bhqd,bhkd->bhqk", [left(2, 3, 67, 35), right(2, 3, 61, 35)])],
     ),
     "scaled_dot_product_attention": Op(
         [

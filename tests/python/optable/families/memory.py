@@ -37,7 +37,7 @@ OPERATORS = {
         large=[Call(T(*LARGE))],
         pointwise=True,
     ),
-    "lift_fresh_copy": Op(ANY_SHAPE),
+    "lift_fresh_copy": Op(ANY_SHAPE, large=[Call(T(*LARGE))]),
     "contiguous": Op([*ANY_SHAPE, *IN_FORMATS]),
     "_to_copy": Op(
         [
@@ -46,7 +46,8 @@ OPERATORS = {
             *(Call(T(3, 23), dtype=dtype) for dtype in ALL_DTYPES),
             *(Call(T(67, values="special"), dtype=dtype) for dtype in [*FLOATS, torch.bool]),
             Call(T(3), device=DEVICE, non_blocking=True),
-        ]
+        ],
+        large=[Call(T(*LARGE), dtype=dtype) for dtype in (torch.float16, torch.int32)],
     ),
     "to": Op(
         [
@@ -60,7 +61,8 @@ OPERATORS = {
             Call(T(3, 4), device=DEVICE),
             Call(T(3, 4), dtype=torch.int64, copy=True),
             *(Call(T(2, 3, 4, 5), DTYPE, memory_format=format_) for format_ in FORMATS),
-        ]
+        ],
+        large=[Call(T(*LARGE), torch.float64, False, True)],
     ),
     "type_as": Op([Call(T(3, 4), T(2)), Call(T(3, 4), T(2, dtype=torch.float64))]),
     "fill": Op(
@@ -73,6 +75,6 @@ OPERATORS = {
         ],
         large=[Call(T(*LARGE), 3)],
     ),
-    "zero": Op(ANY_SHAPE),
+    "zero": Op(ANY_SHAPE, large=[Call(T(*LARGE))]),
     "_local_scalar_dense": Op([Call(T()), Call(T(1, 1)), Call(T(0))], reads_values=True),
 }

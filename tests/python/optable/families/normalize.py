@@ -5,6 +5,7 @@ import torch
 from ..samples import LARGE, Call, Op, T
 
 IMAGE = T(2, 6, 4, 5)
+BATCH = T(2, 24, 61, 67)
 SMALL = [0.5, 1.25, 2, 0.75, 1, 1.5, 0.25]
 # PyTorch's native_group_norm ignores the strides of its weight and bias.
 DENSE = T(6, layout="contiguous", values=SMALL)
@@ -49,7 +50,9 @@ OPERATORS = {
     "log_softmax": softmax(),
     "_softmax": softmax(False),
     "_log_softmax": softmax(False),
-    "layer_norm": normalizing([Call(*layer) for layer in LAYERS]),
+    "layer_norm": normalizing(
+        [Call(*layer) for layer in LAYERS], large=[Call(T(*LARGE), LARGE[1:], per(523), per(523))]
+    ),
     "native_layer_norm": normalizing(
         [Call(*layer, 1e-5) for layer in LAYERS], [Call(T(*LARGE), LARGE[1:], None, None, 1e-5)]
     ),
@@ -57,13 +60,17 @@ OPERATORS = {
         [*(Call(*layer[:3], 1e-6) for layer in LAYERS), Call(T(3, 19), (19,))],
         [Call(T(*LARGE), LARGE[1:], None, 1e-6)],
     ),
-    "batch_norm": normalizing([Call(*each, False, 0.1, 1e-5, False) for each in CHANNELS]),
+    "batch_norm": normalizing(
+        [Call(*each, False, 0.1, 1e-5, False) for each in CHANNELS],
+        large=[Call(BATCH, *[per(24)] * 4, False, 0.1, 1e-5, False)],
+    ),
     "_native_batch_norm_legit": normalizing(
         [
             *(Call(*each, False, 0.1, 1e-5) for each in CHANNELS[:3]),
             # In a constant channel a small eps magnifies the rounding of either library.
             *(Call(*each[:3], True, 0.1, 0.1) for each in CHANNELS[:3]),
-        ]
+        ],
+        large=[Call(BATCH, per(24), per(24), True, 0.1, 1e-5)],
     ),
     "_native_batch_norm_legit_no_training": normalizing(
         [Call(*each, 0.1, 1e-5) for each in CHANNELS[:3]],
@@ -75,7 +82,8 @@ OPERATORS = {
             Call(T(3, 38), 2),
             Call(IMAGE, 2, per(5)),
             Call(T(6), 2),
-        ]
+        ],
+        large=[Call(BATCH, 6, per(24), per(24))],
     ),
     "native_group_norm": normalizing(
         [
@@ -90,6 +98,7 @@ OPERATORS = {
             Call(T(2, 3, 35), None, None, None, None, True, 0.1, 1e-5, False),
             Call(IMAGE, None, per(6), per(6), per(6), False, 0.1, 1e-5, False),
             Call(IMAGE, None, None, None, None, False, 0.1, 1e-5, False),
-        ]
+        ],
+        large=[Call(BATCH, per(24), per(24), None, None, True, 0.1, 1e-5, False)],
     ),
 }

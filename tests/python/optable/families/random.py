@@ -34,6 +34,7 @@ LIKE = Op(
         Call(EMPTY),
         Call(T(5, dtype=torch.int32), dtype=DTYPE),
     ],
+    large=[Call(T(*LARGE))],
     random=True,
 )
 
@@ -87,5 +88,6 @@ OPERATORS = {
             Call(5, device=DEVICE),
         ],
         random=True,
+        large=[Call(50_000, device=DEVICE)],
     ),
 }

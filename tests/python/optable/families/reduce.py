@@ -125,7 +125,8 @@ OPERATORS = {
             *(Call(BLOCK, n, dim) for n, dim in [(1, -1), (2, 2), (0, 0), (9, 1), (-1, 0)]),
             Call(T(3, 5, values=SIGNED), 1, 0, T(2, 5, values=EXACT), T(1, 5, values=EXACT)),
             Call(T()),
-        ]
+        ],
+        large=[Call(T(*LARGE, values=SIGNED))],
     ),
     "sort": reduction(
         [
@@ -133,12 +134,14 @@ OPERATORS = {
             *(Call(t, stable=True, dim=dim, descending=True) for t, dim in ORDERINGS),
         ],
         *ONE,
+        values="any",
     ),
     "topk": Op(
         [
             *(Call(DISTINCT, k, 1, largest) for k in (0, 5, 67, 68) for largest in (True, False)),
             Call(T(7, layout="sliced", values=[4, 1, 6, 0, 3, 2, 5]), 3),
             Call(T(), 1),
-        ]
+        ],
+        large=[Call(T(*LARGE, dtype=torch.float32), k) for k in (5, 100)],
     ),
 }
