@@ -15,7 +15,7 @@ constexpr float kInfinity = elementary::kInfinity;
 AT_INLINE Floats weight_of(Floats x) {
   const Floats least(-87);
   const elementary::ExpParts parts(native::greater(least.lanes, x.lanes));
-  const Floats power = elementary::power_of_two(parts.n);
+  const Floats power = parts.power();
   return select(x < least, Floats(0), fma(parts.rest, power, power));
 }
 

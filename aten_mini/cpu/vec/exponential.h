@@ -2,6 +2,9 @@
 
 #include <aten_mini/cpu/vec/math.h>
 #include <aten_mini/ops/elementary.h>
+#ifdef AT_CPU_TARGET_AVX512
+#include <aten_mini/cpu/vec/piecewise.h>
+#endif
 
 // Exponentials, logarithms and what is made of them, in float32. The polynomials are minimax fits
 // of the relative error on the interval named. Each function keeps its bound with and without a
@@ -35,40 +38,56 @@ inline constexpr float kRounder = 0x1.8p23F;
 inline constexpr float kLn2High = 0x1.62e4p-1F;
 inline constexpr float kLn2Low = 0x1.7f7d1cp-20F;
 
-AT_INLINE Floats power_of_two(Ints n) { return native::Floats(Words(n + 127) << 23); }
-
 /// e^x as 2^n (1 + rest), for an x that is not far outside the range of the results.
 struct ExpParts {
-  AT_INLINE explicit ExpParts(Floats x) {
-    const Floats shifted = fma(x, Floats(1.44269504F), Floats(kRounder));
-    const Floats whole = shifted - Floats(kRounder);
-    const Floats r = fma(whole, Floats(-kLn2Low), fma(whole, Floats(-kLn2High), x));
-    n = Ints(Words(shifted.lanes) << 16) >> 16;
+  AT_INLINE explicit ExpParts(Floats x) : shifted(fma(x, Floats(1.44269504F), Floats(kRounder))) {
+    const Floats r = fma(n(), Floats(-kLn2Low), fma(n(), Floats(-kLn2High), x));
     // |r| <= ln 2 / 2
     rest =
         fma(r * r,
             polynomial(r, 0.49999997F, 0.16666546F, 0.041667435F, 0.008366259F, 0.0013870647F), r);
   }
 
-  /// 2^shift e^x. Two factors reach the subnormals and infinity with one rounding.
+  AT_INLINE Floats n() const { return shifted - Floats(kRounder); }
+
+  /// 2^(n + shift), which must be normal.
+  AT_INLINE Floats power(int shift = 0) const { return power_of_two(Words(shifted.lanes) + shift); }
+
+  /// 2^shift e^x, which reaches the subnormals and infinity.
   AT_INLINE Floats value(int shift = 0) const {
-    const Ints half = n >> 1;
+#ifdef AT_CPU_TARGET_AVX512
+    return native::scale((rest + Floats(1)).lanes, (shift == 0 ? n() : n() + Floats(shift)).lanes);
+#else
+    const Words half = Words(shifted.lanes) >> 1;
     const Floats first = power_of_two(half);
-    return fma(rest, first, first) * power_of_two(n - half + shift);
+    return fma(rest, first, first) * power_of_two(Words(shifted.lanes) - half + shift);
+#endif
   }
 
-  Ints n;
+  /// Only the low nine bits of `n` count.
+  static AT_INLINE Floats power_of_two(Words n) { return native::Floats((n + 127) << 23); }
+
+  /// n + kRounder
+  Floats shifted;
   Floats rest;
 };
 
 /// A positive, finite x as 2^exponent (1 + f), and ln(1 + f) as f + tail.
 struct LogParts {
   AT_INLINE explicit LogParts(Floats x) {
+#ifdef AT_CPU_TARGET_AVX512
+    const Floats m = native::mantissa(x.lanes);
+    const Floats n = native::exponent(x.lanes);
+    const Mask<float> is_high = m >= Floats(0x1.6a09e6p0F);  // the root of two
+    exponent = select(is_high, n + Floats(1), n);
+    f = select(is_high, m * Floats(0.5), m) - Floats(1);
+#else
     const Mask<float> is_subnormal = x < Floats(0x1p-126F);
     const auto bits = Words(select(is_subnormal, x * Floats(0x1p24F), x).lanes);
     const Ints e = Ints(bits - 0x3f3504f3U) >> 23;  // the root of one half
     exponent = __builtin_convertvector(e + (is_subnormal.lanes & -24), native::Floats);
     f = Floats(native::Floats(bits - (Words(e) << 23))) - Floats(1);
+#endif
   }
 
   /// -0.293 <= f <= 0.415
@@ -89,8 +108,12 @@ struct LogParts {
 
 /// `logarithm` where x is positive and finite, and else what every logarithm is there.
 AT_INLINE Floats with_log_limits(Floats x, Floats logarithm) {
+#ifdef AT_CPU_TARGET_AVX512
+  return native::with_log_limits(x.lanes, logarithm.lanes);
+#else
   const Floats outside = select(x == Floats(0), Floats(-kInfinity), Floats(kNan));
   return select(x > Floats(0), select(x == Floats(kInfinity), x, logarithm), outside);
+#endif
 }
 
 /// The first or the second half of the lanes, and back.
@@ -128,13 +151,13 @@ AT_INLINE Floats exp(Floats x) {
 AT_INLINE Floats expm1(Floats x) {
   const elementary::ExpParts parts(clamp(x, Floats(-20), Floats(89)));
   // Halved, because 2^128 is no float.
-  const Floats half_power = elementary::power_of_two(parts.n - 1);
+  const Floats half_power = parts.power(-1);
   const Floats result = fma(parts.rest, half_power, half_power - Floats(0.5)) * Floats(2);
   return select(abs(x) < Floats(0x1p-25F), x, result);
 }
 
 AT_INLINE Floats log(Floats x) {
-  return elementary::with_log_limits(x, elementary::LogParts(x).natural(Floats(0)));
+  return elementary::with_log_limits(x, elementary::LogParts(x).natural(Floats(-0.0)));
 }
 
 AT_INLINE Floats log1p(Floats x) {
@@ -176,28 +199,16 @@ AT_INLINE Floats pow(Floats x, Floats y) {
 }
 
 AT_INLINE Floats cosh(Floats x) {
-  const Floats half = elementary::ExpParts(clamp(abs(x), Floats(0), Floats(91))).value(-1);
+  const Floats half = elementary::ExpParts(clamp_magnitude(x, Floats(91))).value(-1);
   return half + Floats(0.25) / half;
 }
 
 AT_INLINE Floats sinh(Floats x) {
   const Floats a = abs(x);
-  const Floats half = elementary::ExpParts(clamp(a, Floats(0), Floats(91))).value(-1);
+  const Floats half = elementary::ExpParts(clamp_magnitude(x, Floats(91))).value(-1);
   const Floats z = a * a;  // up to 1
   const Floats small = fma(a * z, polynomial(z, 0.16666718F, 0.008330223F, 0.00020376634F), a);
   return copysign(select(a < Floats(1), small, half - Floats(0.25) / half), x);
-}
-
-AT_INLINE Floats tanh(Floats x) {
-  const Floats a = clamp(abs(x), Floats(0), Floats(10));
-  const elementary::ExpParts parts(a + a);
-  const Floats power = elementary::power_of_two(parts.n);
-  const Floats large = Floats(1) - Floats(2) / fma(parts.rest, power, power + Floats(1));
-  const Floats z = a * a;  // up to 0.625^2
-  const Floats small =
-      fma(a * z,
-          polynomial(z, -0.33333284F, 0.13331485F, -0.05374299F, 0.020649008F, -0.005715349F), a);
-  return copysign(select(a < Floats(0.625), small, large), x);
 }
 
 // From 2^12 on, the roots in asinh and acosh equal their argument, whose square might overflow.
@@ -224,8 +235,27 @@ AT_INLINE Floats atanh(Floats x) {
   return copysign(Floats(0.5) * log1p((a + a) / (Floats(1) - a)), x);
 }
 
+#ifdef AT_CPU_TARGET_AVX512
+
+AT_INLINE Floats tanh(Floats x) { return elementary::kTanhPieces(x); }
+AT_INLINE Floats erf(Floats x) { return elementary::kErfPieces(x); }
+
+#else
+
+AT_INLINE Floats tanh(Floats x) {
+  const Floats a = clamp_magnitude(x, Floats(10));
+  const elementary::ExpParts parts(a + a);
+  const Floats power = parts.power();
+  const Floats large = Floats(1) - Floats(2) / fma(parts.rest, power, power + Floats(1));
+  const Floats z = a * a;  // up to 0.625^2
+  const Floats small =
+      fma(a * z,
+          polynomial(z, -0.33333284F, 0.13331485F, -0.05374299F, 0.020649008F, -0.005715349F), a);
+  return copysign(select(a < Floats(0.625), small, large), x);
+}
+
 AT_INLINE Floats erf(Floats x) {
-  const Floats a = clamp(abs(x), Floats(0), Floats(4));
+  const Floats a = clamp_magnitude(x, Floats(4));
   // erf(a) / a - 1 up to 1, and ln(erfc(a)) / a from there to 4
   const Floats small = fma(a,
                            polynomial(a * a, 0.12837917F, -0.37612626F, 0.11283579F, -0.026853347F,
@@ -233,8 +263,10 @@ AT_INLINE Floats erf(Floats x) {
                            a);
   const elementary::ExpParts parts(a * polynomial(a, -1.1284801F, -0.63583136F, -0.105116285F,
                                                   0.022798544F, -0.003186967F, 0.00021064492F));
-  const Floats power = elementary::power_of_two(parts.n);
+  const Floats power = parts.power();
   return copysign(select(a < Floats(1), small, Floats(1) - fma(parts.rest, power, power)), x);
 }
+
+#endif
 
 }  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE

@@ -72,6 +72,12 @@ AT_INLINE Vec<T> abs(Vec<T> x) {
   }
 }
 
+/// The lesser of |x| and `limit`. NaN stays.
+template <class T>
+AT_INLINE Vec<T> clamp_magnitude(Vec<T> x, Vec<T> limit) {
+  return native::lesser(limit.lanes, abs(x).lanes);
+}
+
 template <class T>
 AT_INLINE Vec<T> sqrt(Vec<T> x) {
   return native::sqrt(x.lanes);

@@ -183,6 +183,72 @@ AT_INLINE V sqrt(V x) {
 
 #undef AT_FLOAT_ASM
 
+#ifdef AT_CPU_TARGET_AVX512
+
+/// x 2^n for a whole n, rounded once.
+AT_INLINE Floats scale(Floats x, Floats n) {
+  Floats y;
+  asm("vscalefps %2, %1, %0" : "=v"(y) : "v"(x), "v"(n));
+  return y;
+}
+
+/// The n and the m in [1, 2) for which |x| = m 2^n. Subnormals have them too.
+AT_INLINE Floats exponent(Floats x) {
+  Floats n;
+  asm("vgetexpps %1, %0" : "=v"(n) : "v"(x));
+  return n;
+}
+AT_INLINE Floats mantissa(Floats x) {
+  Floats m;
+  asm("vgetmantps $4, %1, %0" : "=v"(m) : "v"(x));
+  return m;
+}
+
+/// `y` where x is positive and finite; minus infinity at 0, infinity at infinity, and else NaN.
+AT_INLINE Floats with_log_limits(Floats x, Floats y) {
+  // A response for each class of x: from the last digit on, two kinds of NaN, 0, 1, the infinities,
+  // negative and positive.
+  asm("vfixupimmps $0, %2, %1, %0" : "+v"(y) : "v"(x), "v"(Vector<int32_t>{} + 0x03530422));
+  return y;
+}
+
+/// Lane i is the entry that the low five bits of `indices[i]` name.
+AT_INLINE Floats look_up_32(const float* table, Floats indices) {
+  asm("vpermi2ps %2, %1, %0"
+      : "+v"(indices)
+      : "v"(load<Floats>(table)), "v"(load<Floats>(table + 16)));
+  return indices;
+}
+
+#endif
+
+#ifdef __x86_64__
+
+/// The top bit of each byte.
+AT_INLINE uint64_t top_bits(Vector<uint8_t> bytes) {
+  uint64_t bits;
+#if defined(AT_CPU_TARGET_AVX512)
+  asm("vpmovb2m %1, %0" : "=k"(bits) : "v"(bytes));
+#elif defined(AT_CPU_AVX)
+  asm("vpmovmskb %1, %k0" : "=r"(bits) : "x"(bytes));
+#else
+  asm("pmovmskb %1, %k0" : "=r"(bits) : "x"(bytes));
+#endif
+  return bits;
+}
+inline constexpr int kBitsPerByte = 1;
+
+#else
+
+/// Four bits of each byte.
+AT_INLINE uint64_t top_bits(Vector<uint8_t> bytes) {
+  const auto halves = __builtin_convertvector(Vector<uint16_t>(bytes) >> 4, Vector<uint8_t, 8>);
+  return load<uint64_t>(&halves);
+}
+inline constexpr int kBitsPerByte = 4;
+
+#endif
+
 #if defined(AT_CPU_AVX) || defined(__aarch64__)
 #define AT_CPU_HAS_HALF_AND_LOOKUP
 

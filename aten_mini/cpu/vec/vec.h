@@ -35,17 +35,18 @@ struct Mask {
   friend AT_INLINE Mask operator!=(Mask a, Mask b) { return {a.lanes ^ b.lanes}; }
   friend AT_INLINE Mask operator==(Mask a, Mask b) { return {~(a.lanes ^ b.lanes)}; }
 
-  friend AT_INLINE bool any(Mask mask) {
-    const auto words = native::Words<>(mask.lanes);
-    uint64_t bits = 0;
-#pragma GCC unroll 8
-    for (int i = 0; i < kVectorBytes / 8; ++i) bits |= words[i];
-    return bits != 0;
+  friend AT_INLINE bool any(Mask mask) { return mask.bits() != 0; }
+
+  /// The first lane that is true. There must be one.
+  AT_INLINE int64_t find_first() const {
+    return __builtin_ctzll(bits()) / (native::kBitsPerByte * int64_t{sizeof(T)});
   }
 
   Native lanes;
 
  private:
+  AT_INLINE uint64_t bits() const { return native::top_bits(native::Vector<uint8_t>(lanes)); }
+
   template <size_t... I>
   static AT_INLINE Native indices(std::index_sequence<I...>) {
     return Native{I...};
@@ -54,6 +55,12 @@ struct Mask {
   /// One byte of each lane, moved to the front.
   template <size_t... I>
   AT_INLINE Native as_bools(std::index_sequence<I...>) const {
+    if constexpr (kTarget == Target::Avx512 && sizeof(T) > 1) {
+      // It narrows in one instruction, but shuffles bytes only within 16.
+      using Narrow = native::Vector<int8_t, kLanes>;
+      const Narrow narrow = __builtin_convertvector(lanes & 1, Narrow);
+      return Native(__builtin_shufflevector(narrow, narrow, (I < kLanes ? int{I} : -1)...));
+    }
     const auto bytes = native::Vector<uint8_t>(lanes);
     return Native(__builtin_shufflevector(bytes, bytes, (I < kLanes ? int{I * sizeof(T)} : -1)...) &
                   1);
