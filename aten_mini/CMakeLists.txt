@@ -43,7 +43,7 @@ set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${ATEN_MINI_JSON_INCLUDE_DIR}")
 
 # These leave their loops to the compiler's vectoriser.
-set_source_files_properties(cpu/convolution_transposed.cpp cpu/join.cpp cpu/layer_parts.cpp
+set_source_files_properties(cpu/convolution_transposed.cpp cpu/cumsum.cpp cpu/index.cpp cpu/join.cpp cpu/layer_parts.cpp
                             cpu/layer_weights.cpp cpu/nonzero.cpp cpu/random.cpp cpu/sequence.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 

@@ -1522,7 +1522,7 @@
 
 - func: cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: cat_by_copies}
+  dispatch: {CPU: cat_cpu}
   autogen: [functional]
 
 - func: stack(Tensor[] tensors, int dim=0) -> Tensor

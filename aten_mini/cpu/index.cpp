@@ -1,5 +1,5 @@
-// Every indexing operator first turns its indices into checked offsets, so that a bad one is found
-// before anything is written. Then one of two loops reads or writes through them.
+// Every indexing operator first finds its places, so that a bad index is met before anything is
+// updated. Then one of two loops reads or writes through them.
 
 #include <cstring>
 
@@ -20,19 +20,39 @@ namespace {
 
 using namespace detail;
 
-/// Element i of a selection is `offsets[i]` elements on from `base[i]`. Both have its shape, and
-/// `base` does not move along what is indexed.
+template <class E>
+[[noreturn]] AT_COLD void fail_out_of_range(int64_t index, int64_t dim, int64_t size) {
+  fail<E>("index ", index, " is out of range for dimension ", dim, " with size ", size);
+}
+
+/// From an offset to a number of elements. An offset may be the caller's own index, which another
+/// thread could write, so it is checked as it is used.
+struct Spacing {
+  AT_INLINE int64_t distance(int64_t offset) const {
+    if (static_cast<uint64_t>(offset) >= static_cast<uint64_t>(limit)) {
+      fail_out_of_range<Error>(offset, dim, limit);
+    }
+    return offset * scale;
+  }
+
+  int64_t scale = 1;
+  int64_t limit = INT64_MAX;
+  int64_t dim = 0;
+};
+
+/// Element i of a selection is `offsets[i]` on from `base[i]`. Both have its shape, and `base` does
+/// not move along what is indexed.
 struct Places {
   TensorBase base;
   TensorBase offsets;
+  Spacing spacing = {};
 };
 
 /// Adds `index` times the stride of `dim` to the contiguous `offsets`, to which it broadcasts.
-template <class E>
 void add_offsets(const TensorBase& offsets, const TensorBase& index, const TensorBase& target,
-                 int64_t dim, bool counts_from_end) {
-  const int64_t size = target.dim() > 0 ? target.size(dim) : 1;
-  const int64_t stride = target.dim() > 0 ? target.stride(dim) : 0;
+                 int64_t dim) {
+  const int64_t size = target.size(dim);
+  const int64_t stride = target.stride(dim);
   const TensorBase wide = index.dtype() == kLong ? index : dense_as(index, kLong);
   LoopNest nest;
   nest.build_pointwise({&offsets, &wide});
@@ -42,46 +62,69 @@ void add_offsets(const TensorBase& offsets, const TensorBase& index, const Tenso
     const char* source = run.data[1];
     for (int64_t i = 0, n = run.length; i < n; ++i, source += step) {
       const int64_t given = *reinterpret_cast<const int64_t*>(source);
-      const int64_t position = given < 0 && counts_from_end ? given + size : given;
-      check<E>(position >= 0 && position < size, "index ", given, " is out of range for dimension ",
-               dim, " with size ", size);
+      const int64_t position = given < 0 ? given + size : given;
+      if (position < 0 || position >= size) fail_out_of_range<IndexError>(given, dim, size);
       offset[i] += position * stride;
     }
   });
 }
 
-TensorBase zero_offsets(IntArrayRef shape) {
-  TensorBase offsets = scratch_tensor(shape, kLong);
-  if (offsets.numel() > 0) std::memset(offsets.raw_data(), 0, offsets.nbytes());
-  return offsets;
+template <class E>
+void check_range(const TensorBase& index, int64_t dim, int64_t size) {
+  LoopNest nest;
+  nest.build_pointwise({&index});
+  for_each_run(nest, {index.raw_data()}, false, [=](const Run& run) {
+    const auto* given = reinterpret_cast<const uint64_t*>(run.data[0]);
+    const int64_t step = run.strides[0] / 8;
+    uint64_t signs = 0;
+    if (step == 1) {
+      for (int64_t i = 0; i < run.length; ++i) signs |= given[i] | (size - 1 - given[i]);
+      if (static_cast<int64_t>(signs) >= 0) return;
+    }
+    for (int64_t i = 0; i < run.length; ++i) {
+      const auto position = static_cast<int64_t>(given[i * step]);
+      if (position < 0 || position >= size) fail_out_of_range<E>(position, dim, size);
+    }
+  });
 }
 
-/// `index` has the shape of the selection or, if `is_vector`, runs along `dim` alone.
-Places places_along(const TensorBase& target, int64_t dim, const TensorBase& index,
-                    bool is_vector) {
+/// What `index` is to the selection. PyTorch raises IndexError for slices, and else RuntimeError.
+enum class Indices : uint8_t {
+  /// It runs along `dim` alone.
+  OfSlices,
+  /// It has the selection's shape.
+  OfElements,
+  /// The same, where it is enough to meet a bad one on the way.
+  OfElementsRead,
+};
+
+Places places_along(const TensorBase& target, int64_t dim, const TensorBase& index, Indices kind) {
   const int64_t d = wrap_dim(dim, target.dim());
-  const TensorBase offsets = zero_offsets(index.sizes());
-  // PyTorch raises the one for slices, and the other for single elements.
-  (is_vector ? add_offsets<IndexError> : add_offsets<Error>)(offsets, index, target, d, false);
+  const int64_t size = target.dim() > 0 ? target.size(d) : 1;
+  const TensorBase offsets = index.dtype() == kLong ? index : dense_as(index, kLong);
+  if (kind == Indices::OfSlices) check_range<IndexError>(offsets, d, size);
+  if (kind == Indices::OfElements) check_range<Error>(offsets, d, size);
+  const bool is_vector = kind == Indices::OfSlices;
   DimVector strides = target.dim() > 0 ? DimVector(target.strides()) : DimVector{0};
   DimVector shape(is_vector ? target.sizes() : index.sizes());
   DimVector offset_strides(is_vector ? IntArrayRef() : offsets.strides());
   shape.resize(strides.size(), 1);
   offset_strides.resize(strides.size());
-  strides[d] = 0;
+  const int64_t scale = std::exchange(strides[d], 0);
   if (is_vector) {
     shape[d] = index.numel();
-    offset_strides[d] = 1;
+    offset_strides[d] = offsets.dim() > 0 ? offsets.stride(-1) : 0;
   }
   return {make_view(target, shape, strides, target.storage_offset()),
-          make_view(offsets, shape, offset_strides, 0)};
+          make_view(offsets, shape, offset_strides, offsets.storage_offset()),
+          {scale, size, d}};
 }
 
 Places places_of(const TensorBase& target, TensorBaseList indices, IntArrayRef dims) {
   const Selection selection(target, indices, dims);
-  const TensorBase offsets = zero_offsets(selection.index_shape);
-  for (size_t i = 0; i < dims.size(); ++i)
-    add_offsets<IndexError>(offsets, indices[i], target, dims[i], true);
+  const TensorBase offsets = scratch_tensor(selection.index_shape, kLong);
+  if (offsets.numel() > 0) std::memset(offsets.raw_data(), 0, offsets.nbytes());
+  for (size_t i = 0; i < dims.size(); ++i) add_offsets(offsets, indices[i], target, dims[i]);
   const DimVector strides = selection.around(target.strides(), DimVector(offsets.sizes().size()));
   const DimVector offset_strides =
       selection.around(DimVector(target.sizes().size()), offsets.strides());
@@ -95,27 +138,39 @@ template <class T, bool Copies, class F>
 void visit_places(const Places& places, const TensorBase& other, bool reads, F step) {
   LoopNest nest;
   nest.build_row_major({&places.offsets, &places.base, &other});
+  const auto visit_run = [&places, reads, step](const Run& run) {
+    const auto* offsets = reinterpret_cast<const int64_t*>(run.data[0]);
+    auto* base = reinterpret_cast<T*>(run.data[1]);
+    auto* elements = reinterpret_cast<T*>(run.data[2]);
+    const Spacing spacing = places.spacing;  // which no store can alias
+    const int64_t n = run.length;
+    const int64_t offset_step = run.strides[0] / 8;
+    const int64_t base_step = run.strides[1] / int64_t{sizeof(T)};
+    const int64_t element_step = run.strides[2] / int64_t{sizeof(T)};
+    if (offset_step == 1 && base_step == 0 && element_step == 1) {
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < n; ++i) step(base[spacing.distance(offsets[i])], elements[i]);
+    } else if (offset_step != 0 || base_step != 1 || element_step != 1) {
+      for (int64_t i = 0; i < n; ++i) {
+        step(base[i * base_step + spacing.distance(offsets[i * offset_step])],
+             elements[i * element_step]);
+      }
+    } else if constexpr (Copies) {
+      base += spacing.distance(*offsets);
+      std::memcpy(reads ? elements : base, reads ? base : elements, n * sizeof(T));
+    } else {
+      base += spacing.distance(*offsets);
+      for (int64_t i = 0; i < n; ++i) step(base[i], elements[i]);
+    }
+  };
   for_each_run(nest, {places.offsets.raw_data(), places.base.raw_data(), other.raw_data()}, !reads,
-               [=](const Run& run) {
-                 const auto* offsets = reinterpret_cast<const int64_t*>(run.data[0]);
-                 auto* base = reinterpret_cast<T*>(run.data[1]);
-                 auto* elements = reinterpret_cast<T*>(run.data[2]);
-                 const int64_t n = run.length;
-                 const int64_t offset_step = run.strides[0] / 8;
-                 const int64_t base_step = run.strides[1] / int64_t{sizeof(T)};
-                 const int64_t element_step = run.strides[2] / int64_t{sizeof(T)};
-                 if (offset_step != 0 || base_step != 1 || element_step != 1) {
-                   for (int64_t i = 0; i < n; ++i)
-                     step(base[i * base_step + offsets[i * offset_step]],
-                          elements[i * element_step]);
-                 } else if constexpr (Copies) {
-                   std::memcpy(reads ? elements : base + *offsets,
-                               reads ? base + *offsets : elements, n * sizeof(T));
-                 } else {
-                   base += *offsets;
-                   for (int64_t i = 0; i < n; ++i) step(base[i], elements[i]);
-                 }
-               });
+               visit_run);
+}
+
+/// `self`, or a dense copy where more is read from it than it holds, and not along its memory.
+TensorBase for_reading(const TensorBase& self, const TensorBase& out) {
+  const bool pays = self.dim() > 1 && self.stride(-1) > 1 && out.numel() >= self.numel();
+  return pays ? dense_as(self, self.dtype()) : self;
 }
 
 void read_places(const Places& places, const TensorBase& out) {
@@ -150,11 +205,15 @@ void update_places(FunctionRef<Places(const TensorBase&)> find, const TensorBase
   visit_dtype<kDtypes>(out.dtype(), [&]<class T>() {
     using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;  // integers wrap
     const auto factor = convert<Wide>(alpha.cast<T>());
-    visit_places<T, false>(places, source, false, [factor, update](T& place, T element) {
-      const auto a = convert<Wide>(place);
-      const auto b = convert<Wide>(element);
-      place = convert<T>(update == Update::Add ? a + factor * b : a * b);
-    });
+    if (update == Update::Add) {
+      visit_places<T, false>(places, source, false, [factor](T& place, T element) {
+        place = convert<T>(convert<Wide>(place) + factor * convert<Wide>(element));
+      });
+    } else {
+      visit_places<T, false>(places, source, false, [](T& place, T element) {
+        place = convert<T>(convert<Wide>(place) * convert<Wide>(element));
+      });
+    }
   });
 }
 
@@ -165,8 +224,11 @@ void scatter(const TensorBase& self, int64_t dim, const TensorBase& index, const
   const DimVector shape = index.dim() > 0 ? DimVector(index.sizes()) : DimVector{1};
   DimVector strides(src.strides());
   strides.resize(shape.size());
-  update_places([&](const TensorBase& target) { return places_along(target, dim, index, false); },
-                self, out, make_view(src, shape, strides, src.storage_offset()), update);
+  update_places(
+      [&](const TensorBase& target) {
+        return places_along(target, dim, index, Indices::OfElements);
+      },
+      self, out, make_view(src, shape, strides, src.storage_offset()), update);
 }
 
 TensorBase as_element(const Scalar& value, ScalarType dtype) {
@@ -183,17 +245,17 @@ Update update_for(std::string_view reduce) {
 
 void index_cpu::impl(const TensorBase& self, TensorBaseList indices, IntArrayRef dims,
                      const TensorBase& out) const {
-  read_places(places_of(self, indices, dims), out);
+  read_places(places_of(for_reading(self, out), indices, dims), out);
 }
 
 void index_select_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,
                             const TensorBase& out) const {
-  read_places(places_along(self, dim, index, true), out);
+  read_places(places_along(for_reading(self, out), dim, index, Indices::OfSlices), out);
 }
 
 void gather_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,
                       bool /*sparse_grad*/, const TensorBase& out) const {
-  if (index.numel() > 0) read_places(places_along(self, dim, index, false), out);
+  if (index.numel() > 0) read_places(places_along(self, dim, index, Indices::OfElementsRead), out);
 }
 
 void index_put_cpu::impl(const TensorBase& self, TensorBaseList indices, IntArrayRef dims,
@@ -205,14 +267,16 @@ void index_put_cpu::impl(const TensorBase& self, TensorBaseList indices, IntArra
 void index_add_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,
                          const TensorBase& source, const Scalar& alpha,
                          const TensorBase& out) const {
-  update_places([&](const TensorBase& target) { return places_along(target, dim, index, true); },
-                self, out, source, Update::Add, alpha);
+  update_places(
+      [&](const TensorBase& target) { return places_along(target, dim, index, Indices::OfSlices); },
+      self, out, source, Update::Add, alpha);
 }
 
 void index_copy_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,
                           const TensorBase& source, const TensorBase& out) const {
-  update_places([&](const TensorBase& target) { return places_along(target, dim, index, true); },
-                self, out, source, Update::Assign);
+  update_places(
+      [&](const TensorBase& target) { return places_along(target, dim, index, Indices::OfSlices); },
+      self, out, source, Update::Assign);
 }
 
 void scatter_cpu::impl(const TensorBase& self, int64_t dim, const TensorBase& index,

@@ -4,6 +4,7 @@
 #include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/runs.h>
 #include <aten_mini/cpu/scratch.h>
+#include <aten_mini/native/cat.h>
 #include <aten_mini/native/flip.h>
 #include <aten_mini/native/tril.h>
 #include <aten_mini/native/triu.h>
@@ -38,6 +39,17 @@ void keep_triangle(bool is_upper, const TensorBase& self, int64_t diagonal, cons
 }
 
 }  // namespace
+
+void cat_cpu::impl(TensorBaseList tensors, int64_t dim, const TensorBase& out) const {
+  if (out.numel() == 0) return;
+  const int64_t stride = out.stride(dim);
+  int64_t offset = out.storage_offset();
+  for (const TensorBase& tensor : tensors) {
+    if (tensor.numel() == 0) continue;
+    cpu::copy(make_view(out, tensor.sizes(), out.strides(), offset), tensor);
+    offset += tensor.size(dim) * stride;
+  }
+}
 
 void flip_cpu::impl(const TensorBase& self, IntArrayRef dims, const TensorBase& out) const {
   if (out.numel() == 0) return;

@@ -1,3 +1,5 @@
+#include <aten_mini/cpu/line_kernels.h>
+#include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/stencil.h>
 #include <aten_mini/native/_adaptive_avg_pool2d.h>
 #include <aten_mini/native/avg_pool2d.h>
@@ -43,6 +45,18 @@ struct AdaptiveTaps : Taps {
   }
 };
 
+/// One window over each whole plane needs no channels side by side.
+void average_planes(const TensorBase& self, const TensorBase& out) {
+  const int64_t count = self.size(-2) * self.size(-1);
+  visit_real(self.dtype(), [&]<class T>() {
+    const LineLoops<T>& loops = line_loops<T>();
+    for_each_line(uint64_t{3} << (self.dim() - 2),
+                  {reading(self, dtype_of<T>), writing(out, dtype_of<T>)}, [&](const Lines& lines) {
+                    *lines.get<T>(1) = loops.sum(lines.get<T>(0), count, 0) / static_cast<T>(count);
+                  });
+  });
+}
+
 }  // namespace
 
 void max_pool2d_cpu::impl(const TensorBase& self, IntArrayRef kernel_size, IntArrayRef stride,
@@ -73,6 +87,8 @@ void avg_pool2d_cpu::impl(const TensorBase& self, IntArrayRef kernel_size, IntAr
 void adaptive_avg_pool2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
                                    const TensorBase& out) const {
   if (out.numel() == 0) return;
+  if (out.size(-2) == 1 && out.size(-1) == 1 && self.stride(-3) != 1)
+    return average_planes(self, out);
   run_stencil({StencilKind::WeightedSum, self, out, AdaptiveTaps(self.size(-2), out.size(-2)),
                AdaptiveTaps(self.size(-1), out.size(-1))});
 }

@@ -1,4 +1,4 @@
-// The reductions that are no simple formula, and the running sum.
+// The reductions that are no simple formula.
 
 #include <cstring>
 
@@ -7,7 +7,6 @@
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/argmax.h>
 #include <aten_mini/native/argmin.h>
-#include <aten_mini/native/cumsum.h>
 #include <aten_mini/native/logsumexp.h>
 #include <aten_mini/native/max.h>
 #include <aten_mini/native/min.h>
@@ -66,19 +65,6 @@ void find_spread(bool takes_root, const TensorBase& self, OptionalIntArrayRef di
   });
 }
 
-/// T is double, or uint64 for a sum of int64 that wraps.
-template <class T>
-void accumulate(const TensorBase& self, uint64_t dims, ScalarType wide, const TensorBase& out) {
-  const int64_t count = reduced_count(self, dims);
-  for_each_line(dims, {{self, wide, false, out.dtype()}, writing(out, wide)},
-                [&](const Lines& lines) {
-                  const T* x = lines.get<T>(0);
-                  T* totals = lines.get<T>(1);
-                  T total = 0;
-                  for (int64_t i = 0; i < count; ++i) totals[i] = total += x[i];
-                });
-}
-
 }  // namespace
 
 void argmax_cpu::impl(const TensorBase& self, std::optional<int64_t> dim, bool /*keepdim*/,
@@ -127,15 +113,6 @@ void logsumexp_cpu::impl(const TensorBase& self, IntArrayRef dim, bool /*keepdim
               shift + __builtin_log(loops.sum_of_exps(nullptr, lines.get<T>(0), count, shift)));
         });
   });
-}
-
-void cumsum_cpu::impl(const TensorBase& self, int64_t dim, std::optional<ScalarType> /*dtype*/,
-                      const TensorBase& out) const {
-  if (out.is_floating_point()) {
-    accumulate<double>(self, one_dim(self, dim), kDouble, out);
-  } else {
-    accumulate<uint64_t>(self, one_dim(self, dim), kLong, out);
-  }
 }
 
 }  // namespace at::inline mini::native

@@ -2,10 +2,11 @@
 #include <cstring>
 #include <utility>
 
-#include <aten_mini/cpu/tile.h>
+#include <aten_mini/cpu/transpose_loops.h>
 #include <aten_mini/cpu/vec/native.h>
 
-// Moves are bound by the cache and not by the width of a register, so one build serves all targets.
+// But for transposing, moves are bound by the cache and not by the width of a register, so one
+// build serves all targets.
 
 namespace at::inline mini::detail {
 namespace {
@@ -46,39 +47,8 @@ struct Mover {
     copy_strided(to, kSize, from, 2 * kSize, count);
   }
 
-  template <size_t First, size_t... I>
-  static AT_INLINE V interleave(V a, V b, std::index_sequence<I...>) {
-    return __builtin_shufflevector(a, b, (First + I / 2 + I % 2 * kLanes)...);
-  }
-
-  /// Interleaving the two halves of the rows, log2(kLanes) times over, transposes them.
-  template <size_t Rounds, size_t... I>
-  static AT_INLINE void transpose_square(char* to, int64_t stride, const V (&rows)[kLanes],
-                                         std::index_sequence<I...> lanes) {
-    if constexpr (Rounds == 0) {
-      (store(to + I * stride, rows[I]), ...);
-    } else {
-      const V mixed[] = {
-          interleave<I % 2 * kLanes / 2>(rows[I / 2], rows[I / 2 + kLanes / 2], lanes)...};
-      transpose_square<Rounds - 1>(to, stride, mixed, lanes);
-    }
-  }
-
-  /// `to` has dense rows and `from` dense columns. The last square of each direction overlaps the
-  /// one before it.
-  template <size_t... I>
-  static void transpose(Tile to, Tile from, Extent extent, std::index_sequence<I...> lanes) {
-    for (int64_t next_column = 0; next_column < extent.width; next_column += kLanes) {
-      const int64_t column = std::min(next_column, extent.width - kLanes);
-      const char* source = from.data + column * from.column_stride;
-      char* target = to.data + column * kSize;
-      for (int64_t next_row = 0; next_row < extent.height; next_row += kLanes) {
-        const int64_t row = std::min(next_row, extent.height - kLanes);
-        const V rows[] = {load<V>(source + row * kSize + I * from.column_stride)...};
-        transpose_square<__builtin_ctz(kLanes)>(target + row * to.row_stride, to.row_stride, rows,
-                                                lanes);
-      }
-    }
+  static void transpose(Tile to, Tile from, Extent extent) {
+    active_loops(kLoopsByTarget<TransposeKernel>).by_size[__builtin_ctz(kSize)](to, from, extent);
   }
 
   static void copy_row(char* to, int64_t to_stride, const char* from, int64_t from_stride,
@@ -104,13 +74,11 @@ struct Mover {
 
   static void copy(Tile to, Tile from, Extent extent) {
     if (extent.width >= kLanes && extent.height >= kLanes) {
-      constexpr std::make_index_sequence<kLanes> kAllLanes;
       if (to.column_stride == kSize && from.row_stride == kSize && from.column_stride > kSize) {
-        return transpose(to, from, extent, kAllLanes);
+        return transpose(to, from, extent);
       }
       if (to.row_stride == kSize && from.column_stride == kSize) {
-        return transpose(to.transposed(), from.transposed(), {extent.height, extent.width},
-                         kAllLanes);
+        return transpose(to.transposed(), from.transposed(), {extent.height, extent.width});
       }
     }
     // Rows too short for a vector, or for a loop to pay, are better taken across.

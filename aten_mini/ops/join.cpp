@@ -1,10 +1,8 @@
 #include <aten_mini/core/geometry.h>
-#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/native/cat.h>
 #include <aten_mini/native/flip.h>
 #include <aten_mini/native/tril.h>
 #include <aten_mini/native/triu.h>
-#include <aten_mini/structured/output_policy.h>
 #include <aten_mini/structured/result_strides.h>
 #include <aten_mini/structured/type_promotion.h>
 
@@ -52,18 +50,6 @@ void cat_meta::meta(TensorBaseList tensors, int64_t dim) {
                    ", which cannot be cast to ", requested, ", the dtype of out");
   set_output_raw_strided(0, shape, strides_for(shape, format),
                          tensors[0].options().dtype(requested));
-}
-
-/// It needs only copies, so it serves every backend.
-void cat_by_copies::impl(TensorBaseList tensors, int64_t dim, const TensorBase& out) const {
-  if (out.numel() == 0) return;
-  const int64_t stride = out.stride(dim);
-  int64_t offset = out.storage_offset();
-  for (const TensorBase& tensor : tensors) {
-    if (tensor.numel() == 0) continue;
-    detail::copy_elements(detail::make_view(out, tensor.sizes(), out.strides(), offset), tensor);
-    offset += tensor.size(dim) * stride;
-  }
 }
 
 void flip_meta::meta(const TensorBase& self, IntArrayRef dims) {

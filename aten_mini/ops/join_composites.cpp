@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/join_functions.h>
@@ -32,7 +34,7 @@ void check_pad(const Tensor& self, IntArrayRef pad) {
         ", got ", pad);
 }
 
-/// What `mode` puts `count` > 0 elements before or after `self` along `dim`.
+/// A copy of what `mode` puts `count` > 0 elements before or after `self` along `dim`.
 Tensor border(Backend backend, const Tensor& self, int64_t dim, int64_t count, bool is_before,
               std::string_view mode) {
   const int64_t size = self.size(dim);
@@ -45,11 +47,13 @@ Tensor border(Backend backend, const Tensor& self, int64_t dim, int64_t count, b
   if (mode == "circular") {
     check(count <= size, "a padding of ", count, " would wrap around dimension ", dim, " of shape ",
           self.sizes(), " more than once");
-    return via::narrow(backend, self, dim, is_before ? size - count : 0, count);
+    return via::clone(backend,
+                      via::narrow(backend, self, dim, is_before ? size - count : 0, count));
   }
   DimVector shape(self.sizes());
   shape[dim] = count;
-  return via::expand(backend, via::narrow(backend, self, dim, is_before ? 0 : size - 1, 1), shape);
+  const Tensor last = via::narrow(backend, self, dim, is_before ? 0 : size - 1, 1);
+  return via::expand(backend, via::clone(backend, last), shape);
 }
 
 Tensor pad_from_self(Backend backend, const Tensor& self, IntArrayRef pad, std::string_view mode) {
@@ -59,25 +63,49 @@ Tensor pad_from_self(Backend backend, const Tensor& self, IntArrayRef pad, std::
       "mode '", mode,
       "' pads the last 1 to 3 dimensions after a channel and an optional batch, got pad ", pad,
       " for shape ", self.sizes());
-  Tensor result = self;
-  for (int64_t i = 0, dim = self.dim() - 1; i < padded; ++i, --dim) {
-    const int64_t before = pad[2 * i];
-    const int64_t after = pad[2 * i + 1];
-    const int64_t length = checked_add(checked_add(result.size(dim), before), after);
-    check(length > 0 && result.size(dim) > 0, "pad ", pad, " leaves no elements of shape ",
-          self.sizes());
-    // A circle is made of what cropping leaves; the other modes crop last.
-    int64_t start = before < 0 ? -before : 0;
-    if (mode == "circular") {
-      result =
-          via::slice(backend, result, dim, std::exchange(start, 0), after < 0 ? after : INT64_MAX);
+  // A circle is made of what cropping leaves; the other modes crop last.
+  const bool crops_first = mode == "circular";
+  const auto crop = [&](Tensor tensor) {
+    for (int64_t i = 0; i < padded; ++i) {
+      const int64_t after = pad[2 * i + 1];
+      tensor =
+          via::slice(backend, tensor, -1 - i, checked_mul(std::min<int64_t>(pad[2 * i], 0), -1),
+                     after < 0 ? after : INT64_MAX);
     }
-    std::vector<Tensor> parts = {result};
-    if (before > 0) parts.insert(parts.begin(), border(backend, result, dim, before, true, mode));
-    if (after > 0) parts.push_back(border(backend, result, dim, after, false, mode));
-    result = via::narrow(backend, via::cat(backend, parts, dim), dim, start, length);
+    return tensor;
+  };
+  for (int64_t i = 0; i < padded; ++i) {
+    const int64_t size = self.size(-1 - i);
+    check(size > 0 && checked_add(checked_add(size, pad[2 * i]), pad[2 * i + 1]) > 0, "pad ", pad,
+          " leaves no elements of shape ", self.sizes());
   }
-  return via::contiguous(backend, result, self.suggest_memory_format());
+  const Tensor source = crops_first ? crop(self) : self;
+  const auto margin = [&](int64_t index) { return std::max<int64_t>(pad[index], 0); };
+  DimVector shape(source.sizes());
+  for (int64_t i = 0; i < 2 * padded; ++i) {
+    int64_t& size = shape[self.dim() - 1 - i / 2];
+    size = checked_add(size, margin(i));
+  }
+  const Tensor result = via::empty(backend, shape, self.options(), self.suggest_memory_format());
+  // The part of the result that has been padded in its last `done` dimensions.
+  const auto part = [&](int64_t done) {
+    Tensor view = result;
+    for (int64_t i = done; i < padded; ++i) {
+      view = via::narrow(backend, view, -1 - i, margin(2 * i), source.size(-1 - i));
+    }
+    return view;
+  };
+  Tensor inside = part(0);
+  via::copy_(backend, inside, source);
+  for (int64_t i = 0; i < 2 * padded; ++i) {
+    if (margin(i) == 0) continue;
+    const int64_t dim = self.dim() - 1 - i / 2;
+    const bool is_before = i % 2 == 0;
+    Tensor edge = via::narrow(backend, part(i / 2 + 1), dim, is_before ? 0 : -margin(i), margin(i));
+    via::copy_(backend, edge, border(backend, part(i / 2), dim, margin(i), is_before, mode));
+  }
+  if (crops_first) return result;
+  return via::contiguous(backend, crop(result), self.suggest_memory_format());
 }
 
 }  // namespace

@@ -32,9 +32,10 @@ T reduce(int64_t begin, int64_t end, const Term& term) {
   V even = identity;
   V odd = identity;
   int64_t i = begin;
-  for (; i + 2 * kLanes <= end; i += 2 * kLanes) {
-    even = formula.combine(even, term(i, kLanes));
-    odd = formula.combine(odd, term(i + kLanes, kLanes));
+  for (; i + 4 * kLanes <= end; i += 4 * kLanes) {
+    even = formula.combine(even, formula.combine(term(i, kLanes), term(i + kLanes, kLanes)));
+    odd = formula.combine(
+        odd, formula.combine(term(i + 2 * kLanes, kLanes), term(i + 3 * kLanes, kLanes)));
   }
 #pragma GCC unroll 1
   for (; i < end; i += kLanes) {
@@ -116,7 +117,7 @@ void weighted(T* out, const T* x, int64_t n, T centre, T scale, const T* weight,
 template <class Formula, class T>
 int64_t position(const void* line, int64_t n) {
   using V = Vec<T>;
-  constexpr int64_t kPiece = 32 * V::kLanes;
+  constexpr int64_t kPiece = 128 * V::kLanes;
   const auto* x = static_cast<const T*>(line);
   T best = x[0];
   int64_t i = 0;
@@ -127,11 +128,14 @@ int64_t position(const void* line, int64_t n) {
       i = first;
     }
   }
+  const auto matches = [best](V values) { return values == V(best) || is_nan(values); };
   for (; i + V::kLanes <= n; i += V::kLanes) {
-    if (any(V::load(x + i) == V(best) || is_nan(V::load(x + i)))) break;
+    const Mask<T> found = matches(V::load(x + i));
+    if (any(found)) return i + found.find_first();
   }
-  while (i + 1 < n && x[i] != best && !formula::is_nan(x[i])) ++i;
-  return i;
+  // Only a write by another thread can have taken the extreme away.
+  if (i == n) return n - 1;
+  return i + (matches(V::load(x + i, n - i, V(0))) || !Mask<T>::first(n - i - 1)).find_first();
 }
 
 template <class T>
