@@ -32,6 +32,9 @@ class Indexer {
     for (int i = 0; i < Operands; ++i) loop.strides[i] = i < count ? strides[i] : 0;
   }
 
+  AT_HOST_DEVICE bool is_one_loop() const { return depth_ == 1; }
+  AT_HOST_DEVICE int64_t innermost_stride(int operand) const { return loops_[0].strides[operand]; }
+
   /// The offsets of the first `Count` operands. There must be a loop.
   template <int Count>
   AT_HOST_DEVICE void locate(int64_t position, int64_t (&offsets)[Count]) const {

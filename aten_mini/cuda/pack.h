@@ -52,19 +52,40 @@ AT_HOST_DEVICE void store_pack(char* address, Pack pack) {
 #endif
 }
 
-/// The first four 16-bit floats, as floats.
-AT_HOST_DEVICE Pack widen_front(Pack pack, ScalarType dtype) {
+template <ScalarType Dtype>
+AT_HOST_DEVICE Pack widen_front(Pack pack) {
   Pack result = {};
   AT_UNROLL
-  for (int i = 0; i < 4; ++i) result.set(i, widen(pack.get<uint16_t>(i), dtype));
+  for (int i = 0; i < 4; ++i) result.set(i, widen(pack.get<uint16_t>(i), Dtype));
   return result;
+}
+
+/// The first four 16-bit floats, as floats.
+AT_HOST_DEVICE Pack widen_front(Pack pack, ScalarType dtype) {
+  return dtype == ScalarType::BFloat16 ? widen_front<ScalarType::BFloat16>(pack)
+                                       : widen_front<ScalarType::Half>(pack);
+}
+
+/// Two floats, as two 16-bit floats.
+AT_HOST_DEVICE uint32_t narrow_pair(float low, float high, ScalarType dtype) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  uint32_t pair;
+  if (dtype == ScalarType::BFloat16) {
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+  } else {
+    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+  }
+  return pair;
+#else
+  return uint32_t{narrow(high, dtype)} << 16 | narrow(low, dtype);
+#endif
 }
 
 /// Four floats, as the first four 16-bit floats.
 AT_HOST_DEVICE Pack narrow_all(Pack pack, ScalarType dtype) {
   Pack result = {};
-  AT_UNROLL
-  for (int i = 0; i < 4; ++i) result.set(i, narrow(pack.get<float>(i), dtype));
+  result.set(0, narrow_pair(pack.get<float>(0), pack.get<float>(1), dtype));
+  result.set(1, narrow_pair(pack.get<float>(2), pack.get<float>(3), dtype));
   return result;
 }
 

@@ -11,29 +11,34 @@
 namespace at::inline mini {
 namespace detail::gpu {
 
-/// Calls `map` with `arguments` and then as many constants as it takes, or else returns `x`.
-template <class Formula, class T, class... Constants>
-AT_HOST_DEVICE T call_map(const uint64_t* next, T x, Constants... constants) {
-  if constexpr (!requires { &Formula::template map<T>; }) {
-    return x;
-  } else if constexpr (requires { Formula().map(x, constants...); }) {
-    return Formula().map(x, constants...);
-  } else {
-    static_assert(sizeof...(Constants) < 3, "map must take only arguments of type T");
-    return call_map<Formula>(next + 1, x, constants..., from_bits<T>(*next));
-  }
-}
+// The optional members of a formula, as callables that refuse a wrong number of arguments. They are
+// found by trying calls: nvcc holds that a member template has no address, and would skip them.
 
-/// The same for `finish`.
-template <class Formula, class T, class... Constants>
-AT_HOST_DEVICE T call_finish(const uint64_t* next, T total, T count, Constants... constants) {
-  if constexpr (!requires { &Formula::template finish<T>; }) {
-    return total;
-  } else if constexpr (requires { Formula().finish(total, count, constants...); }) {
-    return Formula().finish(total, count, constants...);
+template <class Formula>
+struct Map {
+  template <class F = Formula, class... T>
+  AT_HOST_DEVICE auto operator()(T... x) const -> decltype(F().map(x...)) {
+    return F().map(x...);
+  }
+};
+
+template <class Formula>
+struct Finish {
+  template <class F = Formula, class... T>
+  AT_HOST_DEVICE auto operator()(T... x) const -> decltype(F().finish(x...)) {
+    return F().finish(x...);
+  }
+};
+
+/// Calls `Member` with the arguments and as many constants as it takes, or else returns `x`.
+template <class Member, int Spare = 3, class T, class... More>
+AT_HOST_DEVICE T call_optional(const uint64_t* constants, T x, More... more) {
+  if constexpr (std::is_invocable_v<Member, T, More...>) {
+    return Member()(x, more...);
+  } else if constexpr (Spare > 0) {
+    return call_optional<Member, Spare - 1>(constants + 1, x, more..., from_bits<T>(*constants));
   } else {
-    static_assert(sizeof...(Constants) < 3, "finish must take only arguments of type T");
-    return call_finish<Formula>(next + 1, total, count, constants..., from_bits<T>(*next));
+    return x;
   }
 }
 
@@ -69,6 +74,10 @@ struct ReductionBody {
     if (active == 1) write_total(plan, output, part, total);
   }
 
+  static AT_HOST_DEVICE T mapped(const Plan& plan, T value) {
+    return plan.is_first ? call_optional<Map<Formula>>(plan.constants, value) : value;
+  }
+
   /// The threads of all parts take an output's elements in turns.
   static AT_HOST_DEVICE T total_of(const Plan& plan, int64_t output, int64_t first) {
     int64_t origin[2];
@@ -76,6 +85,23 @@ struct ReductionBody {
     const int64_t stride = int64_t{plan.parts} << plan.team_shift;
     const T identity = Formula().template identity<T>();
     T total = identity;
+    if (plan.input.is_plain && plan.reduced.is_one_loop()) {
+      // Most work is here, with nothing to do between loads but to step a pointer.
+      const char* next = plan.input.data + origin[1] + first * plan.reduced.innermost_stride(0);
+      const int64_t step = stride * plan.reduced.innermost_stride(0);
+      AT_NO_UNROLL
+      for (; first + (kPlainBatch - 1) * stride < plan.length; first += kPlainBatch * stride) {
+        T values[kPlainBatch];
+        AT_UNROLL
+        for (int i = 0; i < kPlainBatch; ++i) values[i] = read<T>(next + i * step);
+        next += kPlainBatch * step;
+        T batch = identity;
+        AT_UNROLL
+        for (int i = 0; i < kPlainBatch; ++i)
+          batch = Formula().combine(batch, mapped(plan, values[i]));
+        total = Formula().combine(total, batch);
+      }
+    }
     AT_NO_UNROLL
     for (; first < plan.length; first += kReductionBatch * stride) {
       T values[kReductionBatch] = {};
@@ -90,7 +116,7 @@ struct ReductionBody {
       AT_UNROLL
       for (int i = 0; i < kReductionBatch; ++i) {
         if (first + i * stride >= plan.length) continue;
-        const T value = plan.is_first ? call_map<Formula>(plan.constants, values[i]) : values[i];
+        const T value = mapped(plan, values[i]);
         batch = Formula().combine(batch, value);
       }
       total = Formula().combine(total, batch);
@@ -104,7 +130,7 @@ struct ReductionBody {
     int64_t offset[1];
     plan.kept.locate(output, offset);
     store(plan.output, offset[0],
-          call_finish<Formula>(plan.constants, total, static_cast<T>(plan.count)));
+          call_optional<Finish<Formula>>(plan.constants, total, static_cast<T>(plan.count)));
   }
 };
 

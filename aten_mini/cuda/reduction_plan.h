@@ -5,8 +5,10 @@
 
 namespace at::inline mini::detail::gpu {
 
-/// How many elements a thread reads before it uses one.
+/// How many elements a thread reads before it uses one: in general, and of evenly spaced ones that
+/// need no conversion.
 inline constexpr int kReductionBatch = 4;
+inline constexpr int kPlainBatch = 8;
 
 /// One pass of a reduction. A block is cut into teams, each of which totals a part of one output's
 /// elements. If there are several parts, their totals are the input of another pass. Nothing is

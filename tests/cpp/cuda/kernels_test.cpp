@@ -1,6 +1,8 @@
 // The CUDA kernels against the CPU's: on a GPU if there is one, and in any case on the fake
 // runtime.
 
+#include <cmath>
+
 #include <aten_mini/CUDAFunctions.h>
 #include <aten_mini/cuda/context.h>
 
@@ -150,6 +152,13 @@ TEST_F(CudaKernels, SumsAlongAnyAxes) {
       }
     }
   }
+}
+
+TEST_F(CudaKernels, ReductionsMapTheirElementsAndFinishTheirTotals) {
+  const Tensor x = tensor({3.0F, -4.0F, -12.0F, 0.0F}).repeat({4096});
+  EXPECT_EQ(mean(twin(x)).item().toDouble(), -3.25);
+  EXPECT_EQ(linalg_vector_norm(twin(x)).item().toDouble(), 13 * 64);
+  EXPECT_NEAR(linalg_vector_norm(twin(x), 3).item().toDouble(), std::cbrt(1819.0 * 4096), 1e-3);
 }
 
 TEST_F(CudaKernels, LongSumsTakeSeveralPasses) {

@@ -95,7 +95,12 @@ def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device
                     for result, value in zip(actual.results, wanted.results, strict=True):
                         # The value was computed in the narrower dtype.
                         narrow = torch.float32 if dtype is torch.float64 else dtype
-                        assert_values(to_torch(result).to(narrow), value.to(narrow), True)
+                        result, value = to_torch(result).to(narrow), value.to(narrow)
+                        if device != "cpu" and dtype is torch.int64:
+                            # What a float beyond the integers becomes is up to the processor.
+                            fits = expected.results[0].double().abs() < 2.0**63
+                            result, value = result[fits], value[fits]
+                        assert_values(result, value, True)
 
 
 @for_overloads(lambda overload: overload.has_list_output)
