@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <mutex>
@@ -18,7 +19,13 @@ struct Libraries {
 
 /// Never destroyed, since outside libraries leave at any time.
 Libraries& libraries() {
-  static auto* const instance = new Libraries;
+  static auto* const instance = [] {
+    static auto* const made = new Libraries;
+    // A child must not inherit the lock from a thread that it does not have.
+    const auto unlock = [] { made->mutex.unlock(); };
+    pthread_atfork([] { made->mutex.lock(); }, unlock, unlock);
+    return made;
+  }();
   return *instance;
 }
 

@@ -1,6 +1,4 @@
-#include <algorithm>
-
-#include <aten_mini/runtime/plan/plan.h>
+#include <aten_mini/runtime/plan/plan_cache.h>
 #include <aten_mini/runtime/program_impl.h>
 
 namespace at::inline mini::runtime {
@@ -9,25 +7,14 @@ namespace detail {
 ProgramImpl::ProgramImpl(Graph graph, Options options)
     : graph_(std::move(graph)),
       options_(std::move(options)),
-      constants_(std::make_unique<ConstantCache>()) {}
+      plans_(std::make_unique<PlanCache>(options_.max_plans)) {}
 
 ProgramImpl::~ProgramImpl() = default;
 
 std::shared_ptr<const Plan> ProgramImpl::plan_for(TensorList inputs) const {
-  const std::lock_guard lock(mutex_);
-  const auto found = std::find_if(plans_.begin(), plans_.end(), [&](const auto& plan) {
-    return plan->signature.matches(inputs);
-  });
-  if (found != plans_.end()) {
-    std::rotate(plans_.begin(), found, found + 1);
-    return plans_.front();
-  }
-  const auto plan = std::make_shared<Plan>(make_plan(graph_, inputs, options_));
-  plan->folded = constants_->evaluate(graph_, plan->trace, std::exchange(plan->constant_steps, {}));
-  // Only now may an old plan go, or the packed weights would go with the last one.
-  plans_.insert(plans_.begin(), plan);
-  if (plans_.size() > options_.max_plans) plans_.pop_back();
-  return plan;
+  if (std::shared_ptr<const Plan> known = plans_->find(inputs)) return known;
+  // No lock is held meanwhile: planning may warn, and a handler of warnings may do anything.
+  return plans_->add(graph_, inputs, make_plan(graph_, inputs, options_));
 }
 
 }  // namespace detail

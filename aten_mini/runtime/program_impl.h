@@ -1,13 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include <aten_mini/runtime/graph/graph.h>
 
 namespace at::inline mini::runtime::detail {
 
-class ConstantCache;
+class PlanCache;
 struct Plan;
 
 /// A graph, and the plans that its Sessions share.
@@ -27,10 +26,7 @@ class ProgramImpl {
  private:
   Graph graph_;
   Options options_;
-  mutable std::mutex mutex_;
-  /// The most recently asked for comes first.
-  mutable std::vector<std::shared_ptr<const Plan>> plans_;
-  std::unique_ptr<ConstantCache> constants_;
+  std::unique_ptr<PlanCache> plans_;
 };
 
 }  // namespace at::inline mini::runtime::detail

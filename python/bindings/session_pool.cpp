@@ -19,7 +19,12 @@ std::unique_lock<std::timed_mutex> SessionPool::wait_for_turn() {
 }
 
 SessionPool::Lease::Lease(SessionPool& pool) : pool_(pool) {
-  if (pool.has_state_) turn_ = pool.wait_for_turn();
+  if (pool.has_state_) {
+    check(!visit_.emplace(pool.occupants_).finds_it_abandoned(),
+          "another thread was changing the model's mutable buffers when this process was forked; "
+          "load the model again");
+    turn_ = pool.wait_for_turn();
+  }
   if (pool.idle_.empty()) {
     pool.idle_.reserve(++pool.count_);
     entry_ = std::make_unique<Entry>(Entry{runtime::Session(pool.program_), {}});

@@ -2,8 +2,10 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 
+#include <aten_mini/core/occupants.h>
 #include <aten_mini/runtime/session.h>
 
 #include "python_api.h"
@@ -35,6 +37,7 @@ class SessionPool {
 
    private:
     SessionPool& pool_;
+    std::optional<at::detail::Occupants::Visit> visit_;
     std::unique_lock<std::timed_mutex> turn_;
     std::unique_ptr<Entry> entry_;
   };
@@ -47,6 +50,7 @@ class SessionPool {
   /// Its capacity is the number of Sessions, so giving one back cannot fail.
   std::vector<std::unique_ptr<Entry>> idle_;
   size_t count_ = 0;
+  at::detail::Occupants occupants_;
   std::timed_mutex turns_;
   std::thread::id holder_;
 };

@@ -211,6 +211,29 @@ def test_a_signal_ends_a_long_run(slow_file):
     assert model(aten_mini.eye(2)).tolist() == [[1, 0], [0, 1]]
 
 
+def test_a_child_refuses_a_state_that_another_thread_was_changing(slow_file):
+    script = f"""
+import os, signal, threading, time
+import aten_mini as am
+model, idle = (am.runtime.load({str(slow_file)!r}) for _ in range(2))
+idle(am.eye(2))
+x = am.eye(4000)
+threading.Thread(target=model, args=(x,), daemon=True).start()
+while time.process_time() - time.thread_time() < 0.3:
+    time.sleep(0.01)
+if os.fork() == 0:
+    signal.alarm(60)
+    idle(am.eye(2))
+    print(idle.state()["runs"].item(), flush=True)
+    model(am.eye(2))
+os.wait()
+os._exit(0)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout == "2.0\n"
+    assert "when this process was forked; load the model again" in result.stderr
+
+
 def test_a_daemon_thread_may_be_running_a_model_at_exit(slow_file):
     script = f"""
 import sys, threading, time
