@@ -132,7 +132,17 @@ class SessionImpl {
       switch_to(inputs);
     }
     for (const size_t index : mutated_inputs_) check_mutable(inputs, index);
+    for (size_t i = 0; !states_.empty() && i < inputs.size(); ++i) {
+      check(!is_state(inputs[i]), "input ", graph_.inputs[i].name,
+            " shares memory with the Session's state; clone it");
+    }
     return *executions_.front();
+  }
+
+  bool is_state(const Tensor& tensor) const {
+    return std::any_of(states_.begin(), states_.end(), [&](const auto& state) {
+      return state.first.identity() == tensor.storage().identity();
+    });
   }
 
   void switch_to(TensorList inputs) {
@@ -194,7 +204,7 @@ class SessionImpl {
         is_direct &= has_shape ? !overlap(out, input) : !out.storage().is_borrowed();
       }
       if (has_shape) {
-        is_direct &= out.is_contiguous();
+        is_direct &= out.is_contiguous() && !is_state(out);
         continue;
       }
       require(out.storage().use_count() == 1, "has shape ", out.sizes(),
@@ -235,7 +245,7 @@ class SessionImpl {
   /// The most recently run comes first. All use one arena.
   std::vector<std::unique_ptr<Execution>> executions_;
   Storage arena_{1, kCPU};
-  /// Stand in for outputs that are strided or overlap an input.
+  /// Stand in for outputs that are strided, or overlap an input or the state.
   std::vector<Tensor> staged_;
 };
 

@@ -40,6 +40,8 @@ def rebuild(version: int, *fields: Any) -> _C.Tensor:
     if version != _VERSION:
         raise ValueError(f"a pickled Tensor must have version {_VERSION}, got {version}")
     dtype, shape, strides, device, data = fields
+    if not isinstance(dtype, _C.dtype):
+        raise TypeError(f"a pickled Tensor needs a dtype, got {type(dtype).__name__}")
     if data is None:
         return empty_strided(shape, strides, dtype=dtype, device=device)
     view = memoryview(data)

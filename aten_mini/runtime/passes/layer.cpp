@@ -21,7 +21,8 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
     const IntArrayRef shape = step.output().sizes();
     const int64_t strides[] = {at::detail::broadcast_stride(term, shape, 0),
                                at::detail::broadcast_stride(term, shape, 1)};
-    if (strides[0] == 0 || shape[0] == 1) {
+    // A packed operator may overwrite its residual, but not its bias.
+    if ((strides[0] == 0 || shape[0] == 1) && !term.is_alias_of(step.output())) {
       layer.bias = viewed_as(term, shape[1], strides[1]);
     } else {
       layer.residual = viewed_as(term, shape, strides);

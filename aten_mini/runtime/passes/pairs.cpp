@@ -7,6 +7,9 @@
 namespace at::inline mini::runtime::detail {
 namespace {
 
+/// Those of a batch norm. Trying each input of a wide `cat` would take quadratic time.
+constexpr size_t kMaxConsumerInputs = 5;
+
 class PairFinder {
  public:
   PairFinder(Trace& trace, FunctionRef<std::optional<Step>(const Pair&)> fuse)
@@ -49,7 +52,7 @@ class PairFinder {
   };
 
   std::optional<Step> try_fuse(BufferId id, const Step& consumer) {
-    if (consumer.op == nullptr ||
+    if (consumer.op == nullptr || consumer.reads.size() > kMaxConsumerInputs ||
         std::count(consumer.reads.begin(), consumer.reads.end(), id) > 1) {
       return {};
     }

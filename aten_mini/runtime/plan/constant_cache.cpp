@@ -10,6 +10,9 @@
 namespace at::inline mini::runtime::detail {
 namespace {
 
+/// What folding may leave in the host's cache. Emptying that slows the next calls of all threads.
+constexpr size_t kMaxLeftoverBytes = size_t{8} << 20;
+
 /// A part of `block` that keeps it alive.
 Storage part_of(const Storage& block, int64_t offset, size_t nbytes) {
   return Storage::borrow(
@@ -157,12 +160,17 @@ FoldedValues ConstantCache::evaluate(const Graph& graph, const Trace& trace,
       }
     }
   }
+  size_t leftover_bytes = 0;
   for (auto entry = work.rbegin(); entry != work.rend(); ++entry) {
     evaluator.run(*entry->first);
-    for (const BufferId id : entry->second) evaluator.release(id);
+    for (const BufferId id : entry->second) {
+      evaluator.release(id);
+      const bool is_kept = trace.buffers[id].role == Buffer::Role::Weight || values[id] != nullptr;
+      if (!is_kept) leftover_bytes += size_of(id);
+    }
   }
   // Scaled copies of weights would otherwise stay with the process.
-  empty_host_cache();
+  if (leftover_bytes > kMaxLeftoverBytes) empty_host_cache();
 
   for (const BufferId id : missing) values_[keys[id]] = values[id];
   for (const BufferId id : wanted) values[id] = values_[keys[id]].lock();

@@ -33,6 +33,9 @@ class Recorder : public Hooks {
   Recorder(const Graph& graph, bool channels_last) : graph_(graph), channels_last_(channels_last) {
     device = kMeta;
   }
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() { active_ = outer_; }
 
   Trace run(TensorList inputs, std::vector<Tensor>& outputs) {
     const std::vector<Tensor> results = trace_graph(stand_in_inputs(inputs), stand_in_weights());
@@ -59,7 +62,6 @@ class Recorder : public Hooks {
   static thread_local Recorder* active_;
 
   std::vector<Tensor> trace_graph(TensorList inputs, TensorList weights) {
-    active_ = this;
     const at::detail::ThreadTracer tracer([](const Operator& op, Stack& stack) {
       const TracerGuard untraced(false);
       active_->intercept(op, stack);
@@ -189,6 +191,8 @@ class Recorder : public Hooks {
     return evaluator.value_of(tensor);
   }
 
+  /// A handler of warnings may run another model meanwhile.
+  Recorder* outer_ = std::exchange(active_, this);
   const Graph& graph_;
   bool channels_last_;
   Trace trace_;

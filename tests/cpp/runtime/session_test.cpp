@@ -1,6 +1,10 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <thread>
 
 #include <aten_mini/core/activity.h>
+#include <aten_mini/core/host_blocks.h>
 #include <aten_mini/dispatch/registration.h>
 #include <aten_mini/runtime/session.h>
 
@@ -73,6 +77,15 @@ TEST(Session, RefusesWrongInputsAfterRightOnes) {
   EXPECT_EQ(values(session.run(points(3))[0]), expected(points(3)));
 }
 
+TEST(Session, ItsStateMayBeAnOutputButNoInput) {
+  // It returns x + x, and then adds x to a buffer of two ones.
+  Session session(Program::load(ATEN_MINI_SOURCE_DIR "/tests/cpp/runtime/counter.pt2"));
+  const at::Tensor state = session.state()[0];
+  EXPECT_TRUE(fails_with("shares memory with the Session's state", [&] { session.run(state); }));
+  session.run(at::full({2}, 5.0), state);
+  EXPECT_EQ(values(state), helpers::Values(2, 10));
+}
+
 int count_packings(const at::ActivityScope& scope) {
   int count = 0;
   for (const auto& kernel : scope.kernels()) {
@@ -117,6 +130,36 @@ TEST(Session, EightThreadsShareAProgram) {
     });
   }
   for (std::thread& thread : threads) thread.join();
+}
+
+TEST(Session, AChildCanPlanThoughAnotherThreadWasPlanning) {
+  if (!at::detail::kPoolsHostMemory) GTEST_SKIP() << "a sanitizer's allocator is not safe to fork";
+  const Program program = circle({.max_plans = 1, .disabled_passes = {}});
+  const helpers::Values wanted = expected(points(9));
+  std::atomic<bool> stop = false;
+  std::thread planner([&] {
+    for (int64_t i = 0; !stop; ++i) Session(program).run(points(2 + i % 2));
+  });
+  for (int i = 0; i < 200 && !HasFailure(); ++i) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      _exit(values(Session(program).run(points(9))[0]) == wanted ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  }
+  stop = true;
+  planner.join();
+}
+
+TEST(Session, PlanningANewShapeLeavesTheHostsCacheAlone) {
+  if (!at::detail::kPoolsHostMemory) GTEST_SKIP() << "sanitizer builds bypass the pools";
+  // Memory that the system gives anew is zero.
+  at::full({1 << 20}, 7.0);
+  Session(circle()).run(points(3));
+  EXPECT_EQ(at::empty({1 << 20}).const_data_ptr<float>()[1000], 7);
 }
 
 TEST(Session, PlansBesideAnotherTracer) {

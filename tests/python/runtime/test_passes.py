@@ -92,6 +92,14 @@ def test_what_must_not_be_fused(path):
     check_passes(path, forward, torch.randn(4, 4), weight=torch.randn(4, 4))
 
 
+def test_a_product_may_be_added_to_one_row_in_place(path):
+    def forward(self, x):
+        return (x * 2).addmm_(x, self.weight).relu()
+
+    steps = check_passes(path, forward, torch.randn(1, 8), weight=torch.randn(8, 8))
+    assert steps == ["mul", "packed_linear"]
+
+
 def test_constants_fold_and_dead_steps_go(path):
     def forward(self, x):
         x.exp()
