@@ -14,5 +14,12 @@ target_compile_definitions(aten_mini_tests PRIVATE ATEN_MINI_SOURCE_DIR="${PROJE
 target_link_libraries(aten_mini_tests PRIVATE aten_mini::aten_mini GTest::gtest_main)
 gtest_discover_tests(aten_mini_tests DISCOVERY_MODE PRE_TEST)
 
+add_executable(aten_mini_failed_allocations robustness/failed_allocations.cpp)
+foreach(property IN ITEMS INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES)
+  get_target_property(value aten_mini_tests ${property})
+  set_property(TARGET aten_mini_failed_allocations PROPERTY ${property} ${value})
+endforeach()
+gtest_discover_tests(aten_mini_failed_allocations DISCOVERY_MODE PRE_TEST)
+
 include(cpu/CpuTests.cmake OPTIONAL)
 include(cuda/CudaTests.cmake)

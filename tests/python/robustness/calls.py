@@ -1,0 +1,143 @@
+"""Calls every operator with bad arguments, on Meta and on the CPU.
+
+An episode is about one operator. Most calls are a small change to one that got further than others.
+"""
+
+import math
+import re
+from functools import partial
+
+import aten_mini as am
+from codegen.schema_parser import parse_schema
+
+from .arguments import MAX_ELEMENTS, Builder, Chooser, Spec
+from .supervisor import Finding, attempt
+
+OPERATORS = {
+    f"{name}.{overload}": operator
+    for name, overloads in sorted(am._C._registered_operators()["aten"].items())
+    for overload, operator in sorted(vars(overloads).items())
+}
+
+# The refusals that only one of the two devices can make.
+OF_VALUES = re.compile(
+    r"index -?\d+ is out of range|division by zero|cannot allocate"
+    r"|normal: std must be|bernoulli_?: p must be"
+)
+OF_META = re.compile("a Meta tensor (has no data|lacks)")
+
+
+def layer_arguments(random, name):
+    """Arguments that fit together, for the operators where chance would seldom find them."""
+    pick = random.choice
+    groups = pick((1, 1, 2, 16))
+    inputs, outputs = (groups * pick((1, 1, 3) if groups > 1 else (1, 3, 16, 19)) for _ in "io")
+    if "linear" in name:
+        weight = (outputs, inputs)
+        packed = am.ops.aten._pack_linear(am.empty(weight, device="meta"))
+        given = {"input": Spec((pick((1, 7, 30)), inputs)), "features": outputs}
+    else:
+        kernel = [pick((1, 2, 3, 3, 3, 5))] * (1 if "1d" in name else 2)
+        weight = (outputs, inputs // groups, *kernel)
+        ones = [1] * len(kernel)
+        suits_winograd = kernel == [3, 3] and groups == 1 and inputs >= 16
+        algorithm = pick((0, 1, 2)) if suits_winograd else 0
+        given = {"input": Spec((pick((1, 2)), inputs, *(pick((5, 9, 18)) for _ in kernel)))}
+        given |= {"stride": ones, "dilation": ones, "groups": groups, "algorithm": algorithm}
+        given |= {"channels": outputs, "kernel": kernel, "output_padding": [0] * len(kernel)}
+        given |= {} if name.endswith("padding") else {"padding": ones}
+        image = am.empty((*weight, 1)[:4], device="meta")
+        packed = am.ops.aten._pack_convolution(image, [1, 1], [1, 1], groups, algorithm)
+        given["transposed"] = "transpose" in name or (
+            name.startswith("convol") and pick((0, 1)) > 0
+        )
+        if given["transposed"]:
+            weight = (inputs, outputs // groups, *kernel)
+    given |= {"weight": Spec(weight), "packed": Spec(tuple(packed.shape)), "out": Spec((0,))}
+    return given | {"bias": Spec((outputs,)), "residual": None, "activation": random.randrange(10)}
+
+
+def flatten(value):
+    if isinstance(value, (list, tuple)) and not isinstance(value, Spec):
+        return [leaf for item in value for leaf in flatten(item)]
+    return [value]
+
+
+def tensors_in(result):
+    return [leaf for leaf in flatten(result) if isinstance(leaf, am.Tensor)]
+
+
+def call_on(device, operator, arguments):
+    """The result and the refusal, and whether a refused call left its arguments as they were."""
+    builder = Builder(device)
+    built = {name: builder.build(value) for name, value in arguments.items()}
+    geometry = builder.geometry()
+    result, error = attempt(operator, **built)
+    return result, error, not error or (builder.geometry() == geometry and builder.is_unchanged())
+
+
+def is_unlike_on_meta(leaf):
+    if isinstance(leaf, am.device):
+        return leaf.type == "meta"
+    return isinstance(leaf, Spec) and leaf.memory in ("meta", "read_only")
+
+
+def compare(operator, arguments):
+    """Returns the outcome, and the CPU's result or refusal."""
+    leaves = flatten(list(arguments.values()))
+    try:
+        shapes, meta_error, is_intact = call_on("meta", operator, arguments)
+    except (RuntimeError, ValueError) as error:
+        return "with a tensor that cannot exist", error
+    if not is_intact:
+        raise Finding(f"Meta changed an argument, and then refused: {meta_error}")
+    if any(t.numel() > 16 * MAX_ELEMENTS for t in tensors_in(shapes)):
+        return "too large for the CPU", MemoryError()
+    result, error, is_intact = call_on("cpu", operator, arguments)
+    if error and not is_intact and not OF_VALUES.search(str(error)):
+        raise Finding(f"the CPU changed an argument, and then refused: {error}")
+    if any(map(is_unlike_on_meta, leaves)) or (error and meta_error):
+        return ("refused", error) if error else ("accepted", result)
+    if error and not OF_VALUES.search(str(error)):
+        raise Finding(f"only the CPU refuses: {error}")
+    if meta_error and not OF_META.search(str(meta_error)):
+        raise Finding(f"only Meta refuses: {meta_error}")
+    if not error and not meta_error:
+        ours, theirs = ([(t.shape, t.dtype) for t in tensors_in(r)] for r in (result, shapes))
+        if ours != theirs:
+            raise Finding(f"the CPU gives {ours}, and Meta {theirs}")
+    return ("refused", error) if error else ("accepted", result)
+
+
+def trials(random, episode):
+    # A stride that is prime to their number comes to all operators, and spreads a short run.
+    names = list(OPERATORS)
+    stride = next(n for n in range(37, 100) if math.gcd(n, len(names)) == 1)
+    name = names[episode * stride % len(names)]
+    operator = OPERATORS[name]
+    schema = parse_schema(operator.__doc__.removeprefix("aten::"))
+    outputs = [a.name for a in schema.arguments if a.is_keyword_only and a.type.alias]
+    accepted, refused = [], {}
+
+    def trial(arguments):
+        outcome, result = compare(operator, arguments)
+        if outcome != "accepted":
+            refused[re.sub(r"[-\d, ]+", "", str(result))[:40]] = arguments
+            return outcome
+        accepted.append(arguments)
+        for output, tensor in zip(outputs, tensors_in(result), strict=False):
+            if tensor.numel() <= MAX_ELEMENTS and random.random() < 0.7:
+                arguments[output] = arguments[output]._replace(shape=tuple(tensor.shape))
+        return outcome
+
+    while True:
+        chooser = Chooser(random, random.choice((0.02, 0.1, 0.5)))
+        known = accepted if accepted and random.random() < 0.9 else list(refused.values())
+        if known and random.random() < (0.85 if accepted else 0.5):
+            arguments, chooser.wildness = dict(random.choice(known)), 0.6
+            for argument in random.choices(schema.arguments, k=random.choice((1, 1, 2, 3))):
+                arguments[argument.name] = chooser.mutate(argument, arguments[argument.name])
+        else:
+            given = layer_arguments(random, name) if re.search("conv|_linear|^linear", name) else {}
+            arguments = {a.name: given.get(a.name, chooser.draw(a)) for a in schema.arguments}
+        yield f"{name}({arguments})", partial(trial, arguments)

@@ -1,0 +1,35 @@
+"""Gives einsum damaged equations. What it accepts must have the same shape on Meta."""
+
+from functools import partial
+
+import aten_mini as am
+
+from .mutation import splice
+from .supervisor import Finding, attempt
+
+SEEDS = ("ij,jk->ik", "...ij,...jk", "ii->i", "i,j,k->kji", "bIj, b... -> ...I", "->", "iij,ji->")
+PIECES = (*"ijkzAZ,.-> \t\0é1", "...", "->", ",,")
+
+
+def trial(equation, shapes):
+    (result, error), (meta, meta_error) = (
+        attempt(am.einsum, equation, [am.ones(shape, device=device) for shape in shapes])
+        for device in ("cpu", "meta")
+    )
+    if bool(error) != bool(meta_error) or (not error and result.shape != meta.shape):
+        raise Finding(f"the CPU and Meta differ: {error or meta_error}")
+    return "refused" if error else "accepted"
+
+
+def trials(random, episode):
+    known = list(SEEDS)
+    while True:
+        equation = splice(random, random.choice(known), PIECES)[:150]
+        shapes = []
+        for term in equation.partition("->")[0].split(","):
+            rank = sum(map(str.isalpha, term)) + (random.randrange(3) if "." in term else 0)
+            sizes = (0, 1, *[2] * 12) if rank < 5 and len(equation) < 30 else (1,)
+            shapes.append([random.choice(sizes) for _ in range(min(rank, 12))])
+        if random.random() < 0.1:
+            known.append(equation)
+        yield f"einsum({equation!r}, {shapes})", partial(trial, equation, shapes)
