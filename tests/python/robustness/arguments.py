@@ -72,7 +72,9 @@ class Builder:
     def __init__(self, device):
         self.device = device
         self.tensors = []
-        self.memories = []  # each with what it held at first
+        # Each tensor that has memory of its own, and what that held at first. A view of all of
+        # it would keep an `out` from being resized.
+        self.owners = []
 
     def build(self, value):
         if isinstance(value, list):
@@ -90,8 +92,8 @@ class Builder:
         strides = strides_of(spec)
         reach = sum((size - 1) * stride for size, stride in zip(spec.shape, strides, strict=True))
         span = spec.offset + (0 if 0 in spec.shape else reach + 1)
-        if spec.memory == "shared" and self.memories and span <= len(self.memories[0][0]):
-            return self.memories[0][0].as_strided(spec.shape, strides, spec.offset)
+        if spec.memory == "shared" and self.owners and span <= len(self.owners[0][1]):
+            return self.owners[0][0].as_strided(spec.shape, strides, spec.offset)
         initial = elements(spec.dtype, spec.values)[:span]
         if self.device == "meta" or spec.memory == "meta":
             memory = am.empty(span, dtype=initial.dtype, device="meta")
@@ -100,16 +102,17 @@ class Builder:
             memory = am._C._from_bytes(memoryview(frozen)).view(initial.dtype)
         else:
             memory = initial.clone()
-        self.memories.append((memory, initial))
-        return memory.as_strided(spec.shape, strides, spec.offset)
+        self.owners.append((memory.as_strided(spec.shape, strides, spec.offset), initial))
+        return self.owners[-1][0]
 
     def geometry(self):
         return [(t.shape, t.stride(), t.storage_offset()) for t in self.tensors]
 
     def is_unchanged(self):
         return all(
-            now.is_meta or am.equal(now.view(am.uint8), initial.view(am.uint8))
-            for now, initial in self.memories
+            am.equal(now.as_strided(initial.shape, [1], 0).view(am.uint8), initial.view(am.uint8))
+            for now, initial in self.owners
+            if not now.is_meta
         )
 
 

@@ -4,12 +4,16 @@ import mmap
 import os
 import pickle
 import random
+import resource
 import signal
 import struct
 import sys
 import traceback
 import warnings
 from collections import Counter
+from pathlib import Path
+
+import aten_mini
 
 EPISODE = 250  # trials that share a random stream, and may build on each other
 PATIENCE = 5  # seconds of CPU time for one trial
@@ -41,7 +45,15 @@ class Journal:
         return episode, trials, self.memory[HEADER.size :][:length].decode(errors="replace")
 
 
+def limit_memory():
+    """Filling gigabytes would look like a hang."""
+    aten_mini.set_num_threads(min(aten_mini.get_num_threads(), 3))
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * mmap.PAGESIZE
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + (1 << 30),) * 2)
+
+
 def work(target, seed, episodes, journal, pipe):
+    limit_memory()
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     for journal.episode in episodes:
