@@ -7,7 +7,7 @@ from ..ops import aten
 TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any, Literal, TypeAlias, overload
+    from typing import Any, Literal, Protocol, TypeAlias, overload
 
     from .._C import Tensor
 
@@ -29,29 +29,39 @@ def _as_list(value: Any, count: int) -> list[Any]:
 
 if TYPE_CHECKING:
 
-    @overload
-    def max_pool1d(
-        input: Tensor,
-        kernel_size: _Sizes,
-        stride: _Sizes | None = None,
-        padding: _Sizes = 0,
-        dilation: _Sizes = 1,
-        ceil_mode: bool = False,
-        return_indices: Literal[False] = False,
-    ) -> Tensor: ...
-    @overload
-    def max_pool1d(
-        input: Tensor,
-        kernel_size: _Sizes,
-        stride: _Sizes | None = None,
-        padding: _Sizes = 0,
-        dilation: _Sizes = 1,
-        ceil_mode: bool = False,
-        *,
-        return_indices: Literal[True],
-    ) -> tuple[Tensor, Tensor]: ...
+    class _MaxPool(Protocol):
+        @overload
+        def __call__(
+            self,
+            input: Tensor,
+            kernel_size: _Sizes,
+            stride: _Sizes | None = None,
+            padding: _Sizes = 0,
+            dilation: _Sizes = 1,
+            ceil_mode: bool = False,
+            return_indices: Literal[False] = False,
+        ) -> Tensor: ...
+        @overload
+        def __call__(
+            self,
+            input: Tensor,
+            kernel_size: _Sizes,
+            stride: _Sizes | None = None,
+            padding: _Sizes = 0,
+            dilation: _Sizes = 1,
+            ceil_mode: bool = False,
+            *,
+            return_indices: Literal[True],
+        ) -> tuple[Tensor, Tensor]: ...
 
 
+def _typed_as_max_pool(function: Any) -> _MaxPool:
+    """Tells a type checker that the result depends on `return_indices`."""
+    typed: _MaxPool = function
+    return typed
+
+
+@_typed_as_max_pool
 def max_pool1d(
     input: Tensor,
     kernel_size: _Sizes,
@@ -71,31 +81,7 @@ def max_pool1d(
     return tuple(result.squeeze(-2) for result in results)
 
 
-if TYPE_CHECKING:
-
-    @overload
-    def max_pool2d(
-        input: Tensor,
-        kernel_size: _Sizes,
-        stride: _Sizes | None = None,
-        padding: _Sizes = 0,
-        dilation: _Sizes = 1,
-        ceil_mode: bool = False,
-        return_indices: Literal[False] = False,
-    ) -> Tensor: ...
-    @overload
-    def max_pool2d(
-        input: Tensor,
-        kernel_size: _Sizes,
-        stride: _Sizes | None = None,
-        padding: _Sizes = 0,
-        dilation: _Sizes = 1,
-        ceil_mode: bool = False,
-        *,
-        return_indices: Literal[True],
-    ) -> tuple[Tensor, Tensor]: ...
-
-
+@_typed_as_max_pool
 def max_pool2d(
     input: Tensor,
     kernel_size: _Sizes,
