@@ -65,3 +65,5 @@ foreach(root IN ITEMS "${package_source}" "${stubs}")
   endforeach()
 endforeach()
 install(TARGETS aten_mini_python LIBRARY DESTINATION aten_mini)
+
+include(../cmake/Notices.cmake)
