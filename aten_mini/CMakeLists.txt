@@ -5,6 +5,8 @@ if(ATEN_MINI_SHARED)
     LINKER:-Bsymbolic-functions LINKER:--gc-sections)
 else()
   add_library(aten_mini STATIC)
+  # A program keeps only the functions that it can reach.
+  target_link_options(aten_mini INTERFACE LINKER:--gc-sections)
 endif()
 add_library(aten_mini::aten_mini ALIAS aten_mini)
 
@@ -82,5 +84,7 @@ else()
     cuda/allocator.cpp cuda/context.cpp cuda/launch.cpp cuda/not_built.cpp)
 endif()
 
+_aten_mini_selection_arguments(selection)
 _aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/native_functions.yaml" aten
-                    "${ATEN_MINI_GENERATED_DIR}" "${backends}")
+                    "${ATEN_MINI_GENERATED_DIR}" "${backends}" ${selection})
+_aten_mini_skip_unused_sources()

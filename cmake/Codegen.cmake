@@ -25,6 +25,7 @@ endfunction()
 
 # Runs the generator now, and again whenever it or the YAML changes, and adds what it wrote to
 # <target>. The generator leaves unchanged files alone, so a new run rebuilds only what differs.
+# Further arguments go to the generator.
 function(_aten_mini_generate target yaml namespace output backends)
   if(NOT Python_EXECUTABLE)
     find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
@@ -42,7 +43,7 @@ function(_aten_mini_generate target yaml namespace output backends)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${yaml}" ${generator})
   execute_process(
     COMMAND "${Python_EXECUTABLE}" -B -m codegen "${yaml}" --namespace "${namespace}"
-            --output "${output}" --backends ${backends}
+            --output "${output}" --backends ${backends} ${ARGN}
     WORKING_DIRECTORY "${root}" RESULT_VARIABLE failed ERROR_VARIABLE reason)
   if(failed)
     message(FATAL_ERROR " ${reason}")

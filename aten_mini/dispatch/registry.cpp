@@ -6,6 +6,7 @@
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/dispatch/selection.h>
 
 namespace at::inline mini {
 namespace {
@@ -97,6 +98,7 @@ const Operator* find_operator(std::string_view name) {
 
 const Operator& get_operator(std::string_view name) {
   if (const Operator* op = find_operator(name)) return *op;
+  if (detail::is_left_out(name)) detail::fail_left_out(std::string(name).c_str());
   std::string known;
   for (const Operator* op : find_overloads(name.substr(0, name.find('.')))) {
     known += str(known.empty() ? "; its overloads are " : ", ", qualified_name(*op));

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include <aten_mini/Operators.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/ops/from_memory.h>
@@ -37,8 +38,12 @@ Tensor from_blob(void* data, IntArrayRef sizes, TensorOptions options) {
 
 Tensor detail::copy_values(const void* values, size_t count, ScalarType dtype,
                            TensorOptions options) {
-  return from_blob(const_cast<void*>(values), static_cast<int64_t>(count), dtype)
-      .to(options, /*non_blocking=*/false, /*copy=*/true);
+  const Tensor source = from_blob(const_cast<void*>(values), static_cast<int64_t>(count), dtype);
+  // A selective build sees this spelling of the call, and would not see a method's.
+  return ops::to_dtype_layout.call(DispatchKeySet(source, options.device_opt()), source,
+                                   options.dtype_opt(), options.layout_opt(), options.device_opt(),
+                                   options.pinned_memory_opt(), /*non_blocking=*/false,
+                                   /*copy=*/true, std::nullopt);
 }
 
 }  // namespace at::inline mini

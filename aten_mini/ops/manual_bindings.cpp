@@ -1,4 +1,5 @@
 // The methods that are written by hand on top of operators, `manual_cpp_binding` among them.
+// Operators are called as `at::NAME`, which is how a selective build knows to keep them.
 
 #include <aten_mini/Functions.h>
 #include <aten_mini/Operators.h>
@@ -12,14 +13,14 @@ Tensor Tensor::contiguous(MemoryFormat memory_format) const {
 
 Scalar Tensor::item() const try {
   check(numel() == 1, "the tensor must have one element, got shape ", sizes());
-  return _local_scalar_dense(*this);
+  return at::_local_scalar_dense(*this);
 } catch (...) {
   detail::rethrow_from("item");
 }
 
 Tensor Generator::get_state() const {
   const std::vector<uint8_t> bytes = impl().get_state();
-  Tensor state = empty({static_cast<int64_t>(bytes.size())}, kByte);
+  Tensor state = at::empty({static_cast<int64_t>(bytes.size())}, kByte);
   for (size_t i = 0; i < bytes.size(); ++i) state.raw_data()[i] = static_cast<char>(bytes[i]);
   return state;
 }

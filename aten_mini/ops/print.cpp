@@ -1,5 +1,6 @@
 #include <ostream>
 
+#include <aten_mini/Functions.h>
 #include <aten_mini/core/error.h>
 #include <aten_mini/ops/print.h>
 
@@ -23,7 +24,7 @@ void print_elements(std::ostream& stream, const Tensor& tensor, size_t indent, b
       stream << "..." << separator;
       i = size - kEdgeItems;
     }
-    print_elements(stream, tensor[i], indent + 1, summarises);
+    print_elements(stream, at::select(tensor, 0, i), indent + 1, summarises);
   }
   stream << ']';
 }

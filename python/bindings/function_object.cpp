@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/dispatch/selection.h>
 
 #include "function.h"
 #include "module.h"
@@ -149,6 +150,7 @@ void bind_functions(nb::module_& module) {
   module.attr("_nn_functions") = nn_functions;
   module.attr("_linalg_functions") = linalg_functions;
   module.def("_registered_operators", registered_operators);
+  module.attr("_left_out_operators") = at::detail::left_out_names();
 }
 
 }  // namespace at::inline mini::python

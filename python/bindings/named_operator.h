@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/dispatch/selection.h>
 
 #include "overload_set.h"
 
@@ -22,6 +23,7 @@ class NamedOperator {
  private:
   const OverloadSet& overloads() {
     if (overloads_ == nullptr) [[unlikely]] {
+      if (at::detail::is_left_out(name_)) at::detail::fail_left_out(name_);
       overloads_ = new OverloadSet(find_overloads(name_), Style::Schema);
     }
     return *overloads_;

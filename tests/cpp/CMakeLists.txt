@@ -23,3 +23,4 @@ gtest_discover_tests(aten_mini_failed_allocations DISCOVERY_MODE PRE_TEST)
 
 include(cpu/CpuTests.cmake OPTIONAL)
 include(cuda/CudaTests.cmake)
+include(selection/SelectionTests.cmake)

@@ -11,6 +11,7 @@ from .backends import BACKENDS
 from .errors import InputError, require
 from .generate import generate, write
 from .loader import load_library
+from .selection.needs import Needs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,6 +22,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "--backends", nargs="+", choices=BACKENDS, default=["CPU"], help="those being built"
     )
+    parser.add_argument(
+        "--select", action="append", help="build only this built-in operator, or a file of them"
+    )
+    parser.add_argument(
+        "--select-from", type=Path, default=Path(), help="where the path of such a file starts"
+    )
     args = parser.parse_args(argv)
     try:
         require(
@@ -29,7 +36,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             and args.namespace not in ("at", "aten_mini", "std"),
             f"'{args.namespace}' cannot be the namespace of operators",
         )
-        write(args.output, generate(load_library(args.yaml, args.namespace, args.backends)))
+        library = load_library(args.yaml, args.namespace, args.backends)
+        files = {}
+        if args.select:
+            needs = Needs(library, args.yaml.resolve().parents[1])
+            library = needs.select(needs.read(args.select, args.select_from))
+            files["unused_sources.txt"] = "".join(f"{f}\n" for f in needs.unused_sources(library))
+        write(args.output, files | generate(library))
     except InputError as error:
         print(error, file=sys.stderr)
         return 1

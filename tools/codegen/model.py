@@ -287,6 +287,9 @@ class Library:
     backends: tuple[Backend, ...]
     """Those that this build has."""
 
+    left_out: frozenset[str] = frozenset()
+    """The base names that are declared but not built. See Note [Selective builds]."""
+
     def __post_init__(self) -> None:
         owners: dict[str, Function] = {}
         for function in self.functions:
@@ -317,6 +320,15 @@ class Library:
     @property
     def include_folder(self) -> str:
         return "aten_mini" if self.is_builtin else self.namespace
+
+    def builds(self, function: Function) -> bool:
+        return function.schema.base_name not in self.left_out
+
+    @cached_property
+    def built(self) -> "Library":
+        """The library without what is left out."""
+        functions = tuple(filter(self.builds, self.functions))
+        return replace(self, functions=functions, left_out=frozenset())
 
     @cached_property
     def families(self) -> dict[Family, list[Function]]:

@@ -93,8 +93,9 @@ class Node:
 def read_entries(path: Path) -> list[Node]:
     """The items of the list that is the whole file."""
     file = str(path)
+    text = "\n".join(map(_with_plain_blanks, read_text(path).split("\n")))
     try:
-        root = yaml.compose(_read_text(path), Loader=yaml.SafeLoader)
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"invalid YAML: {error.problem}", Location(file, line)) from None
@@ -105,7 +106,8 @@ def read_entries(path: Path) -> list[Node]:
     return Node(root, file, "the file").items()
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
+    """A file that a person wrote, with plain line ends."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -116,7 +118,7 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         location = Location(str(path), data.count(b"\n", 0, error.start) + 1)
         raise InputError("the file is not UTF-8; save it in that encoding", location) from None
-    return "\n".join(map(_with_plain_blanks, re.split(r"\r\n|\r|\n", text)))
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _with_plain_blanks(line: str) -> str:

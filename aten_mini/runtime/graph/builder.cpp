@@ -2,9 +2,11 @@
 
 #include <aten_mini/dispatch/boxing.h>
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/dispatch/selection.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/builder.h>
+#include <aten_mini/runtime/graph/rewrites.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -51,9 +53,13 @@ const Operand& Call::at(size_t position) const {
   return arguments[position].operand;
 }
 
+std::string describe_missing(std::string_view name) {
+  return str(printable(name), at::detail::is_left_out(resolve_synonym(name)) ? kLeftOutRemark : "");
+}
+
 const Operator& require_operator(std::string_view name) {
   const Operator* op = find_operator(name);
-  if (op == nullptr) fail<NotImplementedError>("a call of ", printable(name));
+  if (op == nullptr) fail<NotImplementedError>("a call of ", describe_missing(name));
   return *op;
 }
 

@@ -24,6 +24,11 @@ struct Call {
   const Operand& at(size_t position) const;
 };
 
+constexpr std::string_view kLeftOutRemark = " (left out of this build)";
+
+/// The name of an operator that is not there, for a message.
+std::string describe_missing(std::string_view name);
+
 /// Raises NotImplementedError if there is none. A build may hold a selection of operators.
 const Operator& require_operator(std::string_view name);
 

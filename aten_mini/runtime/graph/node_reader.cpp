@@ -143,7 +143,7 @@ void NodeReader::read_node(const Json& node) {
     } else if (can_lower(target)) {
       results = read_call(node, target, names.size());
     } else {
-      reading_.unsupported.insert(printable(target));
+      reading_.unsupported.insert(describe_missing(target));
     }
   } catch (const NotImplementedError& error) {
     reading_.unsupported.insert(str(printable(target), " with ", error.what()));

@@ -57,6 +57,12 @@ class ProgramReader {
     if (reading_.unsupported.empty()) return;
     std::string list;
     for (const std::string& entry : reading_.unsupported) list += "\n  " + entry;
+    if (list.find(kLeftOutRemark) != std::string::npos) {
+      fail<NotImplementedError>(
+          "the model needs what this build lacks:", list,
+          "\nAdd what is left out to the CMake option ATEN_MINI_OPERATORS and build again; "
+          "`aten-mini inspect --operators` lists all that a model needs");
+    }
     fail<NotImplementedError>(
         "the model needs what aten_mini lacks:", list,
         "\nPyTorch can often rewrite an operator in simpler ones: save "

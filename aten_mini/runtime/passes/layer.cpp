@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/structured/loop_nest.h>
 
@@ -40,6 +43,11 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
 
 Tensor transposed(const Tensor& matrix) {
   return viewed_as(matrix, {matrix.size(1), matrix.size(0)}, {matrix.stride(1), matrix.stride(0)});
+}
+
+bool has_operators(std::initializer_list<std::string_view> names) {
+  return std::all_of(names.begin(), names.end(),
+                     [](std::string_view name) { return find_operator(name) != nullptr; });
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -25,4 +25,7 @@ struct Layer {
 /// The transpose of a matrix.
 Tensor transposed(const Tensor& matrix);
 
+/// Whether the build has all these operators. A pass leaves alone what it lacks the means for.
+bool has_operators(std::initializer_list<std::string_view> names);
+
 }  // namespace at::inline mini::runtime::detail

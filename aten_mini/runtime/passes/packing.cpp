@@ -105,8 +105,12 @@ class Packer {
 void pack_weights(Trace& trace) {
   find_constants(trace);
   Packer packer(trace);
+  const bool packs_products = has_operators({"aten::_pack_linear", "aten::_packed_linear"});
+  const bool packs_convolutions =
+      has_operators({"aten::_pack_convolution", "aten::_packed_convolution"});
   for (Step& step : trace.take_steps()) {
-    if (const std::optional<Layer> layer = Layer::of(trace, step)) {
+    const std::optional<Layer> layer = Layer::of(trace, step);
+    if (layer && (layer->is_convolution ? packs_convolutions : packs_products)) {
       trace.add(packer.pack(step, *layer));
     } else {
       trace.steps.push_back(std::move(step));

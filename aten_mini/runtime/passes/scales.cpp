@@ -39,6 +39,8 @@ std::optional<Affine> batch_norm_of(const Pair& pair, const Arithmetic& math) {
     is_foldable &= position == 0 ||
                    (math.trace.is_constant(input) && input.dtype() == kFloat && input.dim() == 1);
   });
+  is_foldable &=
+      has_operators({"aten::add.Tensor", "aten::mul.Tensor", "aten::neg", "aten::rsqrt"});
   if (!is_foldable) return {};
   const auto vector = [&](std::string_view name) {
     return norm[name].isNone() ? Tensor() : norm[name].toTensor();
@@ -67,6 +69,7 @@ std::optional<Affine> affine_of(const Pair& pair, const Arithmetic& math) {
 std::optional<Step> fold(Trace& trace, const Pair& pair) {
   const std::optional<Layer> layer = Layer::of(trace, pair.producer);
   if (!layer || layer->residual.defined() || !trace.is_constant(layer->bias)) return {};
+  if (!layer->is_convolution && !has_operators({"aten::addmm.out"})) return {};
   const Arithmetic math = {trace, pair.producer.node};
   const std::optional<Affine> affine = affine_of(pair, math);
   if (!affine) return {};

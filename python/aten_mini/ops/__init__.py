@@ -31,4 +31,15 @@ def _add_registered_operators() -> None:
         globals().setdefault(name, namespace)
 
 
+def _explain_missing(name: str) -> None:
+    if name in _C._left_out_operators.split():
+        raise AttributeError(
+            f"this build leaves out aten::{name}; add it to the CMake option ATEN_MINI_OPERATORS "
+            "and build again"
+        )
+    raise AttributeError(f"module '{__name__}.aten' has no attribute '{name}'")
+
+
 _add_registered_operators()
+if _C._left_out_operators.strip():
+    vars(_sys.modules[f"{__name__}.aten"])["__getattr__"] = _explain_missing

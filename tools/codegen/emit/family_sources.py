@@ -7,6 +7,7 @@ from . import functions, kernels, tables
 
 def emit(library: Library) -> dict[str, str]:
     files = {}
+    library = library.built
     for family in library.families:
         includes = [
             *kernels.includes(library, family),

@@ -10,7 +10,7 @@ def emit(library: Library) -> dict[str, str]:
     for backend in (b for b in library.backends if b.has_impls):
         scope = f"at::{backend.namespace}"
         compiled: set[str] = set()
-        for family, functions in library.families.items():
+        for family, functions in library.built.families.items():
             includes, lines = [family.formulas_header or ""], []
             for loops in filter(None, (s.loops for s in structured_in(functions))):
                 includes.append(f"aten_mini/{backend.namespace}/{loops.kind}_loops.h")

@@ -15,7 +15,7 @@ where none are given, they are PyTorch's. A composite runs wherever the operator
 def emit(library: Library) -> dict[str, str]:
     by_name = {f.schema.full_name: f for f in library.functions}
     sections = [_INTRODUCTION]
-    for family, functions in library.families.items():
+    for family, functions in library.built.families.items():
         rows = [
             f"| `{_cell(str(f.schema))}` | {f.schema.form.value} | {_describe(f, by_name)} |\n"
             for f in sorted(functions, key=lambda f: f.schema.base_name.strip("_"))

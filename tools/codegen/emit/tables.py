@@ -8,10 +8,14 @@ from ..schema import Argument, Schema, Type
 from . import structured_kernels
 
 _TYPE_NAMES = {"int": "Int", "SymInt": "Int", "float": "Float", "bool": "Bool", "str": "String"}
+_UNAVAILABLE = '\n    __attribute__((unavailable("the option ATEN_MINI_OPERATORS leaves it out")))'
 
 
 def emit(library: Library) -> dict[str, str]:
-    declarations = "\n".join(f"extern AT_API {_variable(f.schema)};" for f in library.functions)
+    declarations = "\n".join(
+        f"extern AT_API {_variable(f.schema)}{'' if library.builds(f) else _UNAVAILABLE};"
+        for f in library.functions
+    )
     return {
         header(library): cpp_text.header(
             ["aten_mini/dispatch/operator.h"],
@@ -137,7 +141,7 @@ def _default(argument: Argument, constants: _Constants) -> str:
 
 
 def _library_source(library: Library) -> str:
-    by_name = sorted(library.functions, key=lambda f: f.schema.name)
+    by_name = sorted(library.built.functions, key=lambda f: f.schema.name)
     entries = "".join(f"    &ops::{identifier(f.schema)},\n" for f in by_name)
     table = f"constexpr const at::Operator* kOperators[] = {{\n{entries}}};"
     origin = cpp_types.string(library.origin)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include <aten_mini/core/macros.h>
+
+// What a build with ATEN_MINI_OPERATORS knows of the operators that it lacks.
+
+namespace at::inline mini::detail {
+
+/// Their names, with a space on either side of each. Defined by the generator.
+extern const char* const kLeftOut;
+
+/// The same for the Python module.
+AT_API const char* left_out_names();
+
+/// Whether `name`, such as "aten::add" or "aten::add.out", is one of them.
+AT_API bool is_left_out(std::string_view name);
+
+/// Raises the NotImplementedError that says so.
+[[noreturn]] AT_API void fail_left_out(const char* name);
+
+}  // namespace at::inline mini::detail
