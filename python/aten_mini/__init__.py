@@ -8,6 +8,7 @@ from . import linalg as linalg
 from . import nn as nn
 from . import ops as ops
 from . import return_types as return_types
+from . import runtime as runtime
 from ._activity import Activity as Activity
 from ._autograd import enable_grad as enable_grad
 from ._autograd import inference_mode as inference_mode
@@ -48,18 +49,3 @@ int = _C.int32
 long = _C.int64
 
 _tensor.install()
-
-TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
-if TYPE_CHECKING:
-    from . import runtime as runtime
-else:
-
-    def __getattr__(name: str) -> object:
-        if name != "runtime":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from importlib import import_module
-
-        return import_module(".runtime", __name__)
-
-
-del TYPE_CHECKING
