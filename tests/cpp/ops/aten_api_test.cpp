@@ -27,6 +27,18 @@ TEST(AtenApi, OutTakesTheOutputFirstAndOutfLast) {
   EXPECT_EQ(values(out), (Values{0, 3, 6}));
 }
 
+TEST(AtenApi, ComparisonsAndBitwiseOperatorsGiveTensors) {
+  const at::Tensor a = at::arange(4);
+  EXPECT_EQ(values((a > 0) & (3 != a)), (Values{0, 1, 1, 0}));
+  EXPECT_EQ(values(~(a == a) | (2.5 <= a)), (Values{0, 0, 0, 1}));
+  EXPECT_EQ(values((a < 1) ^ (a >= 0)), (Values{0, 1, 1, 1}));
+  EXPECT_EQ(values(-a % 3), (Values{0, 2, 1, 0}));
+  a |= 4;
+  a &= 6;
+  a ^= a % 4;
+  EXPECT_EQ(values(a), (Values{4, 4, 4, 4}));
+}
+
 TEST(AtenApi, OperatorsMixTensorsAndNumbers) {
   at::Tensor a = at::tensor({1.0F, 2.0F});
   EXPECT_EQ(values((a + a) * 2 - 1), (Values{3, 7}));
