@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import suites
+from chart import as_svg
 from harness import Settings, Table, Unavailable, WrongResult
 from report import as_markdown, as_text, describe_machine
 
@@ -22,6 +23,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="the sweep's calls to time")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="also write the tables here")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw them here, as SVG")
     parser.add_argument("--strict", action="store_true", help="fail if a target is missed")
     parser.add_argument(
         "--build-dir",
@@ -61,6 +63,8 @@ def main() -> int:
     if arguments.markdown:
         text = "\n\n".join([machine, *map(as_markdown, tables)])
         arguments.markdown.write_text(text + "\n", encoding="utf-8")
+    if arguments.chart:
+        arguments.chart.write_text(as_svg(tables), encoding="utf-8")
     meets_all = is_complete and all(table.meets_targets for table in tables)
     return 1 if arguments.strict and not meets_all else 0
 

@@ -47,10 +47,17 @@ KERNELS = [
 
 
 def check(kernel: Kernel, statements: dict[str, Statement]) -> None:
+    if not kernel.numpy:
+        names = statements["PyTorch"].names
+        wide = names | {name: names[name].double() for name in ("a", "row")}
+        exact = Statement(kernel.text, wide).evaluate().numpy()
+        if not abs(statements[OURS].evaluate().numpy() - exact).max() <= 1e-6 * abs(exact).max():
+            raise WrongResult(f"{kernel.text} is not PyTorch's result in float64")
+        return
     if kernel.name != "normal":
-        expected = np.asarray(statements["NumPy" if kernel.numpy else "PyTorch"].evaluate())
-        for statement in statements.values():
-            statement.check(expected)
+        expected = statements["NumPy"].evaluate()
+        statements[OURS].check(expected)
+        statements["PyTorch"].check(expected)
         return
     for name, statement in statements.items():  # the streams differ
         draws = np.asarray(statement.evaluate())

@@ -1,6 +1,7 @@
 import pytest
 import torch
 from optable.differences import expectation
+from optable.families import view
 from optable.table import OPERATORS, OVERLOADS
 
 for_all = pytest.mark.parametrize("overload", OVERLOADS, ids=repr)
@@ -26,3 +27,14 @@ def test_every_sample_fits_a_schema(name):
     overloads = [overload for overload in OVERLOADS if overload.op is op]
     for call in op.samples + op.large:
         assert any(overload.bind(call) is not None for overload in overloads), call
+
+
+def test_whatever_computes_has_a_large_sample():
+    """Those are what the benchmark's sweep times."""
+    does_no_work = {"dropout", "contiguous", "type_as", "resize", "scalar_tensor"}
+    lacking = {
+        name
+        for name, op in OPERATORS.items()
+        if not (op.large or op.uninitialised or name in view.OPERATORS)
+    }
+    assert lacking == does_no_work | {"_local_scalar_dense"}
