@@ -38,6 +38,7 @@ struct PointwiseLoops {
   /// How many of the last arguments are read only once.
   size_t hoisted;
   bool is_predicate;
+  bool is_algebraic;
 };
 
 /// The parts of a reduction in one compute dtype. `constants` is an array in that dtype.

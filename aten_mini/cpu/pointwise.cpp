@@ -4,6 +4,7 @@
 #include <aten_mini/cpu/constants.h>
 #include <aten_mini/cpu/pointwise.h>
 #include <aten_mini/cpu/tile_grid.h>
+#include <aten_mini/cpu/tiny_work.h>
 #include <aten_mini/structured/tensor_iterator.h>
 
 // The driver that all pointwise formulas share. See Note [Dtypes of an iterator].
@@ -257,7 +258,7 @@ bool try_run_at_once(const TensorIteratorBase& iter, Call& call) {
 }  // namespace
 
 void run_pointwise(const TensorIteratorBase& iter, const PointwiseLoops* const* by_target) {
-  Call call(iter, active_loops(by_target));
+  Call call(iter, loops_for(iter.loops().numel, by_target));
   const int64_t numel = iter.loops().numel;
   if (!iter.is_trivial() || iter.common_dtype() != call.compute || numel == 0 ||
       numel > kGrainElements) {

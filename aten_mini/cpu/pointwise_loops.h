@@ -126,7 +126,8 @@ consteval void add_loop(detail::PointwiseLoops& loops) {
 template <class Formula, Dtypes Set, Target T, size_t... Dtype>
 consteval detail::PointwiseLoops make_loops(std::index_sequence<Dtype...>) {
   static_assert(T == kTarget, "a loop file builds its own target only: do not run kernels from it");
-  detail::PointwiseLoops loops = {{}, Set, 0, 0, false};
+  detail::PointwiseLoops loops = {{}, Set,   0,
+                                  0,  false, std::is_base_of_v<formula::Algebraic, Formula>};
   (add_loop<Formula, Set, static_cast<ScalarType>(Dtype)>(loops), ...);
   return loops;
 }

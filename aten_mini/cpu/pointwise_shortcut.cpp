@@ -4,6 +4,7 @@
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/pointwise_shortcut.h>
 #include <aten_mini/cpu/tile_grid.h>
+#include <aten_mini/cpu/tiny_work.h>
 #include <aten_mini/structured/tensor_iterator.h>
 
 namespace at::inline mini::detail {
@@ -19,7 +20,7 @@ class DenseCall {
 
   AT_INLINE bool take_inputs(Inputs inputs, Constants constants,
                              const PointwiseLoops* const* by_target) {
-    const PointwiseLoops& loops = active_loops(by_target);
+    const PointwiseLoops& loops = loops_for(model_.numel, by_target);
     loop_ = loops.by_dtype[static_cast<int>(dtype_of<T>)];
     if (loop_ == nullptr || loops.is_predicate || constants.size() > kMaxConstants ||
         !loops.takes(N, constants.size())) [[unlikely]] {

@@ -87,7 +87,7 @@ void avg_pool2d_cpu::impl(const TensorBase& self, IntArrayRef kernel_size, IntAr
 void adaptive_avg_pool2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
                                    const TensorBase& out) const {
   if (out.numel() == 0) return;
-  if (out.size(-2) == 1 && out.size(-1) == 1 && self.stride(-3) != 1)
+  if (out.size(-2) == 1 && out.size(-1) == 1 && self.stride(-1) == 1)
     return average_planes(self, out);
   run_stencil({StencilKind::WeightedSum, self, out, AdaptiveTaps(self.size(-2), out.size(-2)),
                AdaptiveTaps(self.size(-1), out.size(-1))});

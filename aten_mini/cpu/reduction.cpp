@@ -6,6 +6,7 @@
 #include <aten_mini/cpu/constants.h>
 #include <aten_mini/cpu/reduction.h>
 #include <aten_mini/cpu/tile_grid.h>
+#include <aten_mini/cpu/tiny_work.h>
 #include <aten_mini/structured/tensor_iterator.h>
 
 // Note [The tree of a reduction]
@@ -254,7 +255,7 @@ bool is_one_dense_row(const TensorIteratorBase& iter, const ReductionSteps& step
 }  // namespace
 
 void run_reduction(const TensorIteratorBase& iter, const ReductionLoops* const* by_target) {
-  const ReductionLoops& loops = active_loops(by_target);
+  const ReductionLoops& loops = loops_for(iter.loops().numel, by_target);
   const ReductionSteps* steps = loops.by_dtype[static_cast<int>(iter.common_dtype())];
   if (steps == nullptr) fail_unsupported_dtype(iter.common_dtype(), loops.dtypes);
   if (iter.output().numel() == 0) return;

@@ -6,7 +6,7 @@
 
 namespace at::inline mini::formula {
 
-struct Hardswish {
+struct Hardswish : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return x * clamp(x + T(3), T(0), T(6)) / T(6);
@@ -14,7 +14,7 @@ struct Hardswish {
 };
 
 /// The slope is 0 at -3 and 1 at 3.
-struct HardswishBackward {
+struct HardswishBackward : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T grad_output, T x) const {
     const T between = grad_output * (x / T(3) + T(0.5));
@@ -22,7 +22,7 @@ struct HardswishBackward {
   }
 };
 
-struct Hardsigmoid {
+struct Hardsigmoid : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return clamp(x + T(3), T(0), T(6)) / T(6);
@@ -31,21 +31,21 @@ struct Hardsigmoid {
 
 /// The slope is 0 at both -3 and 3. Between them it is a float32 sixth even in float64, as it is in
 /// PyTorch.
-struct HardsigmoidBackward {
+struct HardsigmoidBackward : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T grad_output, T x) const {
     return select(abs(x) < T(3), grad_output * T(1.0F / 6), T(0));
   }
 };
 
-struct Relu {
+struct Relu : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return maximum(x, T(0));
   }
 };
 
-struct LeakyRelu {
+struct LeakyRelu : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T slope) const {
     return select(x > T(0), x, x * slope);

@@ -6,7 +6,7 @@
 
 namespace at::inline mini::formula {
 
-struct Add {
+struct Add : Algebraic {
   static constexpr int kConstants = 1;
 
   template <class T>
@@ -15,14 +15,14 @@ struct Add {
   }
 };
 
-struct Mul {
+struct Mul : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     return a * b;
   }
 };
 
-struct Div {
+struct Div : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     static_assert(is_floating<T>, "true division promotes integers");
@@ -30,7 +30,7 @@ struct Div {
   }
 };
 
-struct DivTrunc {
+struct DivTrunc : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     if constexpr (is_floating<T>) {
@@ -47,7 +47,7 @@ AT_HOST_DEVICE auto signs_differ(T rest, T divisor) {
 }
 
 /// Python's `//`. For floats that is not floor(a / b), whose quotient may round up to an integer.
-struct DivFloor {
+struct DivFloor : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     const T zero(0);
@@ -73,7 +73,7 @@ struct DivFloor {
 };
 
 /// The rest has the dividend's sign.
-struct Fmod {
+struct Fmod : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     if constexpr (is_floating<T>) {
@@ -85,7 +85,7 @@ struct Fmod {
 };
 
 /// The rest has the divisor's sign.
-struct Remainder {
+struct Remainder : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     const T rest = Fmod()(a, b);
@@ -119,14 +119,14 @@ struct Pow {
   };
 };
 
-struct Square {
+struct Square : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return x * x;
   }
 };
 
-struct Cube {
+struct Cube : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return x * x * x;
@@ -140,21 +140,21 @@ struct Atan2 {
   }
 };
 
-struct Maximum {
+struct Maximum : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     return maximum(a, b);
   }
 };
 
-struct Minimum {
+struct Minimum : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     return minimum(a, b);
   }
 };
 
-struct Clamp {
+struct Clamp : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T low, T high) const {
     return minimum(maximum(x, low), high);
@@ -162,7 +162,7 @@ struct Clamp {
 };
 
 /// From the nearer end, so that both are exact.
-struct Lerp {
+struct Lerp : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T start, T end, T weight) const {
     const auto is_near_start = abs(weight) < T(0.5);
@@ -171,28 +171,28 @@ struct Lerp {
   }
 };
 
-struct Addcmul {
+struct Addcmul : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T a, T b, T value) const {
     return x + value * a * b;
   }
 };
 
-struct Addcdiv {
+struct Addcdiv : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T a, T b, T value) const {
     return x + value * a / b;
   }
 };
 
-struct Where {
+struct Where : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T condition, T if_true, T if_false) const {
     return select(condition != T(0), if_true, if_false);
   }
 };
 
-struct MaskedFill {
+struct MaskedFill : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T mask, T value) const {
     return select(mask != T(0), value, x);

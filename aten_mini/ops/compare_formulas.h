@@ -6,56 +6,56 @@
 
 namespace at::inline mini::formula {
 
-struct Equal {
+struct Equal : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a == b;
   }
 };
 
-struct NotEqual {
+struct NotEqual : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a != b;
   }
 };
 
-struct Less {
+struct Less : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a < b;
   }
 };
 
-struct LessEqual {
+struct LessEqual : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a <= b;
   }
 };
 
-struct Greater {
+struct Greater : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a > b;
   }
 };
 
-struct GreaterEqual {
+struct GreaterEqual : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a >= b;
   }
 };
 
-struct IsNan {
+struct IsNan : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T x) const {
     return is_nan(x);
   }
 };
 
-struct IsInf {
+struct IsInf : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -66,7 +66,7 @@ struct IsInf {
   }
 };
 
-struct IsFinite {
+struct IsFinite : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -77,63 +77,63 @@ struct IsFinite {
   }
 };
 
-struct LogicalAnd {
+struct LogicalAnd : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a != T(0) && b != T(0);
   }
 };
 
-struct LogicalOr {
+struct LogicalOr : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return a != T(0) || b != T(0);
   }
 };
 
-struct LogicalXor {
+struct LogicalXor : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T a, T b) const {
     return (a != T(0)) != (b != T(0));
   }
 };
 
-struct LogicalNot {
+struct LogicalNot : Algebraic {
   template <class T>
   AT_HOST_DEVICE auto operator()(T x) const {
     return x == T(0);
   }
 };
 
-struct BitwiseAnd {
+struct BitwiseAnd : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     return T(a & b);
   }
 };
 
-struct BitwiseOr {
+struct BitwiseOr : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     return T(a | b);
   }
 };
 
-struct BitwiseXor {
+struct BitwiseXor : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T a, T b) const {
     return T(a ^ b);
   }
 };
 
-struct BitwiseNot {
+struct BitwiseNot : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return T(~x);
   }
 };
 
-struct BoolNot {
+struct BoolNot : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return select(x == T(0), T(1), T(0));

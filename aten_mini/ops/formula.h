@@ -65,6 +65,10 @@ constexpr int count_arguments() {
 
 namespace formula {
 
+/// An optional base for a formula that uses nothing of elementary.h. Its results are the same at
+/// every vector width, so tiny calls of it may use a narrower one.
+struct Algebraic {};
+
 template <class T>
 concept Number = std::is_arithmetic_v<T>;
 

@@ -6,14 +6,14 @@
 
 namespace at::inline mini::formula {
 
-struct Abs {
+struct Abs : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return abs(x);
   }
 };
 
-struct Neg {
+struct Neg : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -25,14 +25,14 @@ struct Neg {
 };
 
 /// 0 for NaN.
-struct Sign {
+struct Sign : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return select(x > T(0), T(1), select(x < T(0), T(-1), T(0)));
   }
 };
 
-struct Floor {
+struct Floor : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -43,7 +43,7 @@ struct Floor {
   }
 };
 
-struct Ceil {
+struct Ceil : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -54,7 +54,7 @@ struct Ceil {
   }
 };
 
-struct Round {
+struct Round : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -65,7 +65,7 @@ struct Round {
   }
 };
 
-struct Trunc {
+struct Trunc : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     if constexpr (is_floating<T>) {
@@ -76,21 +76,21 @@ struct Trunc {
   }
 };
 
-struct RoundToFraction {
+struct RoundToFraction : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T parts) const {
     return rint(x * parts) / parts;
   }
 };
 
-struct RoundToMultiple {
+struct RoundToMultiple : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T unit) const {
     return rint(x / unit) * unit;
   }
 };
 
-struct NanToNum {
+struct NanToNum : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, [[maybe_unused]] T nan, [[maybe_unused]] T positive,
                               [[maybe_unused]] T negative) const {
@@ -103,21 +103,21 @@ struct NanToNum {
   }
 };
 
-struct Reciprocal {
+struct Reciprocal : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return T(1) / x;
   }
 };
 
-struct Rsqrt {
+struct Rsqrt : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return T(1) / sqrt(x);
   }
 };
 
-struct Sqrt {
+struct Sqrt : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return sqrt(x);

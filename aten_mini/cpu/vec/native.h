@@ -212,6 +212,23 @@ AT_INLINE Floats with_log_limits(Floats x, Floats y) {
   return y;
 }
 
+/// Byte i is the top bit of lane i, which has `Size` bytes. A shuffle cannot move bytes that far.
+template <size_t Size>
+AT_INLINE Vector<uint8_t> bools_of(Vector<uint8_t> lanes) {
+  uint64_t bits;
+  if constexpr (Size == 8) {
+    asm("vpmovq2m %1, %0" : "=Yk"(bits) : "v"(lanes));
+  } else if constexpr (Size == 4) {
+    asm("vpmovd2m %1, %0" : "=Yk"(bits) : "v"(lanes));
+  } else {
+    static_assert(Size == 1);
+    asm("vpmovb2m %1, %0" : "=Yk"(bits) : "v"(lanes));
+  }
+  Vector<uint8_t> bools;
+  asm("vmovdqu8 %2, %0%{%1%}%{z%}" : "=v"(bools) : "Yk"(bits), "v"(Vector<uint8_t>{} + 1));
+  return bools;
+}
+
 /// Lane i is the entry that the low five bits of `indices[i]` name.
 AT_INLINE Floats look_up_32(const float* table, Floats indices) {
   asm("vpermi2ps %2, %1, %0"

@@ -116,6 +116,11 @@ AT_INLINE void store_two_pieces(char* address, Words<> words, size_t count) {
 /// Undoes `load_ends`, even if the elements have changed in size since.
 [[gnu::noinline, maybe_unused]] static void store_ends(void* address, Words<> words, size_t count) {
   store_two_pieces<kVectorBytes / 2>(static_cast<char*>(address), words, count);
+#ifdef AT_CPU_AVX
+  // GCC does not clear the registers' upper halves after a call that takes a vector. If a loop
+  // ended with them in use, every SSE instruction of the process would be slow on Intel's CPUs.
+  __builtin_ia32_vzeroupper();
+#endif
 }
 
 }  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE::native

@@ -55,15 +55,13 @@ struct Mask {
   /// One byte of each lane, moved to the front.
   template <size_t... I>
   AT_INLINE Native as_bools(std::index_sequence<I...>) const {
-    if constexpr (kTarget == Target::Avx512 && sizeof(T) > 1) {
-      // It narrows in one instruction, but shuffles bytes only within 16.
-      using Narrow = native::Vector<int8_t, kLanes>;
-      const Narrow narrow = __builtin_convertvector(lanes & 1, Narrow);
-      return Native(__builtin_shufflevector(narrow, narrow, (I < kLanes ? int{I} : -1)...));
-    }
+#ifdef AT_CPU_TARGET_AVX512
+    return Native(native::bools_of<sizeof(T)>(native::Vector<uint8_t>(lanes)));
+#else
     const auto bytes = native::Vector<uint8_t>(lanes);
     return Native(__builtin_shufflevector(bytes, bytes, (I < kLanes ? int{I * sizeof(T)} : -1)...) &
                   1);
+#endif
   }
 };
 

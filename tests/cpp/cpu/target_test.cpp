@@ -1,3 +1,7 @@
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include <gtest/gtest.h>
 #include <unistd.h>
 
@@ -6,6 +10,8 @@
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/cpu/target.h>
+
+#include "helpers.h"
 
 namespace at {
 namespace {
@@ -30,4 +36,34 @@ TEST(TargetDeathTest, TheEnvironmentLowersTheCapability) {
 }
 
 }  // namespace
+#ifdef __x86_64__
+
+/// Whether the upper halves of the AVX registers are in use, which slows SSE code on Intel's CPUs.
+bool upper_halves_are_dirty() {
+  uint32_t low = 0;
+  asm volatile("xgetbv" : "=a"(low) : "c"(1) : "edx");
+  return (low & 4U) != 0;
+}
+
+TEST(CpuTarget, KernelsLeaveTheRegistersClean) {
+  uint32_t words[4] = {};
+  __get_cpuid_count(0xd, 1, words, words + 1, words + 2, words + 3);
+  if (!__builtin_cpu_supports("avx") || (words[0] & 4U) == 0) GTEST_SKIP() << "the CPU cannot tell";
+  asm volatile("vzeroupper");
+  if (upper_halves_are_dirty()) GTEST_SKIP() << "the CPU does not track them";
+  const at::Tensor x = at::ones({3, 37});
+  const auto is_clean_after = [](const at::Tensor& /*result*/) {
+    return !upper_halves_are_dirty();
+  };
+  EXPECT_TRUE(is_clean_after(x + x));
+  EXPECT_TRUE(is_clean_after(x < x));
+  EXPECT_TRUE(is_clean_after(x.to(at::kHalf)));
+  EXPECT_TRUE(is_clean_after(x.sum(0)));
+  EXPECT_TRUE(is_clean_after(x.softmax(1)));
+  EXPECT_TRUE(is_clean_after(x.argmax(1)));
+  EXPECT_TRUE(is_clean_after(x.mm(x.t())));
+}
+
+#endif
+
 }  // namespace at
