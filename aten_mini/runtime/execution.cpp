@@ -1,8 +1,30 @@
+#include <aten_mini/core/geometry.h>
+#include <aten_mini/core/host_blocks.h>
 #include <aten_mini/dispatch/boxing.h>
 #include <aten_mini/runtime/execution.h>
 #include <aten_mini/structured/prepared_call.h>
 
 namespace at::inline mini::runtime::detail {
+
+namespace {
+
+/// Past the host's cache, in which an arena that has been outgrown would stay with the process.
+Storage allocate_arena(int64_t least) {
+  constexpr int64_t kLargestPage = 64 << 10;
+  if (least <= kLargestPage) return {static_cast<size_t>(least), kCPU};
+  const auto nbytes = static_cast<size_t>(checked_add(least, kLargestPage - 1) & -kLargestPage);
+  using Block = std::pair<void*, size_t>;
+  auto block = std::make_unique<Block>(nullptr, nbytes);
+  void* data = block->first = at::detail::allocate_block(nbytes);
+  check<OutOfMemoryError>(data != nullptr, "cannot allocate an arena of ", nbytes, " bytes");
+  const auto release = [](void* context) {
+    const std::unique_ptr<Block> freed(static_cast<Block*>(context));
+    at::detail::free_block(freed->first, freed->second);
+  };
+  return Storage::borrow(data, nbytes, kCPU, release, block.release());
+}
+
+}  // namespace
 
 /// One step, on CPU tensors.
 class Execution::Kernel {
@@ -72,7 +94,7 @@ void Execution::run(TensorList inputs, TensorList outputs, Storage& arena, Obser
 void Execution::move_into(Storage& arena) {
   arena_address_ = nullptr;
   if (arena.nbytes() < static_cast<size_t>(layout_.size.nbytes)) {
-    arena = Storage(layout_.size.nbytes, kCPU);
+    arena = allocate_arena(layout_.size.nbytes);
   }
   for (size_t i = 0; i < layout_.blocks.size(); ++i) {
     const Report::Block& block = layout_.blocks[i];

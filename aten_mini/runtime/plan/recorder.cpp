@@ -134,14 +134,19 @@ class Recorder : public Hooks {
     });
     Stack arguments = stack;
     op.call_boxed(stack);
-    if (channels_last_ && qualified_name(op) == "aten::convolution") {
+    if (channels_last_ && wants_channels_last(op, arguments)) {
       const Tensor result = stack[0].toTensor();
-      if (result.dtype() == kFloat && result.numel() > 0 &&
-          trace_.is_constant(arguments[1].toTensor())) {
-        stack[0] = with_channels_last(result);
-      }
+      if (result.dtype() == kFloat && result.numel() > 0) stack[0] = with_channels_last(result);
     }
     trace_.add_call(op, std::move(arguments), stack, node_);
+  }
+
+  /// A batch norm follows an image's layout by itself, but not a sequence's.
+  bool wants_channels_last(const Operator& op, const Stack& arguments) {
+    const std::string name = qualified_name(op);
+    if (name == "aten::convolution") return trace_.is_constant(arguments[1].toTensor());
+    return name == "aten::_native_batch_norm_legit_no_training" &&
+           arguments[0].toTensor().dim() == 3 && arguments[0].toTensor().stride(1) == 1;
   }
 
   /// A kernel without a meta function can run only now, and so only on constants.
