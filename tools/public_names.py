@@ -44,7 +44,12 @@ def cpp_names() -> Iterator[str]:
 
 
 def _is_name(word: str) -> bool:
-    return word.isidentifier() and word not in ("operator", "requires", "static_assert")
+    is_macro = word.startswith("AT_")
+    return (
+        word.isidentifier()
+        and not is_macro
+        and word not in ("operator", "requires", "static_assert")
+    )
 
 
 def _members(definition: Definition) -> Iterator[str]:
@@ -76,7 +81,8 @@ def _members(definition: Definition) -> Iterator[str]:
 
 def python_names() -> Iterator[str]:
     for module in (importlib.import_module(f"aten_mini{suffix}") for suffix in MODULES):
-        for name, value in vars(module).items():
+        for name in dir(module):
+            value = getattr(module, name)
             if name.startswith("_") or name == "annotations":
                 continue
             yield f"python {module.__name__}.{name}"
@@ -87,5 +93,4 @@ def python_names() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    importlib.import_module("aten_mini.runtime")  # an attribute only from its first use
     print(*sorted({*operator_names(), *cpp_names(), *python_names()}), sep="\n")

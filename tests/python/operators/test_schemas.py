@@ -31,10 +31,10 @@ def test_every_sample_fits_a_schema(name):
 
 def test_whatever_computes_has_a_large_sample():
     """Those are what the benchmark's sweep times."""
-    does_no_work = {"dropout", "contiguous", "type_as", "resize", "scalar_tensor"}
+    does_no_work = {"dropout", "contiguous", "type_as", "scalar_tensor", "_local_scalar_dense"}
     lacking = {
         name
         for name, op in OPERATORS.items()
         if not (op.large or op.uninitialised or name in view.OPERATORS)
     }
-    assert lacking == does_no_work | {"_local_scalar_dense"}
+    assert lacking == does_no_work
