@@ -103,7 +103,8 @@ def missing_sources(objects, library, needs):
 
 def main(objdump, *paths):
     library = load_library(ROOT / "aten_mini/native_functions.yaml")
-    arguments = Objects(objdump, dict.fromkeys(paths)), library, Needs(library, ROOT)
+    objects = {path for path in paths if path.endswith(".o")}  # and not a precompiled header
+    arguments = Objects(objdump, objects), library, Needs(library, ROOT)
     return "\n".join([*missing_operators(*arguments), *missing_sources(*arguments)]) or 0
 
 
