@@ -238,7 +238,7 @@ def test_a_daemon_thread_may_be_running_a_model_at_exit(slow_file):
     script = f"""
 import sys, threading, time
 import aten_mini as am
-assert "aten_mini.runtime" not in sys.modules
+assert "aten_mini.runtime._model" not in sys.modules
 model = am.runtime.load({str(slow_file)!r})
 def work():
     while True:
