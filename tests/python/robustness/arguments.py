@@ -124,6 +124,10 @@ class Chooser:
         self.shape = self.any_shape()
         if random.random() < 0.4:
             self.shape = (self.pick((2, 3, 4)),) * len(self.shape)
+        if self.shape and random.random() < 0.15:
+            self.shape = self.emptied(self.shape)
+        # Sizes, paddings and steps that are extreme together can pass the checks.
+        self.giant = self.pick(EXTREMES[:6]) if random.random() < 0.15 else None
         self.dtype = self.pick(DTYPES) if random.random() < 0.5 else "float32"
 
     def is_wild(self):
@@ -133,6 +137,12 @@ class Chooser:
         rank = self.pick((0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 5))
         sizes = (1, 2, 2, 3, 3, 4, 5) + ((17, 33, 70) if rank < 3 else ())
         return tuple(self.pick(sizes) for _ in range(rank))
+
+    def emptied(self, shape):
+        shape = list(shape) or [0]
+        shape[self.random.randrange(len(shape))] = self.pick((1, 2, 2**31, 2**55))
+        shape[self.random.randrange(len(shape))] = 0
+        return tuple(shape)
 
     def near(self, shape):
         shape = list(shape)
@@ -147,18 +157,17 @@ class Chooser:
         elif kind == 3:
             shape[at:at] = self.pick(([1], [2], [1] * 9))
         elif kind == 4:
-            shape[at : at + 1] = [0]
-            shape[self.random.randrange(len(shape))] *= self.pick((1, 1, 2**31, 2**59))
+            shape = self.emptied(shape)
         else:
             shape[at : at + 1] = [self.pick((1, 1, 2, 3, 4, 9, 16, 35))]
         return tuple(shape)
 
     def changed(self, spec):
-        field = self.pick(("shape", "shape", "dtype", "layout", "values", "offset", "memory"))
+        field = self.pick((*Spec._fields, "shape", "layout", "layout"))
         choices = {
             "shape": (self.near(spec.shape),),
             "dtype": DTYPES,
-            "layout": LAYOUTS,
+            "layout": (*LAYOUTS, "far"),
             "values": ("small", "zero", "extreme", "extreme"),
             "offset": (0, 1, 3),
             "memory": ("own", "own", "read_only", "meta", "shared", "shared", "same"),
@@ -185,6 +194,8 @@ class Chooser:
         return spec
 
     def integer(self, name):
+        if self.giant and "dim" not in name and self.random.random() < 0.6:
+            return self.giant // self.pick((1, 1, 2))
         if self.is_wild():
             return self.pick(self.pick((EXTREMES, range(-6, 9), (0, -1, 16, 64, 65))))
         if "dim" in name:

@@ -96,7 +96,8 @@ def compare(operator, arguments):
     result, error, is_intact = call_on("cpu", operator, arguments)
     if error and not is_intact and not OF_VALUES.search(str(error)):
         raise Finding(f"the CPU changed an argument, and then refused: {error}")
-    if any(map(is_unlike_on_meta, leaves)) or (error and meta_error):
+    is_on_number = isinstance(arguments.get("self"), (int, float))  # which lives on the CPU
+    if is_on_number or any(map(is_unlike_on_meta, leaves)) or (error and meta_error):
         return ("refused", error) if error else ("accepted", result)
     if error and not OF_VALUES.search(str(error)):
         raise Finding(f"only the CPU refuses: {error}")
@@ -135,7 +136,7 @@ def trials(random, episode):
         known = accepted if accepted and random.random() < 0.9 else list(refused.values())
         if known and random.random() < (0.85 if accepted else 0.5):
             arguments, chooser.wildness = dict(random.choice(known)), 0.6
-            for argument in random.choices(schema.arguments, k=random.choice((1, 1, 2, 3))):
+            for argument in random.choices(schema.arguments, k=random.choice((1, 1, 1, 2, 3, 5))):
                 arguments[argument.name] = chooser.mutate(argument, arguments[argument.name])
         else:
             given = layer_arguments(random, name) if re.search("conv|_linear|^linear", name) else {}
