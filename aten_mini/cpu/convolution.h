@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aten_mini/cpu/byte_stride.h>
 #include <aten_mini/cpu/gemm.h>
 #include <aten_mini/ops/window.h>
 
@@ -31,10 +32,6 @@ struct Reach {
   int64_t place;
   int64_t position;
 };
-
-inline int64_t byte_stride(const TensorBase& tensor, int64_t dim) {
-  return tensor.size(dim) > 1 ? tensor.stride(dim) * tensor.element_size() : 0;
-}
 
 inline bool has_even_pixels(const TensorBase& images) {
   return images.size(2) == 1 || images.size(3) == 1 ||

@@ -4,6 +4,7 @@
 
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/byte_stride.h>
 #include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/native/cumsum.h>
 
@@ -44,8 +45,7 @@ void accumulate(const TensorBase& self, int64_t dim, ScalarType wide, const Tens
   nest.build_pointwise({&targets, &sources});
   const LoopNest::Loop& across = nest.loops[0];
   const int64_t length = self.size(dim);
-  const int64_t steps[] = {out.stride(dim) * out.element_size(),
-                           self.stride(dim) * self.element_size()};
+  const int64_t steps[] = {detail::byte_stride(out, dim), detail::byte_stride(self, dim)};
   const bool are_together = across.strides[0] < steps[0] && across.strides[1] < steps[1];
   const int64_t lines = std::min(across.size, are_together ? kLinesTogether : kLinesApart);
   const int64_t depth = kTileElements / lines;

@@ -35,7 +35,12 @@ void interleave_three(float* __restrict to, const float* __restrict from, int64_
 Images Images::of(const TensorBase& tensor) {
   auto* data = reinterpret_cast<float*>(tensor.raw_data());
   const IntArrayRef sizes = tensor.sizes();
-  const IntArrayRef strides = tensor.strides();
+  // A stride that is never taken may be too large to count in bytes.
+  constexpr int64_t kFar = int64_t{1} << 40;
+  int64_t strides[4] = {};
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    strides[d] = sizes[d] > 1 ? tensor.strides()[d] : std::min(tensor.strides()[d], kFar);
+  }
   if (tensor.dim() == 2) return {data, 1, sizes[1], 1, sizes[0], 0, strides[1], 0, strides[0]};
   return {data,       sizes[0],   sizes[1],   sizes[2],  sizes[3],
           strides[0], strides[1], strides[2], strides[3]};

@@ -25,7 +25,7 @@ struct Split {
         sizes.insert(0, size);
         strides.insert(0, tensor.strides()[d]);
       } else if (size != 1) {
-        if (length == 1) stride = tensor.strides()[d];
+        if (length == 1 && tensor.numel() != 0) stride = tensor.strides()[d];
         if (tensor.numel() != 0 && tensor.strides()[d] != length * stride) return false;
         length = size == 0 || length == 0 ? 0 : checked_mul(length, size);
       }

@@ -2,6 +2,7 @@
 
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/byte_stride.h>
 #include <aten_mini/cpu/stencil.h>
 #include <aten_mini/cpu/tile_grid.h>
 
@@ -18,15 +19,10 @@ struct Images {
       : data(tensor.raw_data()),
         dtype(tensor.dtype()),
         width(tensor.size(-1)),
-        batch_stride(
-            tensor.dim() == 4 && tensor.size(0) > 1 ? tensor.stride(0) * tensor.element_size() : 0),
-        channel_stride(stride_of(tensor, -3)),
-        row_stride(stride_of(tensor, -2)),
-        column_stride(stride_of(tensor, -1)) {}
-
-  static int64_t stride_of(const TensorBase& tensor, int64_t dim) {
-    return tensor.size(dim) > 1 ? tensor.stride(dim) * tensor.element_size() : 0;
-  }
+        batch_stride(tensor.dim() == 4 ? byte_stride(tensor, 0) : 0),
+        channel_stride(byte_stride(tensor, -3)),
+        row_stride(byte_stride(tensor, -2)),
+        column_stride(byte_stride(tensor, -1)) {}
 
   /// Calls `move(tile, first_pixel, pixels)` over some rows; a tile's columns are channels.
   template <class F>
@@ -130,7 +126,7 @@ class Bands {
     std::memset(filter, 0, filter_pixels() * pixel_bytes_);
     const Conversion convert(input_.dtype, dtype_, dtype_);
     if (const TensorBase& bias = *stencil_.bias; bias.defined()) {
-      const int64_t stride = Images::stride_of(bias, 0);
+      const int64_t stride = byte_stride(bias, 0);
       convert(staged(filter, 0), {bias.raw_data() + channel * stride, stride, 0}, {lanes, 1});
     }
     Images weights(*stencil_.weight);

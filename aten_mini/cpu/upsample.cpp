@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/byte_stride.h>
 #include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/cpu/window_gather.h>
 #include <aten_mini/native/upsample_nearest1d.h>
@@ -21,8 +22,8 @@ class RowWalker {
  public:
   RowWalker(const TensorBase& tensor, int64_t first)
       : channels_(tensor.sizes()[1]),
-        batch_stride_(tensor.strides()[0] * tensor.element_size()),
-        channel_stride_(tensor.strides()[1] * tensor.element_size()),
+        batch_stride_(byte_stride(tensor, 0)),
+        channel_stride_(byte_stride(tensor, 1)),
         batch_(first == 0 ? 0 : first / channels_),
         channel_(first - batch_ * channels_),
         data_(tensor.raw_data()) {}
@@ -72,7 +73,7 @@ class ColumnGather {
   ColumnGather(const TensorBase& input, NearestIndex index, int64_t first, int64_t count,
                int64_t rows)
       : count_(count) {
-    const int64_t stride = input.strides()[2] * kSize;
+    const int64_t stride = byte_stride(input, 2);
     for (int64_t i = 0; i < count; ++i) offsets_[i] = index(first + i) * stride;
     if (stride == kSize && loops_.gather != nullptr && rows >= kRowsToRepayWindows) {
       plan_windows(input.sizes()[2] * kSize);
