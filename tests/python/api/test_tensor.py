@@ -4,6 +4,7 @@ import array
 import copy
 import ctypes
 import math
+import os
 import pickle
 import weakref
 
@@ -88,7 +89,14 @@ def endless_list():
         ([2**63], None, OverflowError),
         ([300], am.uint8, RuntimeError),
         ([math.nan], am.int32, RuntimeError),
-        ([[[[0] * 10**4] * 10**4] * 10**4] * 10**4, None, MemoryError),
+        pytest.param(
+            [[[[0] * 10**4] * 10**4] * 10**4] * 10**4,
+            None,
+            MemoryError,
+            marks=pytest.mark.skipif(
+                "libasan" in os.environ.get("LD_PRELOAD", ""), reason="its operator new aborts"
+            ),
+        ),
     ],
     ids=lambda value: type(value).__name__,
 )

@@ -188,7 +188,7 @@ class Chooser:
             shape = shape[1:2]
         elif name in ("weight", "index", "indices") and self.random.random() < 0.5:
             shape = self.pick((shape[1:2], shape[-1:]))
-        spec = Spec(shape, dtype)
+        spec = Spec(shape if math.prod(shape) <= MAX_ELEMENTS else (2,), dtype)
         while self.is_wild():
             spec = self.changed(spec)
         return spec

@@ -22,7 +22,7 @@ OPERATORS = {
 # The refusals that only one of the two devices can make.
 OF_VALUES = re.compile(
     r"index -?\d+ is out of range|division by zero|cannot allocate"
-    r"|normal: std must be|bernoulli_?: p must be"
+    r"|normal: std must be|bernoulli_?: p must be|linspace: \w+ must fit"
 )
 OF_META = re.compile("a Meta tensor (has no data|lacks)")
 
