@@ -64,15 +64,9 @@ Epilogue epilogue_for(const Images& out, const float* bias, const TensorBase& re
 }  // namespace
 
 void pack_linear_cpu::impl(const TensorBase& weight, const TensorBase& out) const {
-  const Images filters = {elements_of<float>(weight),
-                          weight.size(0),
-                          weight.size(1),
-                          1,
-                          1,
-                          weight.stride(0),
-                          weight.stride(1),
-                          0,
-                          0};
+  const Images rows = Images::of(weight);
+  const Images filters = {
+      rows.data, rows.width, rows.channels, 1, 1, rows.x_stride, rows.channel_stride, 0, 0};
   pack_weights(elements_of<float>(out), filters, 1, ConvolutionAlgorithm::Direct);
 }
 

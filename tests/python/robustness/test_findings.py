@@ -12,6 +12,7 @@ from aten_mini.nn import functional as F
         ((1, 3), lambda x: x.cumsum(0)),
         ((0, 3), lambda x: x.logsumexp(0)),
         ((1, 2, 1), lambda x: F.interpolate(x, size=2)),
+        ((1, 5), lambda x: am.ops.aten._pack_linear(x)[:5]),
         ((6, 1, 5), lambda x: F.conv1d(am.ones(1, 2, 18), x, groups=2)),
         ((2, 1, 5, 5), lambda x: F.conv2d(x, am.ones(3, 1, 5, 5), padding=1)),
     ],
