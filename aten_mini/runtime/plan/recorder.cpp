@@ -35,7 +35,7 @@ class Recorder : public Hooks {
   }
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
-  ~Recorder() { active_ = outer_; }
+  ~Recorder() override { active_ = outer_; }
 
   Trace run(TensorList inputs, std::vector<Tensor>& outputs) {
     const std::vector<Tensor> results = trace_graph(stand_in_inputs(inputs), stand_in_weights());
@@ -152,6 +152,7 @@ class Recorder : public Hooks {
   /// A kernel without a meta function can run only now, and so only on constants.
   void run_on_values(const Operator& op, Stack& stack) {
     const auto refuse = [&] {
+      // NOLINTNEXTLINE(bugprone-std-exception-baseclass): no handler of errors may take it
       throw NeedsValues{str("node ", graph_.nodes[node_].name, " calls ", qualified_name(op),
                             ", which needs the values of its arguments")};
     };

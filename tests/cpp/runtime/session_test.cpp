@@ -121,6 +121,7 @@ TEST(Session, EightThreadsShareAProgram) {
   std::vector<helpers::Values> wanted;
   for (int64_t count = 2; count < 8; ++count) wanted.push_back(expected(points(count)));
   std::vector<std::thread> threads;
+  threads.reserve(8);
   for (int64_t t = 0; t < 8; ++t) {
     threads.emplace_back([&, t] {
       Session session(program);
