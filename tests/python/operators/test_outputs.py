@@ -98,7 +98,7 @@ def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device
                         result, value = to_torch(result).to(narrow), value.to(narrow)
                         if device != "cpu" and dtype is torch.int64:
                             # What a float beyond the integers becomes is up to the processor.
-                            fits = expected.results[0].double().abs() < 2.0**63
+                            fits = value.double().abs() < 2.0**63
                             result, value = result[fits], value[fits]
                         assert_values(result, value, True)
 
