@@ -86,7 +86,7 @@ Tensor pad_from_self(Backend backend, const Tensor& self, IntArrayRef pad, std::
     int64_t& size = shape[self.dim() - 1 - i / 2];
     size = checked_add(size, margin(i));
   }
-  const Tensor result = via::empty(backend, shape, self.options(), self.suggest_memory_format());
+  Tensor result = via::empty(backend, shape, self.options(), self.suggest_memory_format());
   // The part of the result that has been padded in its last `done` dimensions.
   const auto part = [&](int64_t done) {
     Tensor view = result;

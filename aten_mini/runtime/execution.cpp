@@ -152,6 +152,7 @@ void Execution::run_steps(Observer* observer) {
 
 void Execution::make_room_for_scratch(Storage& arena) {
   std::vector<int64_t> scratch_bytes;
+  scratch_bytes.reserve(slots_.size());
   for (const Slot& slot : slots_)
     scratch_bytes.push_back(static_cast<int64_t>(slot.scratch_size.total()));
   for (const auto& [step, size] : needs_) scratch_bytes[step] = static_cast<int64_t>(size.total());

@@ -133,6 +133,7 @@ void write_through_copies(Trace& trace) {
 void reuse_buffers(Trace& trace) {
   const std::vector<Uses> uses = find_uses(trace);
   std::vector<size_t> last_use;
+  last_use.reserve(uses.size());
   for (const Uses& of_buffer : uses)
     last_use.push_back(of_buffer.all.empty() ? 0 : of_buffer.last());
   Moves moves(trace);

@@ -6,6 +6,7 @@ namespace at::inline mini::runtime::detail {
 
 void drop_dead_steps(Trace& trace) {
   std::vector<bool> is_needed;
+  is_needed.reserve(trace.buffers.size());
   for (const Buffer& buffer : trace.buffers)
     is_needed.push_back(buffer.role != Buffer::Role::Temporary);
   std::vector<Step> steps = trace.take_steps();

@@ -1,3 +1,4 @@
+#include <aten_mini/core/dim_vector.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/pairs.h>

@@ -140,6 +140,7 @@ ArenaSize place_blocks(std::vector<Block>& blocks) {
 
   std::vector<Block> trial = blocks;
   std::vector<double> priority;
+  priority.reserve(blocks.size());
   for (const Block& block : blocks) priority.push_back(static_cast<double>(block.nbytes));
   std::vector<size_t> order(blocks.size());
   std::iota(order.begin(), order.end(), 0);

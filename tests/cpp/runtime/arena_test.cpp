@@ -44,8 +44,8 @@ TEST(Arena, BlocksInUseTogetherLieApartAndWasteLittle) {
 
 TEST(Arena, TakesManyBlocksThatAreAllInUseAtOnce) {
   constexpr int64_t kCount = 20000;
-  std::vector<Block> blocks;
-  for (int64_t i = 0; i < kCount; ++i) blocks.push_back({.nbytes = 64, .first = i, .last = kCount});
+  std::vector<Block> blocks(kCount);
+  for (int64_t i = 0; i < kCount; ++i) blocks[i] = {.nbytes = 64, .first = i, .last = kCount};
   EXPECT_EQ(place_blocks(blocks).nbytes, 64 * kCount);
 }
 

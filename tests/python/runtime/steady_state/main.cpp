@@ -59,6 +59,7 @@ int main(int /*argc*/, char** argv) try {
   for (int shape = 0; shape < 2; ++shape) {
     for (const at::runtime::Port& port : program.inputs()) {
       std::vector<int64_t> sizes;
+      sizes.reserve(port.sizes.size());
       for (const auto& size : port.sizes)
         sizes.push_back(std::clamp<int64_t>(3 + 20 * shape, size.min, size.max));
       inputs[shape].push_back(at::ones(sizes, port.dtype));
