@@ -1,4 +1,4 @@
-"""A short run of each generator. See "Sanitizers and bad input" in docs/building.md."""
+"""A short run of each generator. See docs/testing.md."""
 
 import os
 import subprocess
