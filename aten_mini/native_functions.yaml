@@ -670,6 +670,12 @@
   autogen: [functional, inplace]
   python_module: nn
 
+- func: mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Mish, dtypes: floating, casts_output: False}
+  autogen: [functional, inplace]
+  python_module: nn
+
 - func: softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   pointwise: {formula: Softplus, dtypes: floating, casts_output: False}

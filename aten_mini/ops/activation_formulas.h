@@ -75,6 +75,17 @@ struct Silu {
   }
 };
 
+/// x tanh(log(1 + e)) with e = exp(x), where the second factor is n / (n + 2) for n = e (e + 2).
+/// From x = 20 on that is 1, even in float64.
+struct Mish {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    const T e = exp(minimum(x, T(20)));
+    const T n = e * (e + T(2));
+    return x * (n / (n + T(2)));
+  }
+};
+
 struct Glu {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T gate) const {

@@ -19,6 +19,7 @@ F.leaky_relu(x, negative_slope=0.2)
 F.elu(x, 0.5, True), x
 F.gelu(x, approximate="tanh")
 F.silu(x, inplace=True), x
+F.mish(x), F.mish(x, inplace=True), x
 F.softplus(x, beta=2)
 F.glu(x, dim=1)
 F.prelu(x, c)

@@ -44,6 +44,7 @@ OPERATORS = {
     "gelu": unary(
         *(Call(T(67), approximate=name) for name in ("tanh", "cubic")), values=SMOOTH, edges=KINKS
     ),
+    "mish": unary(Call(T(67, values=[-100, -20, -1.2, 9, 19.5, 20, 21, 45, 100]))),
     "softplus": unary(Call(T(67), 2, 5)),
     "prelu": Op(
         [
