@@ -1,6 +1,7 @@
 """Prints the public names of the operators, of C++ and of the importable Python package."""
 
 import importlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,13 +14,38 @@ ROOT = Path(__file__).resolve().parents[1]
 HEADERS = (
     "ATen.h",
     "cuda/context.h",
+    "cuda/device_guard.h",
     "dispatch/registration.h",
     "dispatch/registry.h",
     "ops/custom_generator.h",
+    "ops/elementary.h",
     "ops/formula.h",
     "ops/random_operator.h",
     "ops/view_iterator.h",
     "runtime/session.h",
+)
+# What those headers show only because templates, generated code or the bindings need it. A class
+# stands for its members too.
+PLUMBING = (
+    r".*::unsafe\w+",
+    r".*::bind_outputs",
+    r"ActivityScope::note_allocation",
+    r"Backend::(casts_outputs|dispatches|key_for|reus\w+|without_output_cast)",
+    r"Error::set_operator",
+    r"LoopNest::build_\w+",
+    r"Operator::(Invoker|Preparer|call_untyped|preparer|select)",
+    r"OperatorLibrary",
+    r"Registration::Clear",
+    r"SchemaArgument::(Flag|flags)",
+    r"Storage::(check_can_reserve|identity|is_padded|pin|unpin)",
+    r"TensorIteratorBase::(is_trivial|skips_common_dtype)",
+    r"TypedOperator::call_slowly",
+    r"UntypedResults",
+    r"cpu::Target",
+    r"distribution::\w+::(from_words|kWords|below|standard_pair|trial)",
+    r"distribution::(Drawable|draw_words|join|largest_below|unit_interval)",
+    r"formula::(arity|compute_dtype_for)",
+    r"k(DefaultSeed|NumDispatchKeys|NumScalarTypes|StoragePadding)",
 )
 MODULES = ("", ".cuda", ".linalg", ".nn", ".nn.functional", ".ops", ".return_types", ".runtime")
 
@@ -33,14 +59,27 @@ def operator_names() -> Iterator[str]:
 
 
 def cpp_names() -> Iterator[str]:
+    names = set(_declared_names())
+    for pattern in PLUMBING:
+        plumbing = {name for name in names if re.fullmatch(f"at::(?:{pattern})(::.*)?", name)}
+        if not plumbing:
+            raise SystemExit(f"PLUMBING has {pattern}, which matches no name")
+        names -= plumbing
+    return (f"c++ {name}" for name in names)
+
+
+def _declared_names() -> Iterator[str]:
+    elementary = (ROOT / "aten_mini/ops/elementary.h").read_text(encoding="utf-8")
+    for name in re.findall(r"^AT_UNARY\((\w+)\)", elementary, re.MULTILINE):
+        yield f"at::formula::{name}"
     paths = ROOT.glob("aten_mini/**/*.h")
     index = Index({p.relative_to(ROOT).as_posix(): p.read_text(encoding="utf-8") for p in paths})
     for file in {file for header in HEADERS for file in index.seen_from(f"aten_mini/{header}")}:
         for definition in index.definitions.get(file, ()):
             if "detail" not in definition.scope and _is_name(definition.name):
                 name = "::".join(["at", *definition.scope, definition.name])
-                yield f"c++ {name}"
-                yield from (f"c++ {name}::{m}" for m in _members(definition) if _is_name(m))
+                yield name
+                yield from (f"{name}::{m}" for m in _members(definition) if _is_name(m))
 
 
 def _is_name(word: str) -> bool:
