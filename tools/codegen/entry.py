@@ -7,20 +7,10 @@ from dataclasses import dataclass
 from . import cpp_types, derive
 from .backends import BACKENDS
 from .errors import Location, located, require
-from .model import (
-    ANY_DEVICE,
-    BASE_CLASSES,
-    COMPOSITE,
-    ITERATOR,
-    Family,
-    Formula,
-    HandWritten,
-    Loops,
-    Precomputed,
-    Structured,
-)
+from .model import ANY_DEVICE, COMPOSITE, Family, HandWritten
 from .schema import ENUM_DEFAULTS, Schema
 from .schema_parser import parse_precomputed, parse_schema
+from .structured import BASE_CLASSES, ITERATOR, Formula, Loops, Precomputed, Structured
 from .yaml_source import Node
 
 # The keys that say what kind of entry it is, each with the keys that only that kind may have.

@@ -8,9 +8,10 @@ from . import derive
 from .backends import BACKENDS
 from .entry import Entry, read_entry, read_family
 from .errors import InputError, located, require, unknown
-from .model import Body, CopyOfResults, Family, Forward, Function, InplaceView, Library, Structured
+from .model import Body, CopyOfResults, Family, Forward, Function, InplaceView, Library
 from .schema import Argument, Form, Literal, Name, Schema, Type
 from .schema_parser import parse_literal
+from .structured import Structured
 from .yaml_source import Node, read_entries
 
 

@@ -13,11 +13,11 @@ from ..model import (
     HandWritten,
     InplaceView,
     Library,
-    Structured,
     identifier,
     structured_in,
 )
 from ..schema import Argument, Form, Literal, Schema
+from ..structured import Structured
 from . import native_headers, structured_kernels
 
 

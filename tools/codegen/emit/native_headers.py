@@ -4,17 +4,9 @@ from collections.abc import Iterator
 
 from .. import cpp_signatures, cpp_text, cpp_types
 from ..cpp_signatures import Parameter, Signature
-from ..model import (
-    BASE_CLASSES,
-    COMPOSITE,
-    Family,
-    Function,
-    HandWritten,
-    Library,
-    Structured,
-    structured_in,
-)
+from ..model import COMPOSITE, Family, Function, HandWritten, Library, structured_in
 from ..schema import Argument
+from ..structured import BASE_CLASSES, Structured
 
 
 def emit(library: Library) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """The operator reference: every schema, with its dtypes and backends."""
 
 from ..backends import BACKENDS
-from ..model import CopyOfResults, Forward, Function, Library, Structured
+from ..model import CopyOfResults, Forward, Function, Library
+from ..structured import Structured
 
 _INTRODUCTION = """\
 # Operators

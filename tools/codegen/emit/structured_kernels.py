@@ -6,8 +6,9 @@ from dataclasses import replace
 from .. import cpp_text, cpp_types
 from ..backends import Backend
 from ..cpp_signatures import Parameter, Signature
-from ..model import NO_IMPL, Formula, Library, Loops, Structured
+from ..model import Library
 from ..schema import Argument, Form, Schema
+from ..structured import NO_IMPL, Formula, Loops, Structured
 from . import native_headers
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from .. import cpp_signatures, cpp_text, cpp_types
-from ..model import Family, Function, Library, Structured, identifier
+from ..model import Family, Function, Library, identifier
 from ..schema import Argument, Schema, Type
+from ..structured import Structured
 from . import structured_kernels
 
 _TYPE_NAMES = {"int": "Int", "SymInt": "Int", "float": "Float", "bool": "Bool", "str": "String"}
