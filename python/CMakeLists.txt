@@ -43,15 +43,10 @@ target_compile_definitions(aten_mini_python PRIVATE ATEN_MINI_PYTHON_VERSION="${
 if(NB_HAS_MTLS_GNU2)
   target_compile_options(aten_mini_python PRIVATE -mtls-dialect=gnu2)
 endif()
-if(APPLE)
-  set(origin @loader_path)
-else()
-  set(origin $ORIGIN)
-endif()
 set_target_properties(aten_mini_python PROPERTIES
   OUTPUT_NAME _C
   LIBRARY_OUTPUT_DIRECTORY "$<1:${package}>"
-  INSTALL_RPATH "${origin}/lib")
+  INSTALL_RPATH $ORIGIN/lib)
 
 # Links, so that an edit of a Python file needs no build.
 foreach(root IN ITEMS "${package_source}" "${stubs}")
@@ -61,7 +56,10 @@ foreach(root IN ITEMS "${package_source}" "${stubs}")
     get_filename_component(folder "${file}" DIRECTORY)
     file(MAKE_DIRECTORY "${package}/${folder}")
     file(CREATE_LINK "${root}/${file}" "${package}/${file}" SYMBOLIC COPY_ON_ERROR)
-    install(FILES "${root}/${file}" DESTINATION "aten_mini/${folder}")
+    # scikit-build-core packs the sources itself, or points an editable install at them.
+    if(NOT (SKBUILD AND root STREQUAL package_source))
+      install(FILES "${root}/${file}" DESTINATION "aten_mini/${folder}")
+    endif()
   endforeach()
 endforeach()
 install(TARGETS aten_mini_python LIBRARY DESTINATION aten_mini)

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 
-def run(*command, env=None):
+def run(*command, env=None, cwd=None):
     words = list(map(str, command))
-    result = subprocess.run(words, capture_output=True, text=True, check=False, env=env)
+    result = subprocess.run(words, capture_output=True, text=True, check=False, env=env, cwd=cwd)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
