@@ -150,8 +150,9 @@ def run(settings: Settings) -> Iterator[Table]:
     try:
         import torch
         from optable.table import OVERLOADS
+        from threadpoolctl import threadpool_limits
     except ImportError as error:
-        raise Unavailable("it needs PyTorch and pytest") from error
+        raise Unavailable("it needs PyTorch, pytest and threadpoolctl") from error
 
     names = {overload.name for overload in OVERLOADS}
     chosen = [
@@ -166,7 +167,7 @@ def run(settings: Settings) -> Iterator[Table]:
     torch.set_num_threads(1)
     rows: list[Row] = []
     unbounded: list[Row] = []
-    with warnings.catch_warnings(), torch.inference_mode():
+    with warnings.catch_warnings(), torch.inference_mode(), threadpool_limits(1, user_api="blas"):
         warnings.simplefilter("ignore")
         for case in (case for overload in chosen for case in cases_of(overload)):
             if not re.search(settings.only, repr(case)):
