@@ -22,6 +22,11 @@ target_sources(aten_mini PRIVATE ${sources})
 file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
+# Nearly every call makes a tensor and frees one, which is quickest with these inlined together.
+set_source_files_properties(core/make_tensor.cpp core/storage.cpp core/tensor_impl.cpp
+                            PROPERTIES UNITY_GROUP allocation)
+set_target_properties(aten_mini PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
 # Boxing and registration are never hot, and their templates are slow to optimise.
 file(GLOB cold_sources dispatch/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
@@ -45,9 +50,12 @@ set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${ATEN_MINI_JSON_INCLUDE_DIR}")
 
 # These leave their loops to the compiler's vectoriser.
-set_source_files_properties(cpu/convolution_transposed.cpp cpu/cumsum.cpp cpu/index.cpp cpu/join.cpp cpu/layer_parts.cpp
-                            cpu/layer_weights.cpp cpu/nonzero.cpp cpu/random.cpp cpu/sequence.cpp
+set_source_files_properties(cpu/convolution_transposed.cpp cpu/cumsum.cpp cpu/index.cpp
+                            cpu/layer_parts.cpp cpu/layer_weights.cpp cpu/nonzero.cpp
+                            cpu/random.cpp cpu/sequence.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# GCC would otherwise keep a branch around arithmetic that could raise a floating-point flag.
+set_property(SOURCE cpu/sequence.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -9,6 +9,8 @@ PIECES = 32
 NAMES = {"kTanhPieces": (math.tanh, 0.3, 6), "kErfPieces": (math.erf, 0.129, 5)}
 """The function, the least width of a piece, and the degree."""
 
+LOG_DEGREE = 3
+
 
 def single(value: float) -> float:
     return float(np.float32(value))
@@ -41,16 +43,34 @@ def fit(
     return coefficients
 
 
+def fit_logarithm(piece: int) -> list[float]:
+    """ln(1 + f) / f - 1 as a cubic in f, where 1 + f has these five bits after its first one."""
+    ends = 1 + np.array([piece, piece + 1]) / PIECES
+    low, high = (ends if piece < PIECES / 2 else ends / 2) - 1
+    f = low + (high - low) * (1 + np.cos(np.pi * (np.arange(64) + 0.5) / 64)) / 2
+    coefficients = [0.0] if low * high == 0 else []
+    while len(coefficients) <= LOG_DEGREE:
+        rest = np.log1p(f) / f - 1 - np.polyval(coefficients[::-1], f)
+        powers = np.stack([f**n for n in range(len(coefficients), LOG_DEGREE + 1)], axis=1)
+        coefficients.append(single(np.linalg.lstsq(powers, rest, rcond=None)[0][0]))
+    return coefficients
+
+
 def literal(value: float) -> str:
     return f"{np.format_float_scientific(np.float32(value), trim='0')}F"
+
+
+def as_rows(pieces: list[list[float]]) -> str:
+    return ", ".join(f"{{{', '.join(map(literal, row))}}}" for row in zip(*pieces, strict=True))
 
 
 def main() -> None:
     for name, (function, least, degree) in NAMES.items():
         width = choose_width(function, least)
-        pieces = [fit(function, piece * width, width, degree) for piece in range(PIECES)]
-        rows = ", ".join(f"{{{', '.join(map(literal, row))}}}" for row in zip(*pieces, strict=True))
+        rows = as_rows([fit(function, piece * width, width, degree) for piece in range(PIECES)])
         print(f"inline constexpr Pieces<{degree}> {name} = {{{{{rows}}}, {literal(width)}}};\n")
+    rows = as_rows([fit_logarithm(piece) for piece in range(PIECES)])
+    print(f"alignas(64) inline constexpr float kLogPieces[{LOG_DEGREE + 1}][32] = {{{rows}}};")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ AT_INLINE TensorBase make_header(Storage&& storage, ScalarType dtype) {
 
 }  // namespace
 
-TensorBase wrapped_number(const Scalar& value) {
+[[gnu::flatten]] TensorBase wrapped_number(const Scalar& value) {
   TensorBase tensor = make_header(Storage(sizeof(double), kCPU), value.type());
   value.store(tensor.raw_data(), value.type());
   tensor.unsafeGetTensorImpl()->flags |= TensorImpl::kWrappedNumber;
@@ -36,7 +36,8 @@ TensorBase tensor_from_storage(Storage storage, ScalarType dtype, IntArrayRef si
 
 namespace detail {
 
-TensorBase allocate_contiguous(IntArrayRef sizes, ScalarType dtype, Device device) {
+[[gnu::flatten]] TensorBase allocate_contiguous(IntArrayRef sizes, ScalarType dtype,
+                                                Device device) {
   auto nbytes = static_cast<int64_t>(elementSize(dtype));
   bool is_usual = sizes.size() <= TensorImpl::kInlineDims;
   for (const int64_t size : sizes)
@@ -48,22 +49,23 @@ TensorBase allocate_contiguous(IntArrayRef sizes, ScalarType dtype, Device devic
   return tensor;
 }
 
-TensorBase allocate_strided(IntArrayRef sizes, IntArrayRef strides, ScalarType dtype,
-                            Device device) {
+[[gnu::noinline]] TensorBase allocate_strided(IntArrayRef sizes, IntArrayRef strides,
+                                              ScalarType dtype, Device device) {
   TensorBase tensor = make_header(Storage(storage_bytes(sizes, strides, 0, dtype), device), dtype);
   tensor.unsafeGetTensorImpl()->set_geometry(sizes, strides, 0);
   return tensor;
 }
 
-TensorBase allocate_like(const TensorBase& model, ScalarType dtype, Device device) {
+[[gnu::flatten]] TensorBase allocate_like(const TensorBase& model, ScalarType dtype,
+                                          Device device) {
   const int64_t nbytes = checked_mul(model.numel(), static_cast<int64_t>(elementSize(dtype)));
   TensorBase tensor = make_header(Storage(static_cast<size_t>(nbytes), device), dtype);
   tensor.unsafeGetTensorImpl()->copy_geometry(*model.unsafeGetTensorImpl());
   return tensor;
 }
 
-TensorBase make_view(const TensorBase& base, IntArrayRef sizes, IntArrayRef strides,
-                     int64_t storage_offset) {
+[[gnu::flatten]] TensorBase make_view(const TensorBase& base, IntArrayRef sizes,
+                                      IntArrayRef strides, int64_t storage_offset) {
   TensorBase view = make_header(Storage(base.storage()), base.dtype());
   view.unsafeGetTensorImpl()->set_geometry(sizes, strides, storage_offset);
   return view;

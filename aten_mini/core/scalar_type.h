@@ -127,6 +127,14 @@ AT_HOST_DEVICE To convert(From value) {
 
 namespace detail {
 
+/// The element type that stands for a compute dtype.
+template <ScalarType Dtype>
+using ComputeType = std::conditional_t<
+    Dtype == kFloat, float,
+    std::conditional_t<Dtype == kDouble, double,
+                       std::conditional_t<Dtype == kLong, int64_t,
+                                          std::conditional_t<Dtype == kInt, int32_t, uint8_t>>>>;
+
 /// Raises NotImplementedError, which lists the supported dtypes.
 [[noreturn]] AT_API void fail_unsupported_dtype(ScalarType dtype, Dtypes supported);
 

@@ -29,6 +29,16 @@ void make_room(TensorImpl& impl, size_t rank) {
   impl.rank = static_cast<uint32_t>(rank);
 }
 
+bool points_into(const TensorImpl& impl, IntArrayRef values) {
+  return reinterpret_cast<uintptr_t>(values.data()) - reinterpret_cast<uintptr_t>(impl.dims) <
+         2 * sizeof(int64_t) * impl.rank;
+}
+
+AT_COLD void set_from_copies(TensorImpl& impl, IntArrayRef sizes, IntArrayRef strides,
+                             int64_t offset) {
+  impl.set_geometry(DimVector(sizes), DimVector(strides), offset);
+}
+
 constinit int64_t undefined_dims[2] = {0, 1};
 
 }  // namespace
@@ -50,7 +60,7 @@ TensorImpl* TensorImpl::create(Storage&& storage, ScalarType dtype) {
   return impl;
 }
 
-void TensorImpl::destroy(TensorImpl* impl) noexcept {
+[[gnu::flatten]] void TensorImpl::destroy(TensorImpl* impl) noexcept {
   if (impl->dims != impl->inline_dims) free_host(impl->dims, kDimsBlockBytes);
   impl->~TensorImpl();
   free_pooled(impl, sizeof(TensorImpl));
@@ -60,21 +70,22 @@ void TensorImpl::set_geometry(IntArrayRef new_sizes, IntArrayRef new_strides, in
   const size_t new_rank = new_sizes.size();
   check(new_strides.size() == new_rank, "there must be one stride for each size, got sizes ",
         new_sizes, " and strides ", new_strides);
-  const int64_t new_numel = checked_numel(new_sizes);
+  if (points_into(*this, new_sizes) || points_into(*this, new_strides)) [[unlikely]] {
+    return set_from_copies(*this, new_sizes, new_strides, new_offset);
+  }
+  uint8_t new_flags = kContiguous | kCanonical | kDense;
+  int64_t new_numel = 1;  // wraps only if there are no elements, or too many
+  int64_t signs = new_offset;
+  bool is_usual = new_rank <= kMaxDims;
+  for (size_t d = new_rank; d-- > 0;) {
+    signs |= new_strides[d];
+    if (new_strides[d] != new_numel) new_flags &= new_sizes[d] == 1 ? ~kCanonical : 0;
+    is_usual &= !__builtin_mul_overflow(new_numel, new_sizes[d], &new_numel) && new_sizes[d] > 0;
+  }
+  if (!is_usual) new_numel = checked_numel(new_sizes);
   int64_t nbytes = 0;
   check(!__builtin_mul_overflow(new_numel, elementSize(dtype), &nbytes), "a tensor of shape ",
         new_sizes, " and dtype ", dtype, " would overflow 63 bits of bytes");
-
-  uint8_t new_flags = kContiguous | kCanonical | kDense;
-  uint64_t filled = 1;  // wraps only if there are no elements
-  int64_t signs = new_offset;
-  for (size_t d = new_rank; d-- > 0;) {
-    signs |= new_strides[d];
-    if (static_cast<uint64_t>(new_strides[d]) != filled) {
-      new_flags &= new_sizes[d] == 1 ? ~kCanonical : 0;
-    }
-    filled *= static_cast<uint64_t>(new_sizes[d]);
-  }
   check(signs >= 0, "strides and offset cannot be negative, got ", new_strides, " and ",
         new_offset);
   if (new_numel == 0) {
@@ -83,16 +94,11 @@ void TensorImpl::set_geometry(IntArrayRef new_sizes, IntArrayRef new_strides, in
     new_flags = kDense;
   }
 
-  // The arguments may point into `dims`.
-  int64_t staged[2 * kMaxDims];
-  for (size_t d = 0; d < new_rank; ++d) {
-    staged[2 * d] = new_sizes[d];
-    staged[2 * d + 1] = new_strides[d];
-  }
   make_room(*this, new_rank);
+  int64_t* const to = dims;
   for (size_t d = 0; d < new_rank; ++d) {
-    dims[d] = staged[2 * d];
-    dims[new_rank + d] = staged[2 * d + 1];
+    to[d] = new_sizes[d];
+    to[new_rank + d] = new_strides[d];
   }
   numel = new_numel;
   offset = new_offset;

@@ -5,6 +5,7 @@
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/byte_stride.h>
+#include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/native/cumsum.h>
 
@@ -15,8 +16,10 @@ using namespace detail;
 
 constexpr int64_t kTileElements = 2048;
 /// How many lines go together, where they are further apart than their elements and where not.
-constexpr int64_t kLinesApart = 16;
+constexpr int64_t kLinesApart = 4;
+constexpr int64_t kShortLinesApart = 64;
 constexpr int64_t kLinesTogether = 512;
+constexpr int64_t kShortLine = 32;
 
 template <int64_t Count, class T>
 AT_INLINE void add_down(T* __restrict totals, T* __restrict values, Extent extent) {
@@ -29,47 +32,88 @@ AT_INLINE void add_down(T* __restrict totals, T* __restrict values, Extent exten
   std::copy_n(running, Count, totals);
 }
 
-/// The first element of each line.
-TensorBase starts_of(const TensorBase& tensor, int64_t dim) {
-  DimVector sizes(tensor.sizes());
-  sizes[dim] = 1;
-  return make_view(tensor, sizes, tensor.strides(), tensor.storage_offset());
+/// The rows of both tiles are dense lines.
+template <int64_t Count, class T>
+AT_INLINE void add_along(T* __restrict totals, Tile to, Tile from, int64_t length) {
+  T running[Count];
+  std::copy_n(totals, Count, running);
+  for (int64_t k = 0; k < length; ++k) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < Count; ++i) {
+      running[i] += reinterpret_cast<const T*>(from.at(0, i))[k];
+      reinterpret_cast<T*>(to.at(0, i))[k] = running[i];
+    }
+  }
+  std::copy_n(running, Count, totals);
 }
 
-/// T is double, or uint64 for a sum of int64 that wraps.
+/// Continues some running sums through a tile. T is double, or uint64 for a sum that wraps.
+template <class T>
+struct Accumulator {
+  /// Each line is a column.
+  void down(const Tile& to, const Tile& from, Extent extent) {
+    const Tile staged = Tile::packed(values, extent.width, sizeof(T));
+    widen(staged, from, extent);
+    int64_t line = 0;
+    for (; line + 8 <= extent.width; line += 8) add_down<8>(totals + line, values + line, extent);
+    for (; line < extent.width; ++line) add_down<1>(totals + line, values + line, extent);
+    narrow(to, staged, extent);
+  }
+
+  /// Each line is a row.
+  void along(const Tile& to, const Tile& from, Extent extent) {
+    const Tile staged = Tile::packed(values, extent.width, sizeof(T));
+    const bool stages_input = !widen.keeps_bits() || from.column_stride != sizeof(T);
+    const bool stages_output = !narrow.keeps_bits() || to.column_stride != sizeof(T);
+    const Tile& source = stages_input ? staged : from;
+    const Tile& target = stages_output ? staged : to;
+    if (stages_input) widen(staged, from, extent);
+    if (extent.height == kLinesApart) {
+      add_along<kLinesApart>(totals, target, source, extent.width);
+    } else {
+      for (int64_t i = 0; i < extent.height; ++i)
+        add_along<1>(totals + i, target.from(0, i), source.from(0, i), extent.width);
+    }
+    if (stages_output) narrow(to, staged, extent);
+  }
+
+  Conversion widen;
+  Conversion narrow;
+  alignas(64) T values[kTileElements];
+  alignas(64) T totals[kLinesTogether];
+};
+
 template <class T>
 void accumulate(const TensorBase& self, int64_t dim, ScalarType wide, const TensorBase& out) {
-  const TensorBase sources = starts_of(self, dim);
-  const TensorBase targets = starts_of(out, dim);
-  LoopNest nest;
-  nest.build_pointwise({&targets, &sources});
+  const LoopNest nest = nest_of_line_starts(out, self, dim);
   const LoopNest::Loop& across = nest.loops[0];
   const int64_t length = self.size(dim);
   const int64_t steps[] = {detail::byte_stride(out, dim), detail::byte_stride(self, dim)};
-  const bool are_together = across.strides[0] < steps[0] && across.strides[1] < steps[1];
-  const int64_t lines = std::min(across.size, are_together ? kLinesTogether : kLinesApart);
+  const bool are_rows = length >= kShortLine && (across.size == 1 || across.strides[1] >= steps[1]);
+  const int64_t lines = std::min(across.size, are_rows                       ? kLinesApart
+                                              : across.strides[0] < steps[0] ? kLinesTogether
+                                                                             : kShortLinesApart);
   const int64_t depth = kTileElements / lines;
   const TileGrid grid = {nest.loops, nest.depth, 2, 0, TileGrid::kNoLoop, {lines, 1}, false};
-  const Conversion widen(self.dtype(), out.dtype(), wide);
-  const Conversion narrow(wide, wide, out.dtype());
 
   parallel_for(
       0, grid.count(), divide_up(kGrainElements, lines * length), [&](int64_t tile, int64_t end) {
-        alignas(64) T values[kTileElements];
-        alignas(64) T totals[kLinesTogether];
+        Accumulator<T> sums;
+        sums.widen = Conversion(self.dtype(), out.dtype(), wide);
+        sums.narrow = Conversion(wide, wide, out.dtype());
         for (TileCursor cursor(grid, tile); tile < end; ++tile, cursor.advance()) {
           const int64_t width = cursor.extent().width;
           const Tile to = {out.raw_data() + cursor.offset(0), across.strides[0], steps[0]};
           const Tile from = {self.raw_data() + cursor.offset(1), across.strides[1], steps[1]};
-          const Tile staged = Tile::packed(values, width, sizeof(T));
-          std::fill_n(totals, width, 0);
+          std::fill_n(sums.totals, width, 0);
           for (int64_t done = 0; done < length; done += depth) {
-            const Extent extent = {width, std::min(depth, length - done)};
-            widen(staged, from.from(0, done), extent);
-            int64_t line = 0;
-            for (; line + 8 <= width; line += 8) add_down<8>(totals + line, values + line, extent);
-            for (; line < width; ++line) add_down<1>(totals + line, values + line, extent);
-            narrow(to.from(0, done), staged, extent);
+            const int64_t count = std::min(depth, length - done);
+            if (are_rows) {
+              sums.along(to.from(0, done).transposed(), from.from(0, done).transposed(),
+                         {count, width});
+            } else {
+              sums.down(to.from(0, done), from.from(0, done), {width, count});
+            }
           }
         }
       });

@@ -6,6 +6,7 @@
 #include <aten_mini/cpu/gemm_loops.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/tile_grid.h>
+#include <aten_mini/cpu/tiny_work.h>
 
 namespace at::inline mini::detail {
 namespace {
@@ -30,6 +31,8 @@ constexpr int64_t kDotDepth = 4096;
 /// Columns of another dtype are converted a block at a time.
 constexpr int64_t kConvertedDotDepth = 1024;
 constexpr int64_t kConvertedDotColumns = 64;
+/// From this depth on, a few last columns are cheaper as dot products than as one more vector.
+constexpr int64_t kLeastDotDepth = 64;
 /// How many multiplications make it worth calling on another thread.
 constexpr double kGrainProducts = 1 << 17;
 
@@ -80,6 +83,8 @@ class Plan {
       depth_ = kStreamedDepth / 2;
     }
     depth_ = divide_up(shape.k, divide_up(shape.k, depth_));
+    dots_rest_ = way_ == Way::Packed && depth_ >= kLeastDotDepth && shape.n > loops_.lanes &&
+                 shape.n % loops_.lanes <= loops_.lanes / 4;
     columns_ = converts_b_ ? kConvertedDotColumns
                : way_ == Way::InPlace || way_ == Way::Dots
                    ? kStreamedColumns
@@ -115,9 +120,10 @@ class Plan {
     const Matrix c = product.c.from(row, column);
     const bool stages_c = !is_dense(c, extent.width);
     const bool stages_a = !is_dense(product.a, shape_.k);
-    const int64_t b_size = way_ == Way::Dots && !converts_b_
-                               ? 0
-                               : depth_ * (way_ == Way::InPlace ? loops_.panel_width : columns_);
+    const int64_t b_size =
+        way_ == Way::Dots && !converts_b_
+            ? 0
+            : depth_ * (way_ == Way::InPlace ? loops_.panel_width : columns_) + dotted_size();
     const int64_t a_size = stages_a ? lesser(kStagedRows, extent.height) * depth_ : 0;
     const Scratch<T> scratch(b_size + a_size + (stages_c ? extent.area() : 0));
     T* const staged_a = scratch.data() + b_size;
@@ -194,8 +200,8 @@ class Plan {
     }
   }
 
-  /// Points `work` at a block of B. Columns that are short of a vector cannot be read in place:
-  /// they are taken off `work` and packed, and their number is returned.
+  /// Points `work` at a block of B. Last columns that are short of a vector may be taken off `work`
+  /// and laid out at the start of `room`; their number is returned.
   int64_t set_b(GemmBlock<T>& work, T* room, const Matrix& whole, int64_t index, int64_t p,
                 int64_t column) const {
     work.b = room;
@@ -212,10 +218,16 @@ class Plan {
     }
     const Matrix b = whole.from(p, column);
     if (way_ == Way::Packed) {
+      const int64_t rest = dots_rest_ ? work.n & (loops_.lanes - 1) : 0;
+      work.n -= rest;
+      if (rest > 0) {
+        read(Tile::packed(room, work.k, kSize), b.from(0, work.n).transposed(), {work.k, rest});
+      }
+      work.b = room += dotted_size();
       work.b_stride = loops_.panel_width;
       work.panel_stride *= work.k;
       pack(room, b, work.k, work.n);
-      return 0;
+      return rest;
     }
     if (converts_b_) {
       work.b_stride = work.k;
@@ -233,8 +245,12 @@ class Plan {
   void multiply_rest(GemmBlock<T> work, const T* panel, int64_t rest) const {
     work.c += std::exchange(work.n, rest);
     work.b = panel;
-    work.b_stride = loops_.panel_width;
-    loops_.multiply(work);
+    work.b_stride = dots_rest_ ? work.k : loops_.panel_width;
+    (dots_rest_ ? loops_.multiply_by_dots : loops_.multiply)(work);
+  }
+
+  int64_t dotted_size() const {
+    return dots_rest_ ? round_up(depth_ * (shape_.n % loops_.lanes), loops_.lanes) : 0;
   }
 
   const ProductShape& shape_;
@@ -242,6 +258,7 @@ class Plan {
   Way way_ = Way::Packed;
   bool streams_b_ = false;
   bool converts_b_ = false;
+  bool dots_rest_ = false;
   int64_t depth_;
   int64_t most_rows_ = kMostRows;
   int64_t rows_ = 0;
@@ -321,6 +338,23 @@ Matrix Matrix::of(const TensorBase& tensor) {
     return d >= 0 && tensor.sizes()[d] > 1 ? tensor.strides()[d] * tensor.element_size() : 0;
   };
   return {{tensor.raw_data(), stride(1), stride(2)}, tensor.dtype()};
+}
+
+bool try_multiply_small(const TensorBase& a, const TensorBase& b, const TensorBase& c) {
+  constexpr int64_t kMostOfEach = 32;
+  const int64_t m = c.sizes()[0];
+  const int64_t n = c.sizes()[1];
+  const int64_t k = b.sizes()[0];
+  if (m > kMostOfEach || n > kMostOfEach || k > kMostOfEach || m * n * k == 0) return false;
+  for (const TensorBase* matrix : {&a, &b, &c}) {
+    if (matrix->dtype() != kFloat || !matrix->is_contiguous()) return false;
+  }
+  // The last vector of a row of B reaches into the next, and from the last row into the padding.
+  const GemmLoops<float>& loops = loops_for(m * n, kLoopsByTarget<GemmKernel>).floats;
+  if ((n & (loops.lanes - 1)) != 0 && !b.storage().is_padded()) return false;
+  loops.multiply({m, n, k, elements_of<float>(a), k, elements_of<float>(b), n, loops.panel_width,
+                  elements_of<float>(c), n, 1, false, false});
+  return true;
 }
 
 void multiply(const ProductShape& shape, int64_t count, FunctionRef<Product(int64_t)> product) {

@@ -50,6 +50,9 @@ struct ProductShape {
 /// on their number. Floats add up in their compute dtype, and integers wrap.
 void multiply(const ProductShape& shape, int64_t count, FunctionRef<Product(int64_t)> product);
 
+/// c = a b without any planning, if the matrices are small, contiguous and float32. Says whether.
+bool try_multiply_small(const TensorBase& a, const TensorBase& b, const TensorBase& c);
+
 /// One product, on the caller's thread.
 void multiply_here(const ProductShape& shape, const Product& product);
 

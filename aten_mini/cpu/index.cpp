@@ -1,11 +1,14 @@
 // Every indexing operator first finds its places, so that a bad index is met before anything is
 // updated. Then one of two loops reads or writes through them.
 
+#include <algorithm>
 #include <cstring>
 
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/cpu/line_kernels.h>
 #include <aten_mini/cpu/runs.h>
 #include <aten_mini/cpu/scratch.h>
+#include <aten_mini/cpu/tile.h>
 #include <aten_mini/native/_index_dims.h>
 #include <aten_mini/native/_index_put_dims.h>
 #include <aten_mini/native/gather.h>
@@ -58,13 +61,14 @@ void add_offsets(const TensorBase& offsets, const TensorBase& index, const Tenso
   nest.build_pointwise({&offsets, &wide});
   for_each_run(nest, {offsets.raw_data(), wide.raw_data()}, false, [=](const Run& run) {
     auto* offset = reinterpret_cast<int64_t*>(run.data[0]);
+    const int64_t offset_step = run.strides[0] / 8;
     const int64_t step = run.strides[1];
     const char* source = run.data[1];
     for (int64_t i = 0, n = run.length; i < n; ++i, source += step) {
       const int64_t given = *reinterpret_cast<const int64_t*>(source);
       const int64_t position = given < 0 ? given + size : given;
       if (position < 0 || position >= size) fail_out_of_range<IndexError>(given, dim, size);
-      offset[i] += position * stride;
+      offset[i * offset_step] += position * stride;
     }
   });
 }
@@ -132,13 +136,35 @@ Places places_of(const TensorBase& target, TensorBaseList indices, IntArrayRef d
           make_view(offsets, selection.shape, offset_strides, 0)};
 }
 
+/// Hands `kernel` the runs of a nest in order, with the last operand converted to float32.
+void for_each_widened_run(const LoopNest& nest, std::initializer_list<char*> data, ScalarType dtype,
+                          FunctionRef<void(const Run&)> kernel) {
+  constexpr int64_t kPiece = 1024;
+  const Conversion widen(dtype, kFloat, kFloat);
+  for_each_run(nest, data, true, [&](const Run& run) {
+    alignas(64) float values[kPiece];
+    const int64_t strides[] = {run.strides[0], run.strides[1], sizeof(float)};
+    for (int64_t i = 0; i < run.length; i += kPiece) {
+      const int64_t length = std::min(kPiece, run.length - i);
+      const Tile staged = Tile::packed(values, length, sizeof(float));
+      widen(staged, {run.data[2] + i * run.strides[2], run.strides[2], 0}, {length, 1});
+      kernel({{run.data[0] + i * strides[0], run.data[1] + i * strides[1], staged.data},
+              strides,
+              length});
+    }
+  });
+}
+
+constexpr int64_t kLongRow = 32;
+
 /// Calls `step(place, element)` for each place and the element of `other` at its index. A `reads`
-/// run is in any order; the other kind is row-major, so that the last of equal indices wins.
+/// run is in any order; the other kind is row-major, so that the last of equal indices wins. A step
+/// may also take whole rows, as `step(places, elements, count)`.
 template <class T, bool Copies, class F>
 void visit_places(const Places& places, const TensorBase& other, bool reads, F step) {
   LoopNest nest;
   nest.build_row_major({&places.offsets, &places.base, &other});
-  const auto visit_run = [&places, reads, step](const Run& run) {
+  const auto visit_run = [=, &places](const Run& run) {
     const auto* offsets = reinterpret_cast<const int64_t*>(run.data[0]);
     auto* base = reinterpret_cast<T*>(run.data[1]);
     auto* elements = reinterpret_cast<T*>(run.data[2]);
@@ -147,7 +173,11 @@ void visit_places(const Places& places, const TensorBase& other, bool reads, F s
     const int64_t offset_step = run.strides[0] / 8;
     const int64_t base_step = run.strides[1] / int64_t{sizeof(T)};
     const int64_t element_step = run.strides[2] / int64_t{sizeof(T)};
-    if (offset_step == 1 && base_step == 0 && element_step == 1) {
+    if (offset_step == 1 && base_step == 0 && element_step == 1 && spacing.scale == 1) {
+      const Spacing unit = {1, spacing.limit, spacing.dim};
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < n; ++i) step(base[unit.distance(offsets[i])], elements[i]);
+    } else if (offset_step == 1 && base_step == 0 && element_step == 1) {
 #pragma GCC unroll 4
       for (int64_t i = 0; i < n; ++i) step(base[spacing.distance(offsets[i])], elements[i]);
     } else if (offset_step != 0 || base_step != 1 || element_step != 1) {
@@ -160,11 +190,15 @@ void visit_places(const Places& places, const TensorBase& other, bool reads, F s
       std::memcpy(reads ? elements : base, reads ? base : elements, n * sizeof(T));
     } else {
       base += spacing.distance(*offsets);
+      if constexpr (requires { step(base, elements, n); }) {
+        if (n >= kLongRow) return step(base, elements, n);
+      }
       for (int64_t i = 0; i < n; ++i) step(base[i], elements[i]);
     }
   };
-  for_each_run(nest, {places.offsets.raw_data(), places.base.raw_data(), other.raw_data()}, !reads,
-               visit_run);
+  const auto data = {places.offsets.raw_data(), places.base.raw_data(), other.raw_data()};
+  if (other.dtype() == places.base.dtype()) return for_each_run(nest, data, !reads, visit_run);
+  for_each_widened_run(nest, data, other.dtype(), visit_run);
 }
 
 /// `self`, or a dense copy where more is read from it than it holds, and not along its memory.
@@ -179,6 +213,23 @@ void read_places(const Places& places, const TensorBase& out) {
   });
 }
 
+template <class T>
+using Wrapping = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
+
+template <class T>
+struct AddScaled {
+  void operator()(T& place, T element) const {
+    place = convert<T>(convert<Wrapping<T>>(place) + factor * convert<Wrapping<T>>(element));
+  }
+  void operator()(T* places, const T* elements, int64_t count) const
+    requires std::is_floating_point_v<T>
+  {
+    line_loops<T>().add_scaled(places, elements, count, factor);
+  }
+
+  Wrapping<T> factor;
+};
+
 enum class Update : uint8_t { Assign, Add, Multiply };
 
 /// Makes `out` a copy of `self` with `source` worked in, at the places that `find` gives for it.
@@ -188,7 +239,7 @@ void update_places(FunctionRef<Places(const TensorBase&)> find, const TensorBase
   if (update != Update::Assign && isReducedFloatingType(out.dtype())) {
     // Many elements may meet in one place, whose total is rounded once.
     const TensorBase wide = dense_as(self, kFloat);
-    update_places(find, wide, wide, dense_as(source, kFloat), update, alpha);
+    update_places(find, wide, wide, source, update, alpha);
     return cpu::copy(out, wide);
   }
   const Places places = find(out);
@@ -203,12 +254,9 @@ void update_places(FunctionRef<Places(const TensorBase&)> find, const TensorBase
                                                1U << static_cast<unsigned>(kFloat) |
                                                1U << static_cast<unsigned>(kDouble));
   visit_dtype<kDtypes>(out.dtype(), [&]<class T>() {
-    using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;  // integers wrap
-    const auto factor = convert<Wide>(alpha.cast<T>());
+    using Wide = Wrapping<T>;
     if (update == Update::Add) {
-      visit_places<T, false>(places, source, false, [factor](T& place, T element) {
-        place = convert<T>(convert<Wide>(place) + factor * convert<Wide>(element));
-      });
+      visit_places<T, false>(places, source, false, AddScaled<T>{convert<Wide>(alpha.cast<T>())});
     } else {
       visit_places<T, false>(places, source, false, [](T& place, T element) {
         place = convert<T>(convert<Wide>(place) * convert<Wide>(element));

@@ -3,7 +3,6 @@
 #include <aten_mini/native/upsample_bicubic2d.h>
 #include <aten_mini/native/upsample_bilinear2d.h>
 #include <aten_mini/native/upsample_linear1d.h>
-#include <aten_mini/native/upsample_nearest2d.h>
 #include <aten_mini/ops/upsample_index.h>
 
 namespace at::inline mini::native {
@@ -11,7 +10,7 @@ namespace {
 
 using namespace detail;
 
-enum class Method : uint8_t { Nearest, Linear, Cubic };
+enum class Method : uint8_t { Linear, Cubic };
 
 class InterpolationTaps : public Taps {
  public:
@@ -21,14 +20,11 @@ class InterpolationTaps : public Taps {
     const double step = !align_corners ? upsample_step(inputs, outputs, scale, dtype)
                         : outputs > 1  ? upsample_step(inputs - 1, outputs - 1, std::nullopt, dtype)
                                        : 0;
-    const NearestIndex nearest(step, inputs, dtype);
     for (int64_t i = 0; i < outputs; ++i) {
       // Positions are rounded as in PyTorch, where they have the compute dtype.
       const double position = dtype == kDouble ? source<double>(i, step, align_corners)
                                                : source<float>(i, step, align_corners);
-      if (method == Method::Nearest) {
-        add(nearest(i), 1);
-      } else if (method == Method::Cubic) {
+      if (method == Method::Cubic) {
         add_cubic(position);
       } else if (inputs == outputs) {
         add(i, 1);
@@ -128,7 +124,7 @@ void interpolate(Method method, const TensorBase& self, bool align_corners,
                  std::optional<double> scales_h, std::optional<double> scales_w,
                  const TensorBase& out) {
   if (out.numel() == 0) return;
-  if (self.dtype() == kByte && method != Method::Nearest) {
+  if (self.dtype() == kByte) {
     return interpolate_bytes(method, self, align_corners, scales_h, scales_w, out);
   }
   const auto taps = [&](int64_t dim, std::optional<double> scale) {
@@ -139,12 +135,6 @@ void interpolate(Method method, const TensorBase& self, bool align_corners,
 }
 
 }  // namespace
-
-void upsample_nearest2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
-                                  std::optional<double> scales_h, std::optional<double> scales_w,
-                                  const TensorBase& out) const {
-  interpolate(Method::Nearest, self, false, scales_h, scales_w, out);
-}
 
 void upsample_linear1d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
                                  bool align_corners, std::optional<double> scales,

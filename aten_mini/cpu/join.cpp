@@ -4,6 +4,7 @@
 #include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/runs.h>
 #include <aten_mini/cpu/scratch.h>
+#include <aten_mini/cpu/tile.h>
 #include <aten_mini/native/cat.h>
 #include <aten_mini/native/flip.h>
 #include <aten_mini/native/tril.h>
@@ -69,19 +70,10 @@ void flip_cpu::impl(const TensorBase& self, IntArrayRef dims, const TensorBase& 
     source += (loop.size - 1) * loop.strides[1];
     loop.strides[1] = -loop.strides[1];
   }
-  visit_bits(self.element_size(), [&]<class T>() {
-    for_each_run(nest, {out.raw_data(), source}, false, [](const Run& run) {
-      T* __restrict to = reinterpret_cast<T*>(run.data[0]);
-      const T* from = reinterpret_cast<const T*>(run.data[1]);
-      const int64_t n = run.length;
-      const int64_t to_step = run.strides[0] / int64_t{sizeof(T)};
-      const int64_t from_step = run.strides[1] / int64_t{sizeof(T)};
-      if (to_step == 1 && from_step == -1) {
-        for (int64_t i = 0; i < n; ++i) to[i] = from[-i];
-      } else {
-        for (int64_t i = 0; i < n; ++i) to[i * to_step] = from[i * from_step];
-      }
-    });
+  const int64_t size = self.element_size();
+  for_each_run(nest, {out.raw_data(), source}, false, [size](const Run& run) {
+    copy_tile({run.data[0], run.strides[0], 0}, {run.data[1], run.strides[1], 0}, {run.length, 1},
+              size);
   });
 }
 

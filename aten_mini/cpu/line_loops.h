@@ -21,9 +21,14 @@ struct LineLoops {
   /// (x - centre) * scale * weight + bias, where the last two are lines or null.
   void (*weighted)(T* out, const T* x, int64_t n, T centre, T scale, const T* weight,
                    const T* bias);
+  /// out += factor * x, with the product rounded. The two do not overlap.
+  void (*add_scaled)(T* out, const T* x, int64_t n, T factor);
+  /// The softmax, or its logarithm, of each column of a packed tile, in place. A row is a multiple
+  /// of 64 bytes.
+  void (*softmax_columns)(T* x, int64_t width, int64_t height, bool takes_log);
 };
 
-/// The index of the first NaN, or else of the first extreme, among `n` > 0 elements.
+/// The index of the first NaN, or else of the first extreme, among 0 < `n` < 2^31 elements.
 using PositionLoop = int64_t (*)(const void* x, int64_t n);
 
 struct AllLineLoops {

@@ -79,6 +79,16 @@ struct Split {
 
 }  // namespace
 
+LoopNest nest_of_line_starts(const TensorBase& output, const TensorBase& input, int64_t dim) {
+  DimVector sizes(input.sizes());
+  sizes[wrap_dim(dim, input.dim())] = 1;
+  const TensorBase targets = make_view(output, sizes, output.strides(), output.storage_offset());
+  const TensorBase sources = make_view(input, sizes, input.strides(), input.storage_offset());
+  LoopNest nest;
+  nest.build_pointwise({&targets, &sources});
+  return nest;
+}
+
 void for_each_line(uint64_t dims, std::initializer_list<LineOperand> list,
                    FunctionRef<void(const Lines&)> kernel) {
   const ArrayRef<LineOperand> operands(list);

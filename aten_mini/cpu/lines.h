@@ -41,4 +41,7 @@ struct Lines {
 void for_each_line(uint64_t dims, std::initializer_list<LineOperand> operands,
                    FunctionRef<void(const Lines&)> kernel);
 
+/// The loops over the first elements of the lines along `dim`, of two tensors of one shape.
+LoopNest nest_of_line_starts(const TensorBase& output, const TensorBase& input, int64_t dim);
+
 }  // namespace at::inline mini::detail

@@ -8,14 +8,6 @@
 namespace at::inline mini {
 namespace detail {
 
-/// The element type that stands for a compute dtype.
-template <ScalarType Dtype>
-using ComputeType = std::conditional_t<
-    Dtype == kFloat, float,
-    std::conditional_t<Dtype == kDouble, double,
-                       std::conditional_t<Dtype == kLong, int64_t,
-                                          std::conditional_t<Dtype == kInt, int32_t, uint8_t>>>>;
-
 /// One operand of a loop, in the compute dtype. A row is dense or, in an input, one repeated value.
 struct Rows {
   char* data;
@@ -27,12 +19,23 @@ struct Rows {
 /// Applies a formula to `height` rows of `width` elements, neither 0. Operand 0 is the output.
 using PointwiseLoop = void (*)(const Rows* operands, int64_t width, int64_t height);
 
+// Note [Loops on 16-bit floats]
+// Converting in passes of their own costs more than a cheap formula does. So an algebraic formula
+// also has loops that read and write 16-bit floats, and compute in float32 between. An operand that
+// repeats is still a float32, and a row has at least kLeast16BitWidth elements. A reduction
+// without a `map` likewise has leaves that read them, in rows of any length.
+
+inline constexpr int64_t kLeast16BitWidth = 32;
+
 struct PointwiseLoops {
   AT_INLINE bool takes(size_t inputs, size_t constants) const {
     return inputs + constants == arity && constants >= hoisted;
   }
   /// By common dtype. Dtypes with one compute dtype share a loop; unsupported ones have null.
   PointwiseLoop by_dtype[kNumScalarTypes];
+  /// Either may be null. See Note [Loops on 16-bit floats].
+  PointwiseLoop on_halves;
+  PointwiseLoop on_bfloat16s;
   Dtypes dtypes;
   size_t arity;
   /// How many of the last arguments are read only once.
@@ -47,8 +50,15 @@ struct ReductionSteps {
                         const void* constants);
 
   /// Write the total of each row, or of each column. `input` may be empty.
-  Leaf reduce_rows;
-  Leaf reduce_columns;
+  struct Leaves {
+    Leaf rows;
+    Leaf columns;
+  };
+
+  Leaves leaves;
+  /// The same for an input of 16-bit floats, or null. See Note [Loops on 16-bit floats].
+  Leaves on_halves;
+  Leaves on_bfloat16s;
   /// Folds `more` into `totals`. Both have room for whole vectors, as has `totals` in `finish`.
   void (*combine)(void* totals, const void* more, int64_t size);
   /// Null if the formula has none.

@@ -29,7 +29,7 @@ void multiply_add(const TensorBase& addend, const TensorBase& a, const TensorBas
 }  // namespace
 
 void mm_cpu::impl(const TensorBase& self, const TensorBase& mat2, const TensorBase& out) const {
-  multiply_add({}, self, mat2, 0, 1, out);
+  if (!detail::try_multiply_small(self, mat2, out)) multiply_add({}, self, mat2, 0, 1, out);
 }
 
 void bmm_cpu::impl(const TensorBase& self, const TensorBase& mat2, const TensorBase& out) const {

@@ -4,10 +4,8 @@
 #include <aten_mini/cpu/line_kernels.h>
 #include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/scratch.h>
-#include <aten_mini/native/_log_softmax.h>
 #include <aten_mini/native/_native_batch_norm_legit.h>
 #include <aten_mini/native/_native_batch_norm_legit_no_training.h>
-#include <aten_mini/native/_softmax.h>
 #include <aten_mini/native/native_group_norm.h>
 #include <aten_mini/native/native_layer_norm.h>
 #include <aten_mini/native/rms_norm.h>
@@ -47,26 +45,6 @@ std::pair<T, T> write_statistics(const Lines& lines, int64_t count, double eps) 
   const Moments<T> moments(lines.get<T>(0), count);
   return {*lines.get<T>(1) = count > 0 ? moments.mean : 0,
           *lines.get<T>(2) = inverse_deviation(moments.squares, count, eps)};
-}
-
-void softmax_lines(bool takes_log, const TensorBase& self, int64_t dim, const TensorBase& out) {
-  const uint64_t dims = one_dim(self, dim);
-  const int64_t n = reduced_count(self, dims);
-  visit_real(self.dtype(), [&]<class T>() {
-    const LineLoops<T>& loops = line_loops<T>();
-    for_each_line(dims, {reading(self, dtype_of<T>), writing(out, dtype_of<T>)},
-                  [&](const Lines& lines) {
-                    const T* x = lines.get<T>(0);
-                    T* y = lines.get<T>(1);
-                    const T largest = loops.largest(x, n);
-                    const T total = loops.sum_of_exps(takes_log ? nullptr : y, x, n, largest);
-                    if (takes_log) {
-                      loops.affine(y, x, n, largest, 1, static_cast<T>(-__builtin_log(total)));
-                    } else {
-                      loops.affine(y, y, n, 0, 1 / total, 0);
-                    }
-                  });
-  });
 }
 
 /// Normalises each channel by its `mean` and by the inverse deviation that `inverse(channel)`
@@ -115,16 +93,6 @@ TensorBase in_groups(const TensorBase& tensor, size_t dim, int64_t groups) {
 }
 
 }  // namespace
-
-void softmax_cpu::impl(const TensorBase& self, int64_t dim, bool /*half_to_float*/,
-                       const TensorBase& out) const {
-  softmax_lines(false, self, dim, out);
-}
-
-void log_softmax_cpu::impl(const TensorBase& self, int64_t dim, bool /*half_to_float*/,
-                           const TensorBase& out) const {
-  softmax_lines(true, self, dim, out);
-}
 
 void layer_norm_cpu::impl(const TensorBase& input, IntArrayRef normalized_shape,
                           const TensorBase& weight, const TensorBase& bias, double eps,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/constants.h>
@@ -17,6 +18,7 @@ constexpr int64_t kStagingBytes = 32 << 10;
 constexpr int64_t kTransposedElements = 4096;
 constexpr int64_t kStagedElements = 2048;
 constexpr int64_t kStreamedBytes = 1024;
+constexpr int64_t kPrefetchedBytes = 4096;
 /// Rows shorter than this are joined into one, if there are enough of them.
 constexpr int64_t kShortRow = 32;
 constexpr int64_t kManyRows = 8;
@@ -26,6 +28,9 @@ class Call {
  public:
   AT_INLINE Call(const TensorIteratorBase& iter, const PointwiseLoops& loops)
       : loop(loops.by_dtype[static_cast<int>(iter.common_dtype())]),
+        loop_on_16_bits(iter.common_dtype() == kHalf       ? loops.on_halves
+                        : iter.common_dtype() == kBFloat16 ? loops.on_bfloat16s
+                                                           : nullptr),
         compute(compute_dtype(iter.common_dtype())),
         produced(loops.is_predicate ? kBool : compute),
         count(iter.operand_count()) {
@@ -46,6 +51,8 @@ class Call {
   static constexpr int kMaxCount = kMaxOperands + kMaxConstants;
 
   PointwiseLoop loop;
+  /// Null if there is none.
+  PointwiseLoop loop_on_16_bits;
   ScalarType compute;
   /// The dtype that the loop writes.
   ScalarType produced;
@@ -84,6 +91,32 @@ bool is_uniform(const LoopNest& nest, int operand) {
   return true;
 }
 
+/// Whether the output, and every input that varies, has the common dtype.
+bool has_one_dtype(const TensorIteratorBase& iter) {
+  for (int i = 0; i < iter.operand_count(); ++i) {
+    if (iter.operand(i).dtype() != iter.common_dtype() && (i == 0 || !is_uniform(iter.loops(), i)))
+      return false;
+  }
+  return iter.result_dtype() == iter.common_dtype();
+}
+
+/// Runs a loop on 16-bit floats over rows that are too short for it, by way of longer copies.
+void run_padded(const Call& call, const Rows* rows, Extent extent) {
+  uint16_t copies[kMaxOperands][kLeast16BitWidth] = {};
+  Rows padded[Call::kMaxCount];
+  std::copy_n(rows, call.count, padded);
+  const size_t nbytes = extent.width * sizeof(uint16_t);
+  for (int64_t row = 0; row < extent.height; ++row) {
+    for (int i = 0; i < call.count; ++i) {
+      if (rows[i].repeats) continue;
+      padded[i].data = reinterpret_cast<char*>(copies[i]);
+      if (i != 0) std::memcpy(copies[i], rows[i].data + row * rows[i].stride, nbytes);
+    }
+    call.loop_on_16_bits(padded, kLeast16BitWidth, 1);
+    std::memcpy(rows[0].data + row * rows[0].stride, copies[0], nbytes);
+  }
+}
+
 /// Runs a call tile by tile. An operand that the loop cannot walk as it lies is staged: it passes
 /// through a buffer on the stack.
 class TiledRun {
@@ -92,13 +125,21 @@ class TiledRun {
       : call_(call), grid_(TileGrid::over(iter.loops())) {
     const Extent plane = grid_.plane();
     joins_rows_ = plane.width < kShortRow && plane.height >= kManyRows;
-    add_operand(0, iter.output(), call.produced,
-                Conversion(call.produced, iter.result_dtype(), iter.output().dtype()));
+    keeps_16_bits_ = call.loop_on_16_bits != nullptr && has_one_dtype(iter) &&
+                     (joins_rows_ ? plane.area() : plane.width) >= kLeast16BitWidth;
+    if (keeps_16_bits_) {
+      add_as_it_is(0, iter.output());
+    } else {
+      add_operand(0, iter.output(), call.produced,
+                  Conversion(call.produced, iter.result_dtype(), iter.output().dtype()));
+    }
     for (int i = 1; i < iter.operand_count(); ++i) {
+      const TensorBase& input = iter.operand(i);
       if (is_uniform(iter.loops(), i)) {
         set_uniform_input(call, iter, i);
+      } else if (keeps_16_bits_) {
+        add_as_it_is(i, input);
       } else {
-        const TensorBase& input = iter.operand(i);
         add_operand(i, input, call.compute,
                     Conversion(input.dtype(), first_stop(iter, i, call.compute), call.compute));
       }
@@ -128,12 +169,16 @@ class TiledRun {
   void add_operand(int index, const TensorBase& tensor, ScalarType seen_as, Conversion conversion) {
     const Tile tile = grid_.layout(index, tensor.raw_data());
     const auto size = static_cast<int64_t>(elementSize(seen_as));
-    const bool repeats = index != 0 && tile.column_stride == 0;
+    const bool repeats = index != 0 && tile.column_stride == 0 && !keeps_16_bits_;
     const bool fits = joins_rows_
                           ? tile.is_packed(grid_.plane(), size) || (repeats && tile.row_stride == 0)
                           : tile.column_stride == size || repeats || grid_.plane().width == 1;
     operands_[operand_count_++] = {index, tile, conversion, size, !fits || !conversion.keeps_bits(),
                                    0};
+  }
+
+  void add_as_it_is(int index, const TensorBase& tensor) {
+    add_operand(index, tensor, tensor.dtype(), {tensor.dtype(), tensor.dtype(), tensor.dtype()});
   }
 
   /// An output that is also an input is in the cache by the time it is written.
@@ -147,14 +192,17 @@ class TiledRun {
 
   void choose_tiles() {
     int64_t staged_size = 0;
+    int64_t widest = 0;
     for (int i = 0; i < operand_count_; ++i) {
       if (operands_[i].is_staged) staged_size += operands_[i].size;
+      widest = std::max(widest, operands_[i].size);
     }
     if (staged_size == 0) return grid_.limit_tiles(kGrainElements / 2);
 
     int64_t elements = grid_.transposes ? kTransposedElements : kStagedElements;
-    if (streams_ && !grid_.transposes && !joins_rows_)
-      elements = kStreamedBytes / operands_[0].size;
+    if (widest == 1) elements = kTransposedElements;
+    prefetches_ = streams_ && !grid_.transposes && !joins_rows_;
+    if (prefetches_) elements = kStreamedBytes / operands_[0].size;
     while (elements * staged_size > kStagingBytes) elements /= 2;
     grid_.limit_tiles(elements);
     int64_t offset = 0;
@@ -181,7 +229,8 @@ class TiledRun {
         const Operand& operand = operands_[i];
         const Tile tile = place(operand, cursor);
         if (!operand.is_staged) {
-          rows[operand.index] = {tile.data, tile.row_stride, tile.column_stride == 0};
+          rows[operand.index] = {tile.data, tile.row_stride, i != 0 && tile.column_stride == 0};
+          if (prefetches_) prefetch_beyond(tile, extent.width);
           continue;
         }
         const Tile buffer =
@@ -195,13 +244,22 @@ class TiledRun {
       }
       staged_height = extent.height;
 
-      if (joins_rows_) {
-        call_.loop(rows, extent.area(), 1);
-      } else {
-        call_.loop(rows, extent.width, extent.height);
-      }
+      run_loop(rows, joins_rows_ ? Extent{extent.area(), 1} : extent);
       if (operands_[0].is_staged) write_back(place(operands_[0], cursor), buffers, extent, writer);
     }
+  }
+
+  void run_loop(const Rows* rows, Extent extent) const {
+    if (!keeps_16_bits_) return call_.loop(rows, extent.width, extent.height);
+    if (extent.width < kLeast16BitWidth) return run_padded(call_, rows, extent);
+    call_.loop_on_16_bits(rows, extent.width, extent.height);
+  }
+
+  /// The hardware's own prefetching stops at every page, and pauses while a tile is written out.
+  static void prefetch_beyond(const Tile& tile, int64_t width) {
+    const int64_t nbytes = width * tile.column_stride;
+    for (int64_t i = 0; i < nbytes; i += 64)
+      __builtin_prefetch(tile.data + kPrefetchedBytes + i, 0, 2);
   }
 
   static Tile place(const Operand& operand, const TileCursor& cursor) {
@@ -223,7 +281,9 @@ class TiledRun {
   Operand operands_[kMaxOperands];
   int operand_count_ = 0;
   bool joins_rows_;
+  bool keeps_16_bits_;
   bool streams_;
+  bool prefetches_ = false;
 };
 
 /// Runs small work in one call of the loop, if there are few rows and nothing needs staging.

@@ -4,6 +4,7 @@
 
 #include <aten_mini/cpu/loop_tables.h>
 #include <aten_mini/cpu/vec/elementary.h>
+#include <aten_mini/cpu/vec/half_pairs.h>
 #include <aten_mini/ops/formula.h>
 
 // For loop files only: defines PointwiseKernel for the target that is being built.
@@ -58,8 +59,9 @@ struct Loop;
 template <class Formula, class T, size_t... I>
 struct Loop<Formula, T, std::index_sequence<I...>> {
   static constexpr int kArity = sizeof...(I);
-  static constexpr bool kIsPredicate =
-      std::is_same_v<decltype(Formula()(detail::Repeat<I, Vec<T>>()...)), Mask<T>>;
+  using Answer = decltype(Formula()(detail::Repeat<I, Vec<T>>()...));
+  static constexpr bool kIsConstant = std::is_same_v<Answer, bool>;
+  static constexpr bool kIsPredicate = kIsConstant || std::is_same_v<Answer, Mask<T>>;
   using Result = std::conditional_t<kIsPredicate, bool, T>;
 
   static constexpr int kLanes = Vec<T>::kLanes;
@@ -69,8 +71,15 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
   using Source = std::conditional_t<(Index < kInputs), Reader<T>, Constant<T>>;
 
   static void run(const detail::Rows* operands, int64_t width, int64_t height) {
-    if (width < kLanes && height == 1) return run_tail(operands, 0, 0, width);
-    run_rows(operands, width, height);
+    if constexpr (kIsConstant) {
+      const bool answer = Formula()(detail::Repeat<I, Vec<T>>(0)...);
+      for (int64_t row = 0; row < height; ++row)
+        __builtin_memset(address<bool>(operands[0], row), answer ? 1 : 0, width);
+    } else if (width < kLanes && height == 1) {
+      run_tail(operands, 0, 0, width);
+    } else {
+      run_rows(operands, width, height);
+    }
   }
 
   [[gnu::noinline]] static void run_rows(const detail::Rows* operands, int64_t width,
@@ -112,6 +121,81 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
   }
 };
 
+#ifdef AT_CPU_HAS_HALF_AND_LOOKUP
+
+/// One row of an input of a loop on 16-bit floats.
+template <class Format, bool IsConstant>
+class PairReader {
+ public:
+  AT_INLINE PairReader(const detail::Rows& rows, int64_t row)
+      : repeated_(IsConstant || rows.repeats ? native::load<float>(rows.data) : 0),
+        row_(rows.repeats ? nullptr : reinterpret_cast<uint16_t*>(rows.data + row * rows.stride)) {}
+
+  AT_INLINE FloatPair read(int64_t first) const {
+    if (IsConstant || row_ == nullptr) return {repeated_, repeated_};
+    return Format::load(row_ + first);
+  }
+
+ private:
+  Vec<float> repeated_;
+  const uint16_t* row_;
+};
+
+/// See Note [Loops on 16-bit floats].
+template <class Formula, class Format,
+          class = std::make_index_sequence<formula::arity<Formula, Vec<float>>>>
+struct PairLoop;
+
+template <class Formula, class Format, size_t... I>
+struct PairLoop<Formula, Format, std::index_sequence<I...>> {
+  static constexpr int64_t kStep = 2 * Vec<float>::kLanes;
+  static_assert(kStep <= detail::kLeast16BitWidth);
+
+  template <size_t Index>
+  using Source = PairReader<Format, Index >= sizeof...(I) - declared_constants<Formula>()>;
+
+  static void run(const detail::Rows* operands, int64_t width, int64_t height) {
+    for (int64_t row = 0; row < height; ++row) {
+      run_row(reinterpret_cast<uint16_t*>(operands[0].data + row * operands[0].stride),
+              width - kStep, Source<I>(operands[I + 1], row)...);
+    }
+  }
+
+  /// The last step overlaps the one before it. Each is stored only once the next has been read, so
+  /// the output may be an input.
+  static AT_INLINE void run_row(uint16_t* output, int64_t last, Source<I>... inputs) {
+    uint16_t nowhere[kStep];
+    uint16_t* place = nowhere;
+    FloatPair result = {Vec<float>(0), Vec<float>(0)};
+    for (int64_t first = 0;; first = first + kStep < last ? first + kStep : last) {
+      const FloatPair next = apply(inputs.read(first)...);
+      Format::store(place, result);
+      result = next;
+      place = output + first;
+      if (first == last) break;
+    }
+    Format::store(place, result);
+  }
+
+  static AT_INLINE FloatPair apply(detail::Repeat<I, FloatPair>... inputs) {
+    return {Formula()(inputs.first...), Formula()(inputs.second...)};
+  }
+};
+
+template <class Formula, Dtypes Set>
+consteval void add_pair_loops(detail::PointwiseLoops& loops) {
+  if constexpr (std::is_base_of_v<formula::OnSignAlone, Formula>) {
+    loops.on_halves = loops.on_bfloat16s = PairLoop<Formula, SignPairs>::run;
+  } else if constexpr (std::is_base_of_v<formula::Algebraic, Formula> && contains(Set, kHalf)) {
+    if constexpr (!Loop<Formula, float>::kIsPredicate) {
+      loops.on_halves = PairLoop<Formula, HalfPairs>::run;
+      loops.on_bfloat16s = PairLoop<Formula, BFloat16Pairs>::run;
+    }
+  }
+}
+
+#endif
+
 template <class Formula, Dtypes Set, ScalarType Dtype>
 consteval void add_loop(detail::PointwiseLoops& loops) {
   if constexpr (contains(Set, Dtype)) {
@@ -126,9 +210,13 @@ consteval void add_loop(detail::PointwiseLoops& loops) {
 template <class Formula, Dtypes Set, Target T, size_t... Dtype>
 consteval detail::PointwiseLoops make_loops(std::index_sequence<Dtype...>) {
   static_assert(T == kTarget, "a loop file builds its own target only: do not run kernels from it");
-  detail::PointwiseLoops loops = {{}, Set,   0,
-                                  0,  false, std::is_base_of_v<formula::Algebraic, Formula>};
+  detail::PointwiseLoops loops = {};
+  loops.dtypes = Set;
+  loops.is_algebraic = std::is_base_of_v<formula::Algebraic, Formula>;
   (add_loop<Formula, Set, static_cast<ScalarType>(Dtype)>(loops), ...);
+#ifdef AT_CPU_HAS_HALF_AND_LOOKUP
+  add_pair_loops<Formula, Set>(loops);
+#endif
   return loops;
 }
 

@@ -1,3 +1,4 @@
+#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/line_kernels.h>
 #include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/stencil.h>
@@ -45,6 +46,14 @@ struct AdaptiveTaps : Taps {
   }
 };
 
+TensorBase with_plane_transposed(const TensorBase& images) {
+  DimVector sizes(images.sizes());
+  DimVector strides(images.strides());
+  std::swap(sizes[sizes.size() - 2], sizes.back());
+  std::swap(strides[sizes.size() - 2], strides.back());
+  return make_view(images, sizes, strides, images.storage_offset());
+}
+
 /// One window over each whole plane needs no channels side by side.
 void average_planes(const TensorBase& self, const TensorBase& out) {
   const int64_t count = self.size(-2) * self.size(-1);
@@ -87,8 +96,10 @@ void avg_pool2d_cpu::impl(const TensorBase& self, IntArrayRef kernel_size, IntAr
 void adaptive_avg_pool2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
                                    const TensorBase& out) const {
   if (out.numel() == 0) return;
-  if (out.size(-2) == 1 && out.size(-1) == 1 && self.stride(-1) == 1)
-    return average_planes(self, out);
+  const bool is_global = out.size(-2) == 1 && out.size(-1) == 1;
+  if (is_global && self.stride(-2) < self.stride(-1))
+    return impl(with_plane_transposed(self), {}, out);
+  if (is_global && self.stride(-1) == 1) return average_planes(self, out);
   run_stencil({StencilKind::WeightedSum, self, out, AdaptiveTaps(self.size(-2), out.size(-2)),
                AdaptiveTaps(self.size(-1), out.size(-1))});
 }

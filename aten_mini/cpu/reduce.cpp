@@ -1,10 +1,13 @@
 // The reductions that are no simple formula.
 
+#include <algorithm>
 #include <cstring>
 
+#include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/line_kernels.h>
 #include <aten_mini/cpu/lines.h>
 #include <aten_mini/cpu/scratch.h>
+#include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/native/argmax.h>
 #include <aten_mini/native/argmin.h>
 #include <aten_mini/native/logsumexp.h>
@@ -19,6 +22,25 @@ namespace {
 
 using namespace detail;
 
+constexpr int64_t kLongLine = 4 * kGrainElements;
+constexpr int64_t kMostParts = 256;
+
+/// Threads take parts of the line, whose extremes then make a line of their own.
+int64_t position_by_parts(PositionLoop position, const char* line, int64_t count, int64_t size) {
+  const int64_t length = std::max(kLongLine / 2, divide_up(count, kMostParts));
+  const int64_t parts = divide_up(count, length);
+  int64_t places[kMostParts];
+  alignas(8) char extremes[kMostParts * 8];
+  parallel_for(0, parts, 1, [&](int64_t part, int64_t end) {
+    for (; part < end; ++part) {
+      const int64_t first = part * length;
+      places[part] = first + position(line + first * size, std::min(length, count - first));
+      std::memcpy(extremes + part * size, line + places[part] * size, size);
+    }
+  });
+  return places[position(extremes, parts)];
+}
+
 /// `values` may be undefined.
 void find_extremes(bool largest, const TensorBase& self, uint64_t dims, const TensorBase& values,
                    const TensorBase& indices) {
@@ -27,10 +49,12 @@ void find_extremes(bool largest, const TensorBase& self, uint64_t dims, const Te
                                                                            : dtype == kDouble ? 1
                                                                                               : 2];
   const int64_t count = reduced_count(self, dims);
-  const size_t size = elementSize(dtype);
+  const auto size = static_cast<int64_t>(elementSize(dtype));
   for_each_line(dims, {reading(self, dtype), writing(indices, kLong), writing(values, dtype)},
                 [&](const Lines& lines) {
-                  const int64_t index = *lines.get<int64_t>(1) = position(lines.data[0], count);
+                  const int64_t index = *lines.get<int64_t>(1) =
+                      count < kLongLine ? position(lines.data[0], count)
+                                        : position_by_parts(position, lines.data[0], count, size);
                   if (values.defined())
                     std::memcpy(lines.data[2], lines.data[0] + index * size, size);
                 });

@@ -94,7 +94,7 @@ class Reduction {
     leaves_ = grid_along(nest.loops, nest.reduced_depth, kShortReducedLoop);
     groups_ = grid_along(nest.loops + nest.reduced_depth, nest.depth - nest.reduced_depth, 2);
     for (int i = 0; i < nest.reduced_depth; ++i) count_ *= nest.loops[i].size;
-    choose_tiles();
+    choose_tiles(iter.operand(kInput).dtype(), iter.common_dtype());
   }
 
   void run() const {
@@ -133,10 +133,17 @@ class Reduction {
     return kept().size < kShortKeptLoop && reduced().size > 4 * kShortReducedLoop;
   }
 
-  void choose_tiles() {
+  void choose_tiles(ScalarType input, ScalarType common) {
     by_rows_ = prefers_rows();
     const LoopNest::Loop& along = by_rows_ ? reduced() : kept();
-    is_staged_ = !load_.keeps_bits() || (along.strides[kInput] != size_ && along.size > 1);
+    const ReductionSteps::Leaves& narrow = input == kHalf ? steps_.on_halves : steps_.on_bfloat16s;
+    const bool reads_16_bits = isReducedFloatingType(input) && narrow.rows != nullptr &&
+                               (common == input || common == kFloat) &&
+                               along.strides[kInput] == 2 && along.size >= kLeast16BitWidth;
+    const ReductionSteps::Leaves& leaves = reads_16_bits ? narrow : steps_.leaves;
+    reduce_ = by_rows_ ? leaves.rows : leaves.columns;
+    is_staged_ = !reads_16_bits &&
+                 (!load_.keeps_bits() || (along.strides[kInput] != size_ && along.size > 1));
 
     const int shift = std::countr_zero(static_cast<uint64_t>(size_));
     const int64_t capacity = is_staged_ ? kStagingBytes >> shift : kGrainElements / 2;
@@ -165,11 +172,10 @@ class Reduction {
   void reduce_leaves(Cascade& cascade, const TileCursor& group, int64_t first, int64_t last) const {
     const int64_t outputs = group.extent().width;
     if (count_ == 0) {
-      steps_.reduce_columns(cascade.next(), {}, outputs, 0, constants_);
+      steps_.leaves.columns(cascade.next(), {}, outputs, 0, constants_);
       return cascade.push();
     }
     alignas(kVectorRoom) char buffer[kStagingBytes];
-    const ReductionSteps::Leaf reduce = by_rows_ ? steps_.reduce_rows : steps_.reduce_columns;
     for (TileCursor leaf(leaves_, first); first < last; ++first, leaf.advance()) {
       Tile tile = {input_ + group.offset(kInput) + leaf.offset(kInput), reduced().strides[kInput],
                    kept().strides[kInput]};
@@ -183,8 +189,8 @@ class Reduction {
         load_(staged, tile, extent);
         tile = staged;
       }
-      reduce(cascade.next(), {tile.data, tile.row_stride, false}, extent.width, extent.height,
-             constants_);
+      reduce_(cascade.next(), {tile.data, tile.row_stride, false}, extent.width, extent.height,
+              constants_);
       cascade.push();
     }
   }
@@ -238,6 +244,7 @@ class Reduction {
   int64_t leaf_count_;
   /// The room for the partials of one group.
   int64_t pitch_;
+  ReductionSteps::Leaf reduce_;
   bool by_rows_;
   bool is_staged_;
 };
@@ -268,7 +275,7 @@ void run_reduction(const TensorIteratorBase& iter, const ReductionLoops* const* 
   }
 
   if (is_one_dense_row(iter, *steps)) {
-    steps->reduce_rows(iter.output().raw_data(), {iter.operand(kInput).raw_data(), 0, false},
+    steps->leaves.rows(iter.output().raw_data(), {iter.operand(kInput).raw_data(), 0, false},
                        iter.loops().loops[0].size, 1, constants);
   } else {
     Reduction(iter, *steps, constants).run();

@@ -23,7 +23,27 @@ AT_INLINE Vec<T> call_with_constants(const T* constants, F function, Arguments..
   }
 }
 
-template <class Formula, class T>
+/// Reads elements E as a vector of their compute type.
+template <class E>
+  requires std::is_arithmetic_v<E>
+AT_INLINE Vec<E> load_widened(const E* address) {
+  return Vec<E>::load(address);
+}
+
+#ifdef AT_CPU_HAS_HALF_AND_LOOKUP
+
+AT_INLINE Vec<float> load_widened(const Half* address) {
+  return native::widen_halves(native::load<native::Halves>(address));
+}
+
+AT_INLINE Vec<float> load_widened(const BFloat16* address) {
+  return native::widen_bfloat16s(native::load<native::Halves>(address));
+}
+
+#endif
+
+/// The input has elements E.
+template <class Formula, class T, class E = T>
 struct Steps {
   using V = Vec<T>;
   static constexpr int kLanes = V::kLanes;
@@ -63,28 +83,35 @@ struct Steps {
       if constexpr (kHasMap) return call_with_constants(constants, Map(), x);
       return x;
     }
-    AT_INLINE V operator()(const T* address) const { return map(V::load(address)); }
-    AT_INLINE V operator()(const T* address, int64_t count) const {
-      if constexpr (!kHasMap) return V::load(address, count, identity());
-      return select(Mask<T>::first(count), map(V::load(address, count, V(1))), identity());
+    AT_INLINE V operator()(const E* address) const { return map(load_widened(address)); }
+    AT_INLINE V operator()(const E* address, int64_t count) const {
+      if constexpr (!std::is_same_v<E, T>) {
+        const auto bytes = native::load_first_bytes(address, count * sizeof(E));
+        return select(Mask<T>::first(count), load_widened(reinterpret_cast<const E*>(&bytes)),
+                      identity());
+      } else if constexpr (kHasMap) {
+        return select(Mask<T>::first(count), map(V::load(address, count, V(1))), identity());
+      } else {
+        return V::load(address, count, identity());
+      }
     }
 
     const T* constants;
   };
 
-  static AT_INLINE const T* row_of(const detail::Rows& rows, int64_t row) {
-    return reinterpret_cast<const T*>(rows.data + row * rows.stride);
+  static AT_INLINE const E* row_of(const detail::Rows& rows, int64_t row) {
+    return reinterpret_cast<const E*>(rows.data + row * rows.stride);
   }
 
   /// Four chains hide the latency of `combine`. They restart often, which keeps rounding errors
   /// close to those of a pairwise sum.
-  static AT_INLINE T reduce_row(Source read, const T* x, int64_t width) {
+  static AT_INLINE T reduce_row(Source read, const E* x, int64_t width) {
     constexpr int64_t kStep = 4 * kLanes;
     constexpr int64_t kMaxChain = 32;
     V total = identity();
     for (int64_t steps = width / kStep; steps > 0; steps -= kMaxChain) {
       V a = identity(), b = a, c = a, d = a;
-      for (const T* end = x + (steps < kMaxChain ? steps : kMaxChain) * kStep; x != end;
+      for (const E* end = x + (steps < kMaxChain ? steps : kMaxChain) * kStep; x != end;
            x += kStep) {
         a = join(a, read(x));
         b = join(b, read(x + kLanes));
@@ -123,10 +150,10 @@ struct Steps {
     for (int64_t i = 0; i < width; i += kLanes) identity().store(total + i);
     int64_t row = 0;
     for (; row + 4 <= height; row += 4) {
-      const T* a = row_of(input, row);
-      const T* b = row_of(input, row + 1);
-      const T* c = row_of(input, row + 2);
-      const T* d = row_of(input, row + 3);
+      const E* a = row_of(input, row);
+      const E* b = row_of(input, row + 1);
+      const E* c = row_of(input, row + 2);
+      const E* d = row_of(input, row + 3);
       int64_t i = 0;
       for (; i < whole; i += kLanes)
         add(i, join(read(a + i), read(b + i), read(c + i), read(d + i)));
@@ -135,7 +162,7 @@ struct Steps {
     }
 #pragma GCC unroll 1
     for (; row < height; ++row) {
-      const T* a = row_of(input, row);
+      const E* a = row_of(input, row);
       for (int64_t i = 0; i < whole; i += kLanes) add(i, read(a + i));
       if (rest != 0) add(whole, read(a + whole, rest));
     }
@@ -161,9 +188,17 @@ struct Steps {
     }
   }
 
+  static constexpr detail::ReductionSteps::Leaves kLeaves = {reduce_rows, reduce_columns};
+
   static consteval detail::ReductionSteps make() {
-    detail::ReductionSteps steps = {reduce_rows, reduce_columns, combine, nullptr, dtype_of<T>};
+    detail::ReductionSteps steps = {kLeaves, {}, {}, combine, nullptr, dtype_of<T>};
     if constexpr (kHasFinish) steps.finish = finish;
+#ifdef AT_CPU_HAS_HALF_AND_LOOKUP
+    if constexpr (std::is_same_v<T, float> && !kHasMap) {
+      steps.on_halves = Steps<Formula, T, Half>::kLeaves;
+      steps.on_bfloat16s = Steps<Formula, T, BFloat16>::kLeaves;
+    }
+#endif
     return steps;
   }
 };

@@ -5,7 +5,7 @@
 
 namespace at::inline mini::detail {
 
-/// Some steps along the innermost loop of a nest.
+/// Some steps along one loop of a nest.
 struct Run {
   char* data[kMaxOperands];
   /// In bytes, for each operand.
@@ -14,7 +14,7 @@ struct Run {
 };
 
 /// Calls `kernel` on runs that cover the nest, whose operands start at `data`. If `in_order`, they
-/// come one after another on the caller's thread.
+/// follow the innermost loop, and come one after another on the caller's thread.
 void for_each_run(const LoopNest& nest, std::initializer_list<char*> data, bool in_order,
                   FunctionRef<void(const Run&)> kernel);
 

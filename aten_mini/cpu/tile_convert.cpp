@@ -30,6 +30,12 @@ void Conversion::convert_in_blocks(const Tile& to, const Tile& from, Extent exte
   if (step_count_ == 1 && to.is_packed(extent, to_size_) && from.is_packed(extent, from_size_)) {
     return steps_[0](to.data, from.data, extent.area());
   }
+  if (step_count_ == 1 && extent.width > kBlockSide && to.column_stride == to_size_ &&
+      from.column_stride == from_size_) {
+    for (int64_t row = 0; row < extent.height; ++row)
+      steps_[0](to.at(0, row), from.at(0, row), extent.width);
+    return;
+  }
   Extent block = {std::min(extent.width, kBlockElements), 1};
   if (extent.height > 1) {
     if (is_transposed(from) || is_transposed(to)) block.width = std::min(block.width, kBlockSide);

@@ -2,11 +2,11 @@
 #include <cstring>
 #include <utility>
 
+#include <aten_mini/cpu/run_loops.h>
 #include <aten_mini/cpu/transpose_loops.h>
 #include <aten_mini/cpu/vec/native.h>
 
-// But for transposing, moves are bound by the cache and not by the width of a register, so one
-// build serves all targets.
+// Moves that gain from wide registers are built for each target. The rest are here.
 
 namespace at::inline mini::detail {
 namespace {
@@ -16,11 +16,15 @@ using native::load;
 using native::store;
 
 constexpr int64_t kLineBytes = 64;
+constexpr int64_t kLongFillBytes = 1024;
+
+const RunLoops& run_loops() { return active_loops(kLoopsByTarget<RunKernel>); }
 
 /// T is an unsigned integer of the elements' size.
 template <class T>
 struct Mover {
   static constexpr int64_t kSize = sizeof(T);
+  static constexpr int kShift = __builtin_ctz(kSize);
   static constexpr int64_t kLanes = 16 / kSize;
   using V = native::Vector<T, kLanes>;
 
@@ -48,14 +52,18 @@ struct Mover {
   }
 
   static void transpose(Tile to, Tile from, Extent extent) {
-    active_loops(kLoopsByTarget<TransposeKernel>).by_size[__builtin_ctz(kSize)](to, from, extent);
+    active_loops(kLoopsByTarget<TransposeKernel>).by_size[kShift](to, from, extent);
   }
 
   static void copy_row(char* to, int64_t to_stride, const char* from, int64_t from_stride,
                        int64_t count) {
     if (to_stride == kSize && count >= kLanes) {
       if (from_stride == kSize) return copy_dense(to, from, count * kSize);
-      if (from_stride == 0) return fill_row(to, load<T>(from), count);
+      if (from_stride == -kSize) return run_loops().reverse[kShift](to, from, count);
+      if (from_stride == 0) {
+        if (count * kSize >= kLongFillBytes) return run_loops().fill[kShift](to, from, count);
+        return fill_row(to, load<T>(from), count);
+      }
       if (from_stride == 2 * kSize) {
         return gather_even(to, from, count, std::make_index_sequence<kLanes>());
       }

@@ -14,14 +14,6 @@
 
 namespace at::inline mini::detail::gpu {
 
-/// The type of the elements of a compute dtype.
-template <ScalarType Dtype>
-using ComputeType = std::conditional_t<
-    Dtype == kFloat, float,
-    std::conditional_t<Dtype == kDouble, double,
-                       std::conditional_t<Dtype == kLong, int64_t,
-                                          std::conditional_t<Dtype == kInt, int32_t, uint8_t>>>>;
-
 /// A tensor in device memory, or one number.
 struct Operand {
   static Operand tensor(char* data, ScalarType dtype, ScalarType via, ScalarType compute) {

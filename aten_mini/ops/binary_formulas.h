@@ -98,25 +98,15 @@ struct Pow {
   AT_HOST_DEVICE T operator()(T base, T exponent) const {
     if constexpr (is_floating<T>) {
       return pow(base, exponent);
+    } else if constexpr (std::is_unsigned_v<element_t<T>>) {
+      return whole_power(base, exponent);
     } else {
-      return map_lanes(OfIntegers(), base, exponent);
+      // Only 1 and -1 have an inverse, which is themselves.
+      const auto is_inverse = exponent < T(0);
+      const T power = whole_power(base, select(is_inverse, T(exponent & T(1)), exponent));
+      return select(is_inverse && abs(base) != T(1), T(0), power);
     }
   }
-
- private:
-  struct OfIntegers {
-    template <class T>
-    AT_HOST_DEVICE T operator()(T base, T exponent) const {
-      if constexpr (std::is_signed_v<T>) {
-        if (exponent < 0) return base == 1 || base == -1 ? (exponent % 2 != 0 ? base : 1) : 0;
-      }
-      T power = 1;
-      for (; exponent != 0; exponent >>= 1, base = fma(base, base, T(0))) {
-        if ((exponent & 1) != 0) power = fma(power, base, T(0));
-      }
-      return power;
-    }
-  };
 };
 
 struct Square : Algebraic {

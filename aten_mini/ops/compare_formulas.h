@@ -50,29 +50,33 @@ struct GreaterEqual : Algebraic {
 
 struct IsNan : Algebraic {
   template <class T>
-  AT_HOST_DEVICE auto operator()(T x) const {
-    return is_nan(x);
+  AT_HOST_DEVICE auto operator()([[maybe_unused]] T x) const {
+    if constexpr (is_floating<T>) {
+      return is_nan(x);
+    } else {
+      return false;
+    }
   }
 };
 
 struct IsInf : Algebraic {
   template <class T>
-  AT_HOST_DEVICE auto operator()(T x) const {
+  AT_HOST_DEVICE auto operator()([[maybe_unused]] T x) const {
     if constexpr (is_floating<T>) {
       return abs(x) == infinity<T>();
     } else {
-      return is_nan(x);
+      return false;
     }
   }
 };
 
 struct IsFinite : Algebraic {
   template <class T>
-  AT_HOST_DEVICE auto operator()(T x) const {
+  AT_HOST_DEVICE auto operator()([[maybe_unused]] T x) const {
     if constexpr (is_floating<T>) {
       return abs(x) < infinity<T>();
     } else {
-      return !is_nan(x);
+      return true;
     }
   }
 };

@@ -11,7 +11,8 @@
 // Note [Formulas]
 // A formula is an empty struct whose call operator is a template over T: a number on a CUDA device,
 // and a vector of numbers on the host. Its arguments are the operator's inputs and then its
-// constants, all in the compute dtype. It returns a T or, if it is a predicate, a comparison.
+// constants, all in the compute dtype. It returns a T or, if it is a predicate, a comparison
+// or, where the answer is the same for every value of the dtype, a bool.
 // If it says with `kConstants` how many constants it has, the host keeps them in registers.
 //
 // So a formula cannot branch on a value. It spells literals `T(3)`, and uses arithmetic,
@@ -66,8 +67,12 @@ constexpr int count_arguments() {
 namespace formula {
 
 /// An optional base for a formula that uses nothing of elementary.h. Its results are the same at
-/// every vector width, so tiny calls of it may use a narrower one.
+/// every vector width, so tiny calls of it may use a narrower one. It is also taken to be cheap:
+/// see Note [Loops on 16-bit floats].
 struct Algebraic {};
+
+/// The base of a formula that changes no bit of a float but its sign, and reads no other.
+struct OnSignAlone : Algebraic {};
 
 template <class T>
 concept Number = std::is_arithmetic_v<T>;
@@ -181,6 +186,16 @@ AT_HOST_DEVICE T quotient(T a, T b) {
     if (b == -1) return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a));
   }
   return static_cast<T>(a / b);
+}
+
+/// An integer to a power that is not negative.
+template <Number T>
+AT_HOST_DEVICE T whole_power(T base, T exponent) {
+  T power = 1;
+  for (; exponent != 0; exponent >>= 1, base = fma(base, base, T(0))) {
+    if ((exponent & 1) != 0) power = fma(power, base, T(0));
+  }
+  return power;
 }
 
 }  // namespace formula

@@ -3,6 +3,7 @@
 #include <aten_mini/core/scalar.h>
 
 // Element i of a sequence, for every backend. Each is worked out from i alone, never accumulated.
+// For a floating T, i may be a double.
 
 namespace at::inline mini::formula {
 
@@ -12,7 +13,8 @@ class Arange {
   Arange(const Scalar& start, const Scalar& step)
       : start_(start.cast<Wide>()), step_(step.cast<Wide>()) {}
 
-  AT_HOST_DEVICE T operator()(int64_t i) const {
+  template <class Index>
+  AT_HOST_DEVICE T operator()(Index i) const {
     if constexpr (std::is_integral_v<T>) {
       return static_cast<T>(static_cast<uint64_t>(start_) +
                             static_cast<uint64_t>(step_) * static_cast<uint64_t>(i));
@@ -37,10 +39,13 @@ class Linspace {
         steps_(steps) {}
 
   /// Each half counts from its own end, so that both ends are exact.
-  AT_HOST_DEVICE T operator()(int64_t i) const {
+  template <class Index>
+  AT_HOST_DEVICE T operator()(Index i) const {
     if (steps_ == 1) return convert<T>(start_);
-    return convert<T>(i < steps_ / 2 ? start_ + step_ * static_cast<double>(i)
-                                     : end_ - step_ * static_cast<double>(steps_ - 1 - i));
+    const auto half = static_cast<Index>(steps_ >> 1);
+    const auto last = static_cast<Index>(steps_ - 1);
+    return convert<T>(i < half ? start_ + step_ * static_cast<double>(i)
+                               : end_ - step_ * static_cast<double>(last - i));
   }
 
  private:

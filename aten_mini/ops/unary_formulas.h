@@ -6,14 +6,14 @@
 
 namespace at::inline mini::formula {
 
-struct Abs : Algebraic {
+struct Abs : OnSignAlone {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     return abs(x);
   }
 };
 
-struct Neg : Algebraic {
+struct Neg : OnSignAlone {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     if constexpr (is_floating<T>) {

@@ -28,7 +28,8 @@ bool find_view_strides(const TensorBase& self, IntArrayRef sizes, DimVector& str
     strides = self.strides();
     return true;
   }
-  if (self.numel() == 0 || self.dim() == 0) {
+  if ((self.unsafeGetTensorImpl()->flags & detail::TensorImpl::kCanonical) != 0 ||
+      self.numel() == 0) {
     strides = contiguous_strides(sizes);
     return true;
   }

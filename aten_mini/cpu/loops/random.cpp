@@ -103,7 +103,7 @@ AT_INLINE Floats radius(Floats u) {
   const Floats m = native::Floats(Ints(u.lanes) - Ints(Words(exponent) << 23));
   const Floats s = (m - Floats(1)) / (m + Floats(1));
   const Floats of_m = s * polynomial(s * s, -4.0F, -4.0F / 3, -4.0F / 5, -4.0F / 7, -4.0F / 9);
-  return sqrt(fma(to_floats(exponent), Floats(-2 * 0.69314718055994531), of_m));
+  return sqrt_aside(fma(to_floats(exponent), Floats(-2 * 0.69314718055994531), of_m));
 }
 
 float normal(float* values, const uint32_t* words, const float* mean, const float* std,

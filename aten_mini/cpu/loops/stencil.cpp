@@ -70,6 +70,19 @@ void depthwise(const StencilRow& row) {
   });
 }
 
+template <class T>
+void maximum_alone(const StencilRow& row) {
+  using V = Vec<T>;
+  const TapRange rows = row.rows;
+  for_each_vector<T>(row, [=](TapRange columns, int64_t, int64_t, auto read) AT_INLINE_LAMBDA {
+    V best = formula::end_of_range<V, false>();
+    for (const Tap* y = rows.begin; y != rows.end; ++y) {
+      for (const Tap* x = columns.begin; x != columns.end; ++x) best = maximum(best, read(y, x));
+    }
+    return best;
+  });
+}
+
 /// The first of equal elements wins, and the last NaN.
 template <class T>
 void window_maximum(const StencilRow& row) {
@@ -78,6 +91,7 @@ void window_maximum(const StencilRow& row) {
   const TapRange rows = row.rows;
   const int64_t width = row.input_width;
   auto* positions = static_cast<Position*>(row.positions);
+  if (positions == nullptr) return maximum_alone<T>(row);
   for_each_vector<T>(row, [=](TapRange columns, int64_t, int64_t at, auto read) AT_INLINE_LAMBDA {
     V best = formula::end_of_range<V, false>();
     const bool is_empty = rows.begin == rows.end || columns.begin == columns.end;
@@ -87,12 +101,11 @@ void window_maximum(const StencilRow& row) {
         const V value = read(y, x);
         const Mask<T> wins = value > best || is_nan(value);
         best = select(wins, value, best);
-        if (positions == nullptr) continue;
         position = select(Mask<Position>{typename Mask<Position>::Native(wins.lanes)},
                           Vec<Position>(y->input * width + x->input), position);
       }
     }
-    if (positions != nullptr) position.store(positions + at);
+    position.store(positions + at);
     return best;
   });
 }

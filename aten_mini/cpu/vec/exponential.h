@@ -90,6 +90,7 @@ struct LogParts {
 #endif
   }
 
+#ifndef AT_CPU_TARGET_AVX512
   /// -0.293 <= f <= 0.415
   AT_INLINE Floats tail() const {
     return f * f *
@@ -101,6 +102,7 @@ struct LogParts {
   AT_INLINE Floats natural(Floats more) const {
     return fma(exponent, Floats(kLn2High), f + fma(exponent, Floats(kLn2Low), tail() + more));
   }
+#endif
 
   Floats exponent;
   Floats f;
@@ -156,16 +158,44 @@ AT_INLINE Floats expm1(Floats x) {
   return select(abs(x) < Floats(0x1p-25F), x, result);
 }
 
+#ifdef AT_CPU_TARGET_AVX512
+
 AT_INLINE Floats log(Floats x) {
-  return elementary::with_log_limits(x, elementary::LogParts(x).natural(Floats(-0.0)));
+  const elementary::LogPiece piece(x);
+  return elementary::with_log_limits(x, fma(piece.exponent, Floats(0.69314718F), piece.natural()));
 }
 
-AT_INLINE Floats log1p(Floats x) {
-  const Floats one(1);
-  const Floats sum = one + x;
-  const Floats lost = select(sum < Floats(2), x - (sum - one), one - (sum - x));
-  const Floats result = elementary::LogParts(sum).natural(lost / sum);
-  return select(sum == one, x, elementary::with_log_limits(sum, result));
+AT_INLINE Floats log2(Floats x) {
+  const elementary::LogPiece piece(x);
+  return elementary::with_log_limits(x, fma(piece.natural(), Floats(1.44269504F), piece.exponent));
+}
+
+AT_INLINE Floats log10(Floats x) {
+  const elementary::LogPiece piece(x);
+  // 1 / ln 10 is in two parts, as is log10(2).
+  const Floats scale(0.43429448F);
+  const Floats bend = fma(piece.bend, scale, Floats(-1.010305e-8F));
+  const Floats small =
+      fma(piece.f, scale, fma(piece.f, bend, piece.exponent * Floats(4.605039e-6F)));
+  return elementary::with_log_limits(x, fma(piece.exponent, Floats(0x1.344p-2F), small));
+}
+
+/// ln(x + lost), where `lost` is less than the spacing of floats at x.
+AT_INLINE Floats log_of_sum(Floats x, Floats lost) {
+  const elementary::LogPiece piece(x);
+  // Near 1, `lost` is a large part of the result, so the rough quotient takes a step of Newton's.
+  const Floats inverse = native::rough_inverse(x.lanes);
+  const Floats rough = lost * inverse;
+  const Floats quotient =
+      fma(Floats(native::fused_remainder(rough.lanes, x.lanes, lost.lanes)), inverse, rough);
+  const Floats small = fma(piece.f, piece.bend, quotient);
+  return fma(piece.exponent, Floats(0.69314718F), piece.f + small);
+}
+
+#else
+
+AT_INLINE Floats log(Floats x) {
+  return elementary::with_log_limits(x, elementary::LogParts(x).natural(Floats(-0.0)));
 }
 
 AT_INLINE Floats log2(Floats x) {
@@ -180,6 +210,19 @@ AT_INLINE Floats log10(Floats x) {
   const Floats small = fma(parts.tail(), per_ln, parts.exponent * Floats(4.605039e-6F));
   return elementary::with_log_limits(
       x, fma(parts.exponent, Floats(0x1.344p-2F), fma(parts.f, per_ln, small)));
+}
+
+AT_INLINE Floats log_of_sum(Floats x, Floats lost) {
+  return elementary::LogParts(x).natural(lost / x);
+}
+
+#endif
+
+AT_INLINE Floats log1p(Floats x) {
+  const Floats one(1);
+  const Floats sum = one + x;
+  const Floats lost = select(sum < Floats(2), x - (sum - one), one - (sum - x));
+  return select(sum == one, x, elementary::with_log_limits(sum, log_of_sum(sum, lost)));
 }
 
 AT_INLINE Floats pow(Floats x, Floats y) {
@@ -218,14 +261,14 @@ AT_INLINE Floats asinh(Floats x) {
   const Floats a = abs(x);
   const Mask<float> is_large = a > Floats(0x1p12F);
   const Floats z = a * a;
-  const Floats logarithm = log1p(select(is_large, a - one, a + z / (one + sqrt(one + z))));
+  const Floats logarithm = log1p(select(is_large, a - one, a + z / (one + sqrt_aside(one + z))));
   return copysign(logarithm + select(is_large, Floats(0.69314718F), Floats(0)), x);
 }
 
 AT_INLINE Floats acosh(Floats x) {
   const Mask<float> is_large = x > Floats(0x1p12F);
   const Floats t = x - Floats(1);
-  const Floats logarithm = log1p(select(is_large, t, t + sqrt(fma(t, t, t + t))));
+  const Floats logarithm = log1p(select(is_large, t, t + sqrt_aside(fma(t, t, t + t))));
   const Floats result = logarithm + select(is_large, Floats(0.69314718F), Floats(0));
   return select(x < Floats(1), Floats(elementary::kNan), result);
 }

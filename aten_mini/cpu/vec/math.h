@@ -78,9 +78,40 @@ AT_INLINE Vec<T> clamp_magnitude(Vec<T> x, Vec<T> limit) {
   return native::lesser(limit.lanes, abs(x).lanes);
 }
 
+/// The same as `sqrt`, always on the divider, which works while other arithmetic goes on.
+template <class T>
+AT_INLINE Vec<T> sqrt_aside(Vec<T> x) {
+  return native::sqrt(x.lanes);
+}
+
 template <class T>
 AT_INLINE Vec<T> sqrt(Vec<T> x) {
-  return native::sqrt(x.lanes);
+#ifdef AT_CPU_TARGET_AVX512
+  // On Intel's CPUs, Newton's steps are twice as fast as the instruction. A root r is the nearest
+  // one if x lies between its products with its two neighbours; all that is special or tiny fails
+  // that test.
+  using V = Vec<T>;
+  const auto lack = [](V a, V b, V whole) AT_INLINE_LAMBDA -> V {
+    return native::fused_remainder(a.lanes, b.lanes, whole.lanes);
+  };
+  const V inverse = native::rough_inverse_root(x.lanes);
+  V root = x * inverse;
+  V slope = V(0.5) * inverse;
+  if constexpr (std::is_same_v<T, double>) {
+    const V error = lack(root, slope, V(0.5));
+    root = fma(root, error, root);
+    slope = fma(slope, error, slope);
+  }
+  root = fma(lack(root, root, x), slope, root);
+  root = fma(lack(root, root, x), slope, root);
+  using Bits = native::Vector<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
+  const V below = native::Vector<T>(Bits(root.lanes) - 1);
+  const V above = native::Vector<T>(Bits(root.lanes) + 1);
+  if (native::straddle_zero(lack(root, above, x).lanes, lack(root, below, x).lanes)) [[likely]] {
+    return root;
+  }
+#endif
+  return sqrt_aside(x);
 }
 
 /// The magnitude from which a T has no bits after the point.
@@ -146,8 +177,38 @@ AT_INLINE Vec<T> fmod(Vec<T> a, Vec<T> b) {
 }
 
 template <class T>
-AT_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
+[[gnu::noinline]] Vec<T> quotient_by_lanes(Vec<T> a, Vec<T> b) {
   return map_lanes([](T x, T y) { return formula::quotient(x, y); }, a, b);
+}
+
+/// Floats divide many times faster than integers. Where they hold the dividend exactly, rounding
+/// never carries their quotient up to the next whole number.
+template <class T>
+AT_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
+  constexpr bool kConvertsVectors = sizeof(T) == 4 || kTarget == Target::Avx512;
+  if constexpr (std::is_signed_v<T> && kConvertsVectors) {
+    using Reals = native::Vector<std::conditional_t<sizeof(T) == 4, float, double>>;
+    const Vec<T> limit(T{1} << (sizeof(T) == 4 ? 24 : 53));
+    if (!any(a >= limit || a <= -limit || b == Vec<T>(0))) [[likely]] {
+      return __builtin_convertvector(
+          __builtin_convertvector(a.lanes, Reals) / __builtin_convertvector(b.lanes, Reals),
+          native::Vector<T>);
+    }
+  }
+  return quotient_by_lanes(a, b);
+}
+
+template <class T>
+AT_INLINE Vec<T> whole_power(Vec<T> base, Vec<T> exponent) {
+  const Vec<T> zero(0);
+  const Vec<T> one(1);
+  Vec<T> power = select((exponent & one) != zero, base, one);
+  while (any(exponent > one)) {
+    exponent = exponent.lanes >> 1;
+    base = base * base;
+    power = select((exponent & one) != zero, power * base, power);
+  }
+  return power;
 }
 
 }  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE

@@ -181,8 +181,6 @@ AT_INLINE V sqrt(V x) {
 #endif
 #endif
 
-#undef AT_FLOAT_ASM
-
 #ifdef AT_CPU_TARGET_AVX512
 
 /// x 2^n for a whole n, rounded once.
@@ -190,6 +188,36 @@ AT_INLINE Floats scale(Floats x, Floats n) {
   Floats y;
   asm("vscalefps %2, %1, %0" : "=v"(y) : "v"(x), "v"(n));
   return y;
+}
+
+/// 1 / x and its root, to 14 bits.
+AT_INLINE Floats rough_inverse(Floats x) {
+  Floats y;
+  asm("vrcp14ps %1, %0" : "=v"(y) : "v"(x));
+  return y;
+}
+template <class V>
+AT_INLINE V rough_inverse_root(V x) {
+  V y;
+  AT_FLOAT_ASM(V, "vrsqrt14ps %1, %0", "vrsqrt14pd %1, %0", "=v"(y) : "v"(x))
+  return y;
+}
+
+/// c - a b, rounded once.
+template <class V>
+AT_INLINE V fused_remainder(V a, V b, V c) {
+  AT_FLOAT_ASM(V, "vfnmadd231ps %2, %1, %0", "vfnmadd231pd %2, %1, %0", "+v"(c) : "v"(a), "v"(b))
+  return c;
+}
+
+/// Whether `low` < 0 < `high` in every lane.
+template <class V>
+AT_INLINE bool straddle_zero(V low, V high) {
+  uint16_t lanes;
+  AT_FLOAT_ASM(V, "vcmplt_oqps %3, %1, %0; vcmplt_oqps %2, %3, %0%{%0%}",
+               "vcmplt_oqpd %3, %1, %0; vcmplt_oqpd %2, %3, %0%{%0%}", "=Yk"(lanes) : "v"(low),
+               "v"(high), "v"(V{}))
+  return lanes == (1U << sizeof(V) / sizeof(low[0])) - 1;
 }
 
 /// The n and the m in [1, 2) for which |x| = m 2^n. Subnormals have them too.
@@ -201,6 +229,13 @@ AT_INLINE Floats exponent(Floats x) {
 AT_INLINE Floats mantissa(Floats x) {
   Floats m;
   asm("vgetmantps $4, %1, %0" : "=v"(m) : "v"(x));
+  return m;
+}
+
+/// The same m, halved where that is nearer to 1: in [0.75, 1.5).
+AT_INLINE Floats mantissa_near_one(Floats x) {
+  Floats m;
+  asm("vgetmantps $7, %1, %0" : "=v"(m) : "v"(x));
   return m;
 }
 
@@ -218,11 +253,9 @@ AT_INLINE Vector<uint8_t> bools_of(Vector<uint8_t> lanes) {
   uint64_t bits;
   if constexpr (Size == 8) {
     asm("vpmovq2m %1, %0" : "=Yk"(bits) : "v"(lanes));
-  } else if constexpr (Size == 4) {
-    asm("vpmovd2m %1, %0" : "=Yk"(bits) : "v"(lanes));
   } else {
-    static_assert(Size == 1);
-    asm("vpmovb2m %1, %0" : "=Yk"(bits) : "v"(lanes));
+    static_assert(Size == 4);
+    asm("vpmovd2m %1, %0" : "=Yk"(bits) : "v"(lanes));
   }
   Vector<uint8_t> bools;
   asm("vmovdqu8 %2, %0%{%1%}%{z%}" : "=v"(bools) : "Yk"(bits), "v"(Vector<uint8_t>{} + 1));
@@ -238,6 +271,8 @@ AT_INLINE Floats look_up_32(const float* table, Floats indices) {
 }
 
 #endif
+
+#undef AT_FLOAT_ASM
 
 #ifdef __x86_64__
 
@@ -280,6 +315,16 @@ AT_INLINE Floats widen_halves(Halves halves) {
   asm("vcvtph2ps %1, %0" : "=v"(floats) : "v"(halves));
 #endif
   return floats;
+}
+
+AT_INLINE Floats widen_bfloat16s(Halves values) {
+  Vector<uint32_t> words;
+#ifdef __aarch64__
+  asm("uxtl %0.4s, %1.4h" : "=w"(words) : "w"(values));
+#else
+  asm("vpmovzxwd %1, %0" : "=v"(words) : "v"(values));
+#endif
+  return Floats(words << 16);
 }
 
 AT_INLINE Halves narrow_to_halves(Floats floats) {

@@ -2,13 +2,13 @@
 
 #include <aten_mini/cpu/vec/math.h>
 
-// Odd functions as 32 polynomials, for a target that looks a coefficient up in one instruction.
+// Functions as 32 polynomials, for a target that looks a coefficient up in one instruction.
 // tools/fit_tables.py prints the tables.
 
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE::elementary {
 
-/// Piece i is a polynomial in x - i width, for the x that are nearest to i width. The first
-/// gives only what is to be added to x, which then has no rounding error.
+/// An odd function. Piece i is a polynomial in x - i width, for the x that are nearest to i width.
+/// The first gives only what is to be added to x, which then has no rounding error.
 template <int Degree>
 struct Pieces {
   AT_INLINE Vec<float> operator()(Vec<float> x) const {
@@ -126,5 +126,57 @@ inline constexpr Pieces<5> kErfPieces = {
       3.5540664e-04F,  1.8315171e-04F,  9.041661e-05F,  4.2832355e-05F,  1.9443438e-05F,
       8.483992e-06F,   3.5622768e-06F}},
     1.2903354e-01F};
+
+alignas(64) inline constexpr float kLogPieces[4][32] = {
+    {0.0e+00F,        -7.372747e-07F,  -5.562563e-06F,  -1.9816614e-05F, -4.974516e-05F,
+     -1.0180308e-04F, -1.8221766e-04F, -2.9672834e-04F, -4.504453e-04F,  -6.4778695e-04F,
+     -8.9246884e-04F, -1.187525e-03F,  -1.5353491e-03F, -1.937746e-03F,  -2.395989e-03F,
+     -2.910877e-03F,  -1.7223e-03F,    -1.2331364e-03F, -8.6730893e-04F, -5.974405e-04F,
+     -4.0156022e-04F, -2.6210802e-04F, -1.6512233e-04F, -9.957623e-05F,  -5.6834455e-05F,
+     -3.0208203e-05F, -1.4590232e-05F, -6.1552555e-06F, -2.1139301e-06F, -5.1078007e-07F,
+     -5.8191908e-08F, 0.0e+00F},
+    {-4.9999893e-01F, -4.9993265e-01F, -4.997047e-01F,  -4.9925134e-01F, -4.9853516e-01F,
+     -4.9753723e-01F, -4.9625173e-01F, -4.9468207e-01F, -4.92838e-01F,   -4.9073333e-01F,
+     -4.883845e-01F,  -4.8580945e-01F, -4.8302674e-01F, -4.80055e-01F,   -4.769125e-01F,
+     -4.736169e-01F,  -5.2698785e-01F, -5.207316e-01F,  -5.15719e-01F,   -5.1173717e-01F,
+     -5.086065e-01F,  -5.0617546e-01F, -5.04316e-01F,   -5.0292003e-01F, -5.018963e-01F,
+     -5.0116783e-01F, -5.0066966e-01F, -5.0034714e-01F, -5.0015444e-01F, -5.000529e-01F,
+     -5.000105e-01F,  -5.000001e-01F},
+    {3.3312485e-01F, 3.310574e-01F,  3.2743055e-01F, 3.2260194e-01F, 3.1687444e-01F, 3.1048715e-01F,
+     3.036293e-01F,  2.9645115e-01F, 2.8907216e-01F, 2.815861e-01F,  2.7406704e-01F, 2.665734e-01F,
+     2.5915045e-01F, 2.518331e-01F,  2.4464808e-01F, 2.3761548e-01F, 1.8004723e-01F, 2.0672375e-01F,
+     2.2962324e-01F, 2.4921164e-01F, 2.6589522e-01F, 2.800266e-01F,  2.919154e-01F,  3.0183032e-01F,
+     3.1000853e-01F, 3.1665784e-01F, 3.2196072e-01F, 3.2607818e-01F, 3.29149e-01F,   3.313013e-01F,
+     3.3264112e-01F, 3.3328214e-01F},
+    {-2.3838821e-01F, -2.1593064e-01F, -1.964933e-01F,  -1.7927039e-01F,  -1.6396242e-01F,
+     -1.503123e-01F,  -1.381031e-01F,  -1.2715171e-01F, -1.17303096e-01F, -1.0842287e-01F,
+     -1.0039624e-01F, -9.3124606e-02F, -8.652239e-02F,  -8.0515064e-02F,  -7.5037934e-02F,
+     -7.003462e-02F,  -6.048432e-01F,  -5.6692e-01F,    -5.3204155e-01F,  -4.9991226e-01F,
+     -4.702677e-01F,  -4.4287673e-01F, -4.1752893e-01F, -3.9404255e-01F,  -3.7225056e-01F,
+     -3.520029e-01F,  -3.3316574e-01F, -3.156146e-01F,  -2.992598e-01F,   -2.8397602e-01F,
+     -2.6972938e-01F, -2.5591984e-01F}};
+
+/// A positive, finite x as 2^exponent (1 + f), and ln(1 + f) as f + f bend.
+struct LogPiece {
+  using Floats = Vec<float>;
+
+  AT_INLINE explicit LogPiece(Floats x) {
+    const native::Floats m = native::mantissa_near_one(x.lanes);
+    const auto piece = native::Floats(native::Vector<uint32_t>(m) >> 18);
+    exponent = native::exponent(x.lanes) - native::exponent(m);
+    f = Floats(m) - Floats(1);
+    bend = native::look_up_32(kLogPieces[3], piece);
+#pragma GCC unroll 4
+    for (int n = 2; n >= 0; --n)
+      bend = fma(bend, f, Floats(native::look_up_32(kLogPieces[n], piece)));
+  }
+
+  /// ln(1 + f)
+  AT_INLINE Floats natural() const { return fma(f, bend, f); }
+
+  Floats exponent;
+  Floats f;
+  Floats bend;
+};
 
 }  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE::elementary

@@ -67,7 +67,7 @@ AT_INLINE Floats small_atan(Floats t) {
 /// asin(a) for an a up to 1/2, and from there on asin(sqrt((1 - a) / 2)), half the complement.
 AT_INLINE Floats small_asin(Floats a, Mask<float> is_small) {
   const Floats z = select(is_small, a * a, (Floats(1) - a) * Floats(0.5));
-  const Floats t = select(is_small, a, sqrt(z));
+  const Floats t = select(is_small, a, sqrt_aside(z));
   return fma(t * z,
              polynomial(z, 0.16666754F, 0.07495252F, 0.045476038F, 0.02415213F, 0.042211704F), t);
 }

@@ -37,9 +37,10 @@ struct Mask {
 
   friend AT_INLINE bool any(Mask mask) { return mask.bits() != 0; }
 
-  /// The first lane that is true. There must be one.
+  /// The first lane that is true, or a number beyond the lanes.
   AT_INLINE int64_t find_first() const {
-    return __builtin_ctzll(bits()) / (native::kBitsPerByte * int64_t{sizeof(T)});
+    const uint64_t set = bits();
+    return (set == 0 ? 64 : __builtin_ctzll(set)) / (native::kBitsPerByte * sizeof(T));
   }
 
   Native lanes;
@@ -56,7 +57,11 @@ struct Mask {
   template <size_t... I>
   AT_INLINE Native as_bools(std::index_sequence<I...>) const {
 #ifdef AT_CPU_TARGET_AVX512
-    return Native(native::bools_of<sizeof(T)>(native::Vector<uint8_t>(lanes)));
+    if constexpr (sizeof(T) == 1) {
+      return lanes & 1;
+    } else {
+      return Native(native::bools_of<sizeof(T)>(native::Vector<uint8_t>(lanes)));
+    }
 #else
     const auto bytes = native::Vector<uint8_t>(lanes);
     return Native(__builtin_shufflevector(bytes, bytes, (I < kLanes ? int{I * sizeof(T)} : -1)...) &

@@ -1,6 +1,7 @@
 // The float32 functions against the math library in float64. The test takes every 8191st float;
 // with ATEN_MINI_SWEEP_STEP=1 it takes them all, and any run prints the largest errors.
 
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -54,6 +55,12 @@ TEST_P(CpuAccuracy, StaysWithinItsBound) {
     worst.update(x.const_data_ptr<float>(), y.const_data_ptr<float>(), x.numel(), function.exact);
   };
   sweep(at::tensor({0.0F, -0.0F, 1.0F, -1.0F, 0.5F, INFINITY, -INFINITY, NAN}));
+  // Errors peak near the ends of the ranges that arguments are reduced to, so those are taken
+  // whole.
+  for (const float end : {0.5F, 0.70710678F, 0.75F, 1.0F, 1.41421356F, 1.5F}) {
+    const int64_t bits = std::bit_cast<int32_t>(end);
+    sweep(at::arange(bits - 4096, bits + 4096, at::kInt).view(at::kFloat));
+  }
   for (int64_t first = INT32_MIN; first <= INT32_MAX; first += step << 16) {
     const int64_t end = std::min(first + (step << 16), int64_t{INT32_MAX} + 1);
     sweep(at::arange(first, end, step, at::kInt).view(at::kFloat));

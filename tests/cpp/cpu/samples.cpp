@@ -12,7 +12,7 @@ Tensor guarded(const Shape& shape, ScalarType dtype, Arrangement arrangement) {
   std::iota(order.rbegin(), order.rend(), 0);
   if (arrangement == Arrangement::Reversed) std::ranges::reverse(order);
   if (arrangement == Arrangement::Rotated && !order.empty()) {
-    std::ranges::rotate(order, order.begin() + 1);
+    std::rotate(order.begin(), order.begin() + 1, order.end());
   }
   Shape strides(shape.size());
   int64_t span = arrangement == Arrangement::EverySecond ? 2 : 1;

@@ -61,6 +61,9 @@ def agrees(set_threads, name, *args, tolerance=2e-6, **kwargs):
         (900, 3, 300),
         (200, 16, 2100),
         (400, 300, 9),
+        (131, 97, 300),
+        (300, 130, 1100),
+        (90, 2050, 70),
     ],
 )
 def test_products_in_every_transposition(set_threads, m, n, k):
@@ -211,3 +214,21 @@ def test_long_lines_along_either_dimension(set_threads, name, dim):
             x,
             *{"topk": (9, dim), "logsumexp": ([dim],), "var": ([dim],)}.get(name, (dim,)),
         )
+
+
+@pytest.mark.parametrize("name", ["softmax", "log_softmax"])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.float16])
+def test_a_softmax_of_columns_keeps_special_values_to_their_own(name, dtype):
+    x = random(2, 70, 43, dtype=dtype)
+    x[0, 3, 5], x[0, 0, 6], x[1, 69, 42], x[1, :, 0] = torch.nan, torch.inf, -torch.inf, -torch.inf
+    result = getattr(aten_mini, name)(aten_mini.from_dlpack(x), 1)
+    expected = getattr(torch, name)(x.double(), 1).to(dtype)
+    torch.testing.assert_close(torch.from_dlpack(result), expected, equal_nan=True)
+
+
+@pytest.mark.parametrize("dim", [0, 1])
+def test_16_bit_sums_into_places(set_threads, dim):
+    target, source = random(3, 1500, dtype=torch.bfloat16), random(9, 4500, dtype=torch.bfloat16)
+    source = source[:, :1500] if dim == 0 else source[:3]
+    index = torch.arange(source.size(dim)) % target.size(dim)
+    agrees(set_threads, "index_add", target, dim, index, source, tolerance=2**-8)
