@@ -305,6 +305,7 @@ class _Model:
 _functions: dict[str, _Function]
 _nn_functions: dict[str, _Function]
 _linalg_functions: dict[str, _Function]
+_return_types: dict[str, type]
 
 _left_out_operators: str
 

@@ -1,12 +1,16 @@
 """The named tuples that functions and methods return, each under the name of its operator."""
 
 from ._C import Tensor as _Tensor
+from ._C import _return_types
 
 
 class _ValuesAndIndices(tuple[_Tensor, _Tensor]):
     __slots__ = ()
     __match_args__ = ("values", "indices")
     _fields = __match_args__
+
+    def __init_subclass__(cls) -> None:
+        _return_types.setdefault(cls.__name__, cls)
 
     @property
     def values(self) -> _Tensor:

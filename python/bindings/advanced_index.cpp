@@ -1,6 +1,7 @@
 #include "advanced_index.h"
 
 #include "arguments.h"
+#include "from_data.h"
 #include "tensor_object.h"
 
 namespace at::inline mini::python {
@@ -30,12 +31,10 @@ nb::object as_index_tensor(nb::handle entry) {
   if (is_tensor(entry.ptr()) || !(PyBool_Check(entry.ptr()) || is_index_sequence(entry.ptr()))) {
     return nb::borrow(entry);
   }
-  static const nb::handle make =
-      nb::getattr(nb::module_::import_("aten_mini._C"), "tensor").release();
-  nb::object made = make(entry);
-  const Tensor& tensor = unwrap(made.ptr());
+  Tensor tensor = tensor_from_data(entry.ptr());
   // An empty list says nothing about its dtype.
-  return tensor.numel() == 0 && !is_mask(tensor) ? nb::steal(wrap(tensor.to(kLong))) : made;
+  if (tensor.numel() == 0 && !is_mask(tensor)) tensor = tensor.to(kLong);
+  return nb::steal(wrap(std::move(tensor)));
 }
 
 /// How many of the indexed tensor's dimensions an entry stands for.

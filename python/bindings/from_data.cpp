@@ -1,3 +1,5 @@
+#include "from_data.h"
+
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/structured/type_promotion.h>
@@ -133,7 +135,19 @@ class NestedReader {
   std::vector<Scalar> values_;
 };
 
-Tensor copy_of(PyObject* data, std::optional<ScalarType> dtype, std::optional<Device> device) {
+nb::object tensor(nb::handle data, nb::handle dtype, nb::handle device, nb::handle requires_grad,
+                  bool pin_memory) {
+  check_no_gradient(requires_grad.ptr());
+  check<NotImplementedError>(!pin_memory, "tensor: pinned memory is not supported");
+  const auto new_dtype = dtype.is_none() ? std::nullopt : std::optional(dtype_argument(dtype));
+  const auto new_device = device.is_none() ? std::nullopt : std::optional(device_argument(device));
+  return nb::steal(wrap(tensor_from_data(data.ptr(), new_dtype, new_device)));
+}
+
+}  // namespace
+
+Tensor tensor_from_data(PyObject* data, std::optional<ScalarType> dtype,
+                        std::optional<Device> device) {
   if (is_tensor(data)) {
     const Tensor& source = unwrap(data);
     return source.to(device.value_or(source.device()), dtype.value_or(source.dtype()),
@@ -148,17 +162,6 @@ Tensor copy_of(PyObject* data, std::optional<ScalarType> dtype, std::optional<De
   const Tensor result = NestedReader(data, dtype).to_tensor();
   return result.to(target, result.dtype());
 }
-
-nb::object tensor(nb::handle data, nb::handle dtype, nb::handle device, nb::handle requires_grad,
-                  bool pin_memory) {
-  check_no_gradient(requires_grad.ptr());
-  check<NotImplementedError>(!pin_memory, "tensor: pinned memory is not supported");
-  const auto new_dtype = dtype.is_none() ? std::nullopt : std::optional(dtype_argument(dtype));
-  const auto new_device = device.is_none() ? std::nullopt : std::optional(device_argument(device));
-  return nb::steal(wrap(copy_of(data.ptr(), new_dtype, new_device)));
-}
-
-}  // namespace
 
 void bind_from_data(nb::module_& module) {
   module.def("tensor", tensor, "data"_a.none(), nb::kw_only(), "dtype"_a = nb::none(),

@@ -149,6 +149,7 @@ void bind_functions(nb::module_& module) {
   module.attr("_functions") = functions;
   module.attr("_nn_functions") = nn_functions;
   module.attr("_linalg_functions") = linalg_functions;
+  module.attr("_return_types") = return_types();
   module.def("_registered_operators", registered_operators);
   module.attr("_left_out_operators") = at::detail::left_out_names();
 }

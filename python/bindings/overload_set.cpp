@@ -136,18 +136,18 @@ AT_COLD PyObject* results_to_python(const Schema& schema, Frame& frame, UntypedR
       schema.results.size(), [&](size_t i) { return objects[i].release().ptr(); }, type);
 }
 
-/// Returns a reference that is never given up.
 PyTypeObject* results_type_of(ArrayRef<const Operator*> overloads, Style style) {
   if (style == Style::Schema || overloads.empty()) return nullptr;
-  nb::object type = nb::getattr(nb::module_::import_("aten_mini.return_types"),
-                                overloads.front()->schema().name, nb::none());
-  const bool is_tuple =
-      PyType_Check(type.ptr()) &&
-      PyType_IsSubtype(reinterpret_cast<PyTypeObject*>(type.ptr()), &PyTuple_Type);
-  return is_tuple ? reinterpret_cast<PyTypeObject*>(type.release().ptr()) : nullptr;
+  const nb::object type = return_types().get(overloads.front()->schema().name, nb::none());
+  return type.is_none() ? nullptr : reinterpret_cast<PyTypeObject*>(type.inc_ref().ptr());
 }
 
 }  // namespace
+
+nb::dict return_types() {
+  static const nb::handle types = nb::dict().release();
+  return nb::borrow<nb::dict>(types);
+}
 
 OverloadSet::OverloadSet(ArrayRef<const Operator*> overloads, Style style)
     : style_(style),

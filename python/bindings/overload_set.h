@@ -21,6 +21,10 @@ struct Call {
   PyObject* keyword_value(size_t i) const { return arguments[positional_count + i]; }
 };
 
+/// The classes of `aten_mini.return_types` by name, which that module enters. A first call cannot
+/// import them, because it may come while the interpreter shuts down.
+nb::dict return_types();
+
 /// Overloads that Python calls by one name. Every call of an operator from Python passes here.
 class OverloadSet {
  public:

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "from_data.h"
 #include "named_operator.h"
 #include "tensor_object.h"
 
@@ -65,7 +66,7 @@ PyObject* compare(PyObject* self, PyObject* other, int comparison) {
     return result.release().ptr();
   }
   // NumPy leaves a comparison to the tensor, and Python would then compare identities.
-  const nb::object array = nb::module_::import_("aten_mini._C").attr("tensor")(nb::handle(other));
+  const nb::object array = nb::steal(wrap(tensor_from_data(other)));
   return compare_operands(self, array.ptr(), comparison);
 }
 
