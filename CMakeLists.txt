@@ -23,6 +23,7 @@ if(ATEN_MINI_TESTS AND ATEN_MINI_OPERATORS)
 endif()
 
 include(cmake/BuildSettings.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/CpuTargets.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Codegen.cmake)
@@ -30,6 +31,7 @@ include(cmake/Selection.cmake)
 
 set(ATEN_MINI_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
 add_subdirectory(aten_mini)
+include(cmake/FuzzCoverage.cmake)
 include(cmake/Install.cmake)
 
 if(ATEN_MINI_PYTHON)

@@ -31,6 +31,7 @@ function(aten_mini_add_cpu_loops target)
       # left to the vectoriser, which at -O2 GCC uses only on loops of a known length.
       target_compile_options(${loops} PRIVATE
         $<TARGET_PROPERTY:${target},COMPILE_OPTIONS>
+        $<$<CONFIG:Sanitized>:-Og>
         $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>
         -ffp-contract=off -fno-math-errno ${${instruction_set}_options})
       target_sources(${target} PRIVATE $<TARGET_OBJECTS:${loops}>)

@@ -43,6 +43,8 @@ def rebuild(version: int, *fields: Any) -> _C.Tensor:
     if not isinstance(dtype, _C.dtype):
         raise TypeError(f"a pickled Tensor needs a dtype, got {type(dtype).__name__}")
     if data is None:
+        if _C.device(device).type != "meta":
+            raise ValueError(f"a pickled Tensor on {device} needs data, got None")
         return empty_strided(shape, strides, dtype=dtype, device=device)
     view = memoryview(data)
     expected = _C.Size(shape).numel() * dtype.itemsize

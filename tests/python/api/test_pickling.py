@@ -75,6 +75,8 @@ def test_the_stored_form_is_versioned():
         rebuild(2, *VERSION_1[1:])
     with pytest.raises(ValueError, match="8 bytes, got 3"):
         rebuild(*VERSION_1[:-1], b"abc")
+    with pytest.raises(ValueError, match="on cpu needs data"):
+        rebuild(*VERSION_1[:-1], None)
     with pytest.raises(TypeError, match="needs a dtype, got str"):
         rebuild(1, "int16", *VERSION_1[2:])
 

@@ -94,7 +94,7 @@ def endless_list():
             None,
             MemoryError,
             marks=pytest.mark.skipif(
-                "libasan" in os.environ.get("LD_PRELOAD", ""), reason="its operator new aborts"
+                "asan" in os.environ.get("LD_PRELOAD", ""), reason="its operator new aborts"
             ),
         ),
     ],

@@ -1,3 +1,4 @@
 """Seeded generators of bad and unusual input. They need neither PyTorch nor NumPy."""
 
-TARGETS = ("calls", "graphs", "files", "equations", "pickles", "schemas")
+PARSERS = ("files", "equations", "pickles", "schemas")
+TARGETS = ("calls", "graphs", *PARSERS)

@@ -1,6 +1,8 @@
 """Gives einsum damaged equations. What it accepts must have the same shape on Meta."""
 
+import math
 from functools import partial
+from itertools import cycle
 
 import aten_mini as am
 
@@ -9,6 +11,7 @@ from .supervisor import Finding, attempt
 
 SEEDS = ("ij,jk->ik", "...ij,...jk", "ii->i", "i,j,k->kji", "bIj, b... -> ...I", "->", "iij,ji->")
 PIECES = (*"ijkzAZ,.-> \t\0é1", "...", "->", ",,")
+MAX_BYTES = 200
 
 
 def trial(equation, shapes):
@@ -33,3 +36,23 @@ def trials(random, episode):
         if random.random() < 0.1:
             known.append(equation)
         yield f"einsum({equation!r}, {shapes})", partial(trial, equation, shapes)
+
+
+def seeds(random):
+    return (f"{equation}\n{digits}".encode() for equation in SEEDS for digits in ("2", "1232"))
+
+
+def fuzz(data):
+    """An equation, a newline, and digits for the rank of each ellipsis and for each size."""
+    equation, _, digits = data.decode(errors="replace").partition("\n")
+    numbers = cycle([ord(digit) % 4 for digit in digits or "2"])
+    shapes, extents = [], {}
+    for term in equation.partition("->")[0].split(","):
+        before, dots, after = term.partition("...")
+        labels = [*filter(str.isalpha, before), *range(-next(numbers) if dots else 0, 0)]
+        labels += filter(str.isalpha, after)
+        shapes.append([next(numbers) for _ in labels])
+        for label, size in zip(labels, shapes[-1], strict=True):
+            extents[label] = max(extents.get(label, 1), size)
+    if all(math.prod(sizes) <= 4096 for sizes in (extents.values(), *shapes)):
+        trial(equation, shapes)

@@ -7,7 +7,7 @@ from pathlib import Path
 import aten_mini as am
 from aten_mini import runtime
 
-from .programs import Program, write_archive
+from .programs import Program, pack
 from .supervisor import Finding, attempt
 
 
@@ -27,7 +27,7 @@ def check_close(ours, theirs, what):
 
 
 def trial(random, program, path):
-    write_archive(path, program.records())
+    path.write_bytes(pack(program.records()))
     disabled = [name for name in runtime.pass_names() if random.random() < 0.1]
     model, error = attempt(runtime.load, path, disabled_passes=disabled)
     state = {name: program.initial[name].clone() for name in program.weights}

@@ -1,5 +1,6 @@
 """Makes random programs, and writes them as torch.export.save would."""
 
+import io
 import json
 import zipfile
 from functools import cache
@@ -62,10 +63,13 @@ def tree(kind, children, context="null"):
     return {"type": kind, "context": context, "children_spec": children}
 
 
-def write_archive(path, records):
-    with zipfile.ZipFile(path, "w") as archive:
+def pack(records):
+    """The bytes of a file."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, data in records.items():
-            archive.writestr(f"top/{name}", data if isinstance(data, bytes) else json.dumps(data))
+            content = data if isinstance(data, bytes) else json.dumps(data, separators=(",", ":"))
+            archive.writestr(zipfile.ZipInfo(f"top/{name}"), content)
+    return file.getvalue()
 
 
 class Program:

@@ -20,6 +20,7 @@ PIECES = (
     "9" * 5000,
     "[" * 2000,
 )
+MAX_BYTES = 1000
 
 
 def trial(text):
@@ -38,3 +39,11 @@ def trials(random, episode):
     while True:
         text = splice(random, random.choice(SEEDS), PIECES)
         yield repr(text), partial(trial, text)
+
+
+def seeds(random):
+    return (text.encode() for text in SEEDS)
+
+
+def fuzz(data):
+    trial(data.decode(errors="replace"))

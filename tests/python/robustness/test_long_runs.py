@@ -1,5 +1,6 @@
 """Memory stays flat, however long a process works. Each test has a new process to itself."""
 
+import os
 import subprocess
 import sys
 
@@ -36,13 +37,15 @@ print(resident() - before)
 """
 
 CASES = {
-    "calls": (200_000, "am.add(x[1:].sum(0) * 2, x.T.relu(), out=out).max(1).values.tolist()"),
+    # Eight calls in each turn, so ten million in all.
+    "calls": (1_250_000, "am.add(x[1:].sum(0) * 2, x.T.relu(), out=out).max(1).values.tolist()"),
     "refusals": (20_000, "refused(am.cat, [x, x[0]]), refused(model, x)"),
     "shapes": (1000, "model(am.ones(3000 - i * 1000 // count, 2))"),
     "loads": (1000, f"am.runtime.load({str(EXAMPLE)!r})(x[:, :2])"),
 }
 
 
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="it holds freed memory back")
 @pytest.mark.parametrize("case", CASES)
 def test_memory_stays_flat(case):
     count, statement = CASES[case]
