@@ -20,6 +20,10 @@ int main() try {
 
   const at::Tensor huge = at::meta::empty({200'000'000, 3, 200'000'000});
   std::cout << at::meta::upsample_nearest1d(huge, {400'000'000}) << '\n';
+
+  const at::ActivityScope activity;
+  a.view({2, 2}).t().reshape({4});
+  std::cout << activity.allocations() << " allocation, for " << activity.kernels()[0].name << '\n';
 } catch (const at::Error& error) {
   std::cerr << error.what() << '\n';
   return 1;

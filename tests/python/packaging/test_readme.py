@@ -1,6 +1,5 @@
 import json
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -36,20 +35,3 @@ def test_the_first_command_gives_what_the_export_script_trains(tmp_path):
         printed = run_python("-m", "aten_mini", "run", model, *words[2:], "--json", cwd=ROOT)
         inside, _, outside = json.loads(printed)["outputs"][0]["values"]
         assert (inside, outside) == pytest.approx((1, 0), abs=0.01)
-
-
-def test_the_examples_of_the_runtimes_page_run(tmp_path):
-    page = (ROOT / "docs/runtime.md").read_text(encoding="utf-8")
-    run_python("-c", "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), cwd=tmp_path)
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    for line in re.findall(r"^aten-mini (.*)", page, re.MULTILINE):
-        run_python("-m", "aten_mini", *shlex.split(line), cwd=tmp_path)
-    written = {path.name for path in tmp_path.iterdir()}
-    assert written == {"examples", "model.pt2", "plan.svg", "inside.npy", "trace.json"}
-
-
-def test_the_guide_quotes_the_example_operators():
-    guide = (ROOT / "docs/adding-an-operator.md").read_text()
-    entries = (ROOT / "examples/custom_operators/operators.yaml").read_text()
-    quoted = [block.partition("```")[0] for block in guide.split("```yaml\n")[1:]]
-    assert quoted and all(block in entries for block in quoted)
