@@ -108,7 +108,11 @@ inline constexpr ScalarType dtype_of = std::is_same_v<T, uint8_t>    ? kByte
 
 /// Converts an element as a copy between dtypes does: the 16-bit floats pass through float, and a
 /// float passes through a wide integer on its way to a narrow one, so that -1.0 is 255 in uint8.
+/// A float that the wide integer cannot hold gives what the processor makes of it, as in PyTorch.
 template <class To, class From>
+#ifdef __clang__
+[[clang::no_sanitize("float-cast-overflow")]]
+#endif
 AT_HOST_DEVICE To convert(From value) {
   if constexpr (std::is_same_v<To, From>) {
     return value;

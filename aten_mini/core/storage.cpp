@@ -8,9 +8,16 @@
 namespace at::inline mini {
 namespace {
 
+/// Where a storage without bytes points. Kernels add offsets to the address of an empty tensor,
+/// which is undefined for a null pointer.
+void* no_data(Device device) {
+  alignas(kStoragePadding) static char padding[kStoragePadding];
+  return device.is_cpu() ? padding : nullptr;
+}
+
 // CPU storages go straight to the pool that their allocator would use.
 AT_INLINE void* allocate_data(Allocator& allocator, size_t nbytes, Device device) {
-  if (nbytes == 0 || device.is_meta()) return nullptr;
+  if (nbytes == 0 || device.is_meta()) return no_data(device);
   void* data = device.is_cpu() ? detail::allocate_pooled(nbytes + kStoragePadding)
                                : allocator.allocate(nbytes, device);
   ActivityScope::note_allocation(nbytes);
@@ -42,7 +49,7 @@ Storage Storage::borrow(void* data, size_t nbytes, Device device, Deleter delete
     throw;
   }
   Block& block = *storage.block_;
-  block.data = data;
+  block.data = data == nullptr && nbytes == 0 ? no_data(device) : data;
   block.nbytes = nbytes;
   block.deleter = deleter;
   block.context = context;
@@ -63,7 +70,7 @@ void Storage::reserve(size_t nbytes) const {
   if (nbytes <= block_->nbytes) return;
   check_can_reserve(nbytes);
   Storage grown(nbytes, block_->device);
-  if (block_->data != nullptr) {
+  if (block_->nbytes != 0 && !block_->device.is_meta()) {
     block_->allocator->copy(grown.data(), block_->data, block_->nbytes, block_->device);
   }
   std::swap(block_->data, grown.block_->data);
@@ -73,7 +80,7 @@ void Storage::reserve(size_t nbytes) const {
 void Storage::destroy(Block* block) noexcept {
   if (block->allocator == nullptr) {
     if (block->deleter != nullptr) block->deleter(block->context);
-  } else if (block->data != nullptr) {
+  } else if (block->nbytes != 0 && !block->device.is_meta()) {
     if (block->device.is_cpu()) {
       detail::free_pooled(block->data, block->nbytes + kStoragePadding);
     } else {

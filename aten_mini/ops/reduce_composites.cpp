@@ -21,7 +21,13 @@ Tensor diff(Backend backend, const Tensor& self, int64_t n, int64_t dim,
   Tensor result = parts.size() > 1 ? via::cat(backend, parts, dim) : self;
   if (n == 0) return via::clone(backend, self, MemoryFormat::Contiguous);
   if (result.size(dim) == 0) return via::clone(backend, result);
-  for (; n > 0 && result.size(dim) > 0; --n) {
+  n = std::min(n, result.size(dim));
+  if (n > 2 && (result.numel() == 0 || backend.key() == DispatchKey::Meta)) {
+    // Without values, a step only shortens the result, and there may be 2^60 of them.
+    result = via::slice(backend, result, dim, n - 2);
+    n = 2;
+  }
+  for (; n > 0; --n) {
     const Tensor later = via::slice(backend, result, dim, 1);
     const Tensor earlier = via::slice(backend, result, dim, 0, -1);
     result = result.dtype() == kBool ? via::logical_xor(backend, later, earlier)

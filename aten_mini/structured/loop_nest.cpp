@@ -97,7 +97,11 @@ void LoopNest::build_reduction(const TensorBase& output, const TensorBase& input
     }
     coalesce(*this, first);
   };
-  add_group(true);
+  if (numel == 0) {  // the product of the other sizes may overflow
+    loops[depth++] = {0, {0, input.element_size()}};
+  } else {
+    add_group(true);
+  }
   reduced_depth = depth;
   add_group(false);
 }

@@ -82,9 +82,19 @@ def is_unlike_on_meta(leaf):
     return isinstance(leaf, Spec) and leaf.memory in ("meta", "read_only")
 
 
+def may_ask_for_millions_of_pieces(leaves):
+    """Such a split is valid, and takes gigabytes. The library refuses more than 2^28 pieces."""
+    numbers = [leaf for leaf in leaves if isinstance(leaf, int) and leaf > 0]
+    sizes = [size for leaf in leaves if isinstance(leaf, Spec) for size in leaf.shape]
+    counts = [*numbers, *(size // length for size in sizes for length in (1, *numbers))]
+    return any(2**18 < count <= 2**28 for count in counts)
+
+
 def compare(operator, arguments):
     """Returns the outcome, and the CPU's result or refusal."""
     leaves = flatten(list(arguments.values()))
+    if operator.__doc__.endswith("[]") and may_ask_for_millions_of_pieces(leaves):
+        return "too large for the CPU", MemoryError()
     try:
         shapes, meta_error, is_intact = call_on("meta", operator, arguments)
     except (RuntimeError, ValueError) as error:

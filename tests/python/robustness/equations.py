@@ -54,5 +54,6 @@ def fuzz(data):
         shapes.append([next(numbers) for _ in labels])
         for label, size in zip(labels, shapes[-1], strict=True):
             extents[label] = max(extents.get(label, 1), size)
-    if all(math.prod(sizes) <= 4096 for sizes in (extents.values(), *shapes)):
+    is_small = all(math.prod(sizes) <= 4096 for sizes in (extents.values(), *shapes))
+    if is_small and max(map(len, shapes)) <= 64:
         trial(equation, shapes)

@@ -21,3 +21,24 @@ def test_a_stride_that_is_never_taken_may_be_of_any_size(shape, function):
     dense = am.arange(float(am.Size(shape).numel())).view(shape)
     strides = [2**62 if size <= 1 else dense.stride(dim) for dim, size in enumerate(shape)]
     assert function(dense.as_strided(shape, strides)).equal(function(dense))
+
+
+@pytest.mark.parametrize("shape", [(3, 0, 2**62, 3), (0, 2**62, 3), (3, 2**61, 0, 3)])
+def test_an_empty_tensor_is_reduced_whatever_its_other_sizes(shape):
+    empty = am.ones(0).as_strided(shape, (1, 3, 5, 7)[: len(shape)])
+    assert (empty.sum().item(), empty.prod().item(), empty.all().item()) == (0, 1, True)
+    assert empty.mean().isnan()
+
+
+@pytest.mark.parametrize(("width", "device"), [(0, "cpu"), (3, "meta")])
+def test_differences_without_values_take_no_time(width, device):
+    tall = am.empty(2**55, width, device=device)
+    assert tall.diff(2**55 - 7, 0).shape == (7, width)
+    assert tall.diff(2**63 - 1, 0, append=tall).shape == (0, width)
+
+
+@pytest.mark.parametrize("n", range(1, 9))
+def test_differences_have_the_same_strides_without_values(n):
+    x = am.ones(2, 6, 3).permute(2, 1, 0)
+    results = [tensor.diff(n, 1) for tensor in (x, x.to("meta"))]
+    assert len({(result.shape, result.stride()) for result in results}) == 1

@@ -7,7 +7,7 @@ from functools import cache
 
 _INCLUDE = re.compile(r"^#include <(aten_mini/.+)>", re.MULTILINE)
 _TOKEN = re.compile(
-    r"""//[^\n]* | /\*.*?\*/ | ^[ ]*\#(?:\\\n|[^\n])*
+    r"""//[^\n]* | /\*.*?\*/ | ^[ ]*\#(?:\\\n|[^\n])* | \[\[[^\]\n]*\]\]
         | ( "(?:\\.|[^"\\])*" | \d[\w.']* | '(?:\\.|[^'\\])*' | \w+ | :: | -> | == | \S )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
