@@ -1,11 +1,14 @@
 """Builds and runs C++ projects that use the installed package."""
 
+import os
 import subprocess
 import sys
 
 
 def run(*command, env=None, cwd=None):
     words = list(map(str, command))
+    if words[0] == "cmake":  # which, with its compilers, needs no preloaded sanitizer
+        env = {name: value for name, value in (env or os.environ).items() if name != "LD_PRELOAD"}
     result = subprocess.run(words, capture_output=True, text=True, check=False, env=env, cwd=cwd)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout

@@ -14,6 +14,7 @@ from torch.nn import functional as F
 pytestmark = [
     pytest.mark.xdist_group("steady_state"),
     pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it replaces glibc's malloc"),
+    pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="both replace malloc"),
 ]
 
 
