@@ -105,6 +105,8 @@ def test_wheel(environment, clone):
     assert "JSON_INCLUDE_DIR:PATH=/usr" not in (clone / "build/CMakeCache.txt").read_text()
     (wheel,) = environment.work.glob("built/*.whl")
     check_contents(wheel, clone)
+    minor = int(environment.run("python", "-c", "import sys; print(sys.version_info.minor)"))
+    assert ("-cp312-abi3-" in wheel.name) == (minor >= 12)
     shutil.rmtree(clone)
     environment.pip("install", "--no-index", wheel)
     environment.check_readme()
