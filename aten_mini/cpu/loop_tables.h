@@ -36,7 +36,7 @@ struct PointwiseLoops {
   /// Either may be null. See Note [Loops on 16-bit floats].
   PointwiseLoop on_halves;
   PointwiseLoop on_bfloat16s;
-  Dtypes dtypes;
+  Dtypes dtypes = Dtypes::All;
   size_t arity;
   /// How many of the last arguments are read only once.
   size_t hoisted;
