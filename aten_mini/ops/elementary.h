@@ -3,7 +3,7 @@
 #include <aten_mini/ops/formula.h>
 
 // The elementary functions of formulas. On numbers they are the math library's. The CPU's vector
-// forms for float32 are in cpu/vec/, and docs/semantics.md gives their error bounds.
+// forms are in cpu/vec/, and docs/semantics.md gives their error bounds.
 
 #ifdef __CUDACC__
 #define AT_MATH(name) ::name

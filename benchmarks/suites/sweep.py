@@ -35,7 +35,7 @@ TRANSCENDENTAL = re.compile(
     r"a?(sin|cos|tan)h?|atan2|exp|expm1|log(1p|2|10)?|erf|pow|sigmoid|silu|gelu|elu|glu|softplus"
     r"|mish|_?(log_)?softmax|logsumexp|normal_?|randn(_like)?"
 )
-"""In float64 these call the C library, and have no target."""
+"""In float64 these have no target."""
 
 NUMPY_NAMES = {
     "sub": "subtract",

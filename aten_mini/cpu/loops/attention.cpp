@@ -14,7 +14,7 @@ constexpr float kInfinity = elementary::kInfinity;
 /// values many times over, so they are 0.
 AT_INLINE Floats weight_of(Floats x) {
   const Floats least(-87);
-  const elementary::ExpParts parts(native::greater(least.lanes, x.lanes));
+  const elementary::ExpParts<float> parts(native::greater(least.lanes, x.lanes));
   const Floats power = parts.power();
   return select(x < least, Floats(0), fma(parts.rest, power, power));
 }

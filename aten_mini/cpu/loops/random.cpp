@@ -1,5 +1,5 @@
 #include <aten_mini/cpu/random_loops.h>
-#include <aten_mini/cpu/vec/exponential.h>
+#include <aten_mini/cpu/vec/polynomial.h>
 
 namespace at::inline mini {
 namespace cpu::inline AT_CPU_NAMESPACE {

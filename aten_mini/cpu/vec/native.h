@@ -184,9 +184,10 @@ AT_INLINE V sqrt(V x) {
 #ifdef AT_CPU_TARGET_AVX512
 
 /// x 2^n for a whole n, rounded once.
-AT_INLINE Floats scale(Floats x, Floats n) {
-  Floats y;
-  asm("vscalefps %2, %1, %0" : "=v"(y) : "v"(x), "v"(n));
+template <class V>
+AT_INLINE V scale(V x, V n) {
+  V y;
+  AT_FLOAT_ASM(V, "vscalefps %2, %1, %0", "vscalefpd %2, %1, %0", "=v"(y) : "v"(x), "v"(n))
   return y;
 }
 
@@ -221,14 +222,16 @@ AT_INLINE bool straddle_zero(V low, V high) {
 }
 
 /// The n and the m in [1, 2) for which |x| = m 2^n. Subnormals have them too.
-AT_INLINE Floats exponent(Floats x) {
-  Floats n;
-  asm("vgetexpps %1, %0" : "=v"(n) : "v"(x));
+template <class V>
+AT_INLINE V exponent(V x) {
+  V n;
+  AT_FLOAT_ASM(V, "vgetexpps %1, %0", "vgetexppd %1, %0", "=v"(n) : "v"(x))
   return n;
 }
-AT_INLINE Floats mantissa(Floats x) {
-  Floats m;
-  asm("vgetmantps $4, %1, %0" : "=v"(m) : "v"(x));
+template <class V>
+AT_INLINE V mantissa(V x) {
+  V m;
+  AT_FLOAT_ASM(V, "vgetmantps $4, %1, %0", "vgetmantpd $4, %1, %0", "=v"(m) : "v"(x))
   return m;
 }
 
@@ -240,10 +243,12 @@ AT_INLINE Floats mantissa_near_one(Floats x) {
 }
 
 /// `y` where x is positive and finite; minus infinity at 0, infinity at infinity, and else NaN.
-AT_INLINE Floats with_log_limits(Floats x, Floats y) {
+template <class V>
+AT_INLINE V with_log_limits(V x, V y) {
   // A response for each class of x: from the last digit on, two kinds of NaN, 0, 1, the infinities,
   // negative and positive.
-  asm("vfixupimmps $0, %2, %1, %0" : "+v"(y) : "v"(x), "v"(Vector<int32_t>{} + 0x03530422));
+  AT_FLOAT_ASM(V, "vfixupimmps $0, %2, %1, %0", "vfixupimmpd $0, %2, %1, %0", "+v"(y) : "v"(x),
+               "v"(Vector<int32_t>{} + 0x03530422))
   return y;
 }
 

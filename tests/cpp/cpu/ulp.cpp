@@ -14,6 +14,20 @@ double ulp_at(double value) {
   return __builtin_bit_cast(double, __builtin_bit_cast(uint64_t, size) >> 52 << 52) * 0x1p-23;
 }
 
+long double ulp_at(long double value) {
+  return std::ldexp(1.0L, std::ilogb(std::clamp(std::abs(value), 0x1p-1022L, 0x1p1023L)) - 52);
+}
+
+/// Infinity counts as `beyond`, the number after the largest.
+template <class Wider>
+double distance(Wider got, Wider exact, Wider beyond) {
+  if (std::isnan(got) || std::isnan(exact))
+    return std::isnan(got) == std::isnan(exact) ? 0 : INFINITY;
+  if (got == 0 && exact == 0) return std::signbit(got) == std::signbit(exact) ? 0 : INFINITY;
+  const Wider target = std::clamp(exact, -beyond, beyond);
+  return static_cast<double>(std::abs(std::clamp(got, -beyond, beyond) - target) / ulp_at(target));
+}
+
 /// Whether no result for a run of consecutive floats is further off than `ulps`. This is what makes
 /// a full sweep take minutes and not hours: over so short a run the function is a parabola, which
 /// five calls of the math library fit and confirm. False means only that each must be looked at.
@@ -54,13 +68,10 @@ bool is_surely_within(double ulps, const float* arguments, const float* results,
 
 }  // namespace
 
-double ulps_between(float got, double exact) {
-  if (std::isnan(got) || std::isnan(exact))
-    return std::isnan(got) == std::isnan(exact) ? 0 : INFINITY;
-  if (got == 0 && exact == 0) return std::signbit(got) == std::signbit(exact) ? 0 : INFINITY;
-  // Infinity counts as the float after the largest.
-  const double target = std::clamp(exact, -0x1p128, 0x1p128);
-  return std::abs(std::clamp<double>(got, -0x1p128, 0x1p128) - target) / ulp_at(target);
+double ulps_between(float got, double exact) { return distance<double>(got, exact, 0x1p128); }
+
+double ulps_between(double got, long double exact) {
+  return distance<long double>(got, exact, 0x1p1024L);
 }
 
 void WorstError::update(const float* arguments, const float* results, int64_t count,
@@ -72,6 +83,14 @@ void WorstError::update(const float* arguments, const float* results, int64_t co
       const double error = ulps_between(results[i], exact(arguments[i]));
       if (error > ulps) *this = {error, arguments[i]};
     }
+  }
+}
+
+void WorstError::update(const double* arguments, const double* results, int64_t count,
+                        long double (*exact)(long double)) {
+  for (int64_t i = 0; i < count; ++i) {
+    const double error = ulps_between(results[i], exact(arguments[i]));
+    if (error > ulps) *this = {error, arguments[i]};
   }
 }
 
