@@ -20,6 +20,7 @@ constexpr int64_t kLinesApart = 4;
 constexpr int64_t kShortLinesApart = 64;
 constexpr int64_t kLinesTogether = 512;
 constexpr int64_t kShortLine = 32;
+constexpr int64_t kFewLines = 16;
 
 template <int64_t Count, class T>
 AT_INLINE void add_down(T* __restrict totals, T* __restrict values, Extent extent) {
@@ -89,10 +90,13 @@ void accumulate(const TensorBase& self, int64_t dim, ScalarType wide, const Tens
   const LoopNest::Loop& across = nest.loops[0];
   const int64_t length = self.size(dim);
   const int64_t steps[] = {detail::byte_stride(out, dim), detail::byte_stride(self, dim)};
-  const bool are_rows = length >= kShortLine && (across.size == 1 || across.strides[1] >= steps[1]);
-  const int64_t lines = std::min(across.size, are_rows                       ? kLinesApart
-                                              : across.strides[0] < steps[0] ? kLinesTogether
-                                                                             : kShortLinesApart);
+  const auto lie_apart = [&](int operand) { return across.strides[operand] >= steps[operand]; };
+  const bool are_rows = length >= kShortLine && (across.size < kFewLines || lie_apart(0)) &&
+                        (across.size == 1 || lie_apart(1));
+  const bool lie_together = !lie_apart(0) && !lie_apart(1);
+  const int64_t lines = std::min(across.size, are_rows       ? kLinesApart
+                                              : lie_together ? kLinesTogether
+                                                             : kShortLinesApart);
   const int64_t depth = kTileElements / lines;
   const TileGrid grid = {nest.loops, nest.depth, 2, 0, TileGrid::kNoLoop, {lines, 1}, false};
 

@@ -157,13 +157,25 @@ void for_each_widened_run(const LoopNest& nest, std::initializer_list<char*> dat
 
 constexpr int64_t kLongRow = 32;
 
+/// Makes a loop the innermost if only it runs along the memory of both the places and the elements.
+/// No place comes twice along it, so those that come twice keep their order.
+void bring_dense_loop_inside(LoopNest& nest, int64_t place_size, int64_t element_size) {
+  LoopNest::Loop* const end = nest.loops + nest.depth;
+  LoopNest::Loop* const dense = std::find_if(nest.loops, end, [=](const LoopNest::Loop& loop) {
+    return loop.size >= kLongRow && loop.strides[0] == 0 && loop.strides[1] == place_size &&
+           loop.strides[2] == element_size;
+  });
+  if (dense != end) std::rotate(nest.loops, dense, dense + 1);
+}
+
 /// Calls `step(place, element)` for each place and the element of `other` at its index. A `reads`
-/// run is in any order; the other kind is row-major, so that the last of equal indices wins. A step
+/// run is in any order; in the other kind the last of equal indices wins. A step
 /// may also take whole rows, as `step(places, elements, count)`.
 template <class T, bool Copies, class F>
 void visit_places(const Places& places, const TensorBase& other, bool reads, F step) {
   LoopNest nest;
   nest.build_row_major({&places.offsets, &places.base, &other});
+  bring_dense_loop_inside(nest, sizeof(T), other.element_size());
   const auto visit_run = [=, &places](const Run& run) {
     const auto* offsets = reinterpret_cast<const int64_t*>(run.data[0]);
     auto* base = reinterpret_cast<T*>(run.data[1]);

@@ -31,7 +31,8 @@ struct PointwiseLoops {
   AT_INLINE bool takes(size_t inputs, size_t constants) const {
     return inputs + constants == arity && constants >= hoisted;
   }
-  /// By common dtype. Dtypes with one compute dtype share a loop; unsupported ones have null.
+  /// By common dtype; unsupported ones have null. Dtypes with one compute dtype share a loop, but
+  /// for bool, whose loop takes and gives bools.
   PointwiseLoop by_dtype[kNumScalarTypes];
   /// Either may be null. See Note [Loops on 16-bit floats].
   PointwiseLoop on_halves;

@@ -31,7 +31,7 @@ class Call {
         loop_on_16_bits(iter.common_dtype() == kHalf       ? loops.on_halves
                         : iter.common_dtype() == kBFloat16 ? loops.on_bfloat16s
                                                            : nullptr),
-        compute(compute_dtype(iter.common_dtype())),
+        compute(iter.common_dtype() == kBool ? kBool : compute_dtype(iter.common_dtype())),
         produced(loops.is_predicate ? kBool : compute),
         count(iter.operand_count()) {
     if (loop == nullptr) fail_unsupported_dtype(iter.common_dtype(), loops.dtypes);
@@ -53,6 +53,7 @@ class Call {
   PointwiseLoop loop;
   /// Null if there is none.
   PointwiseLoop loop_on_16_bits;
+  /// The dtype that the loop reads.
   ScalarType compute;
   /// The dtype that the loop writes.
   ScalarType produced;

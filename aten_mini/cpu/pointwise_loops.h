@@ -121,6 +121,25 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
   }
 };
 
+/// A formula that reads and writes bools as they lie in memory, where any byte but 0 is true.
+template <class Formula, class = std::make_index_sequence<formula::arity<Formula, Vec<uint8_t>>>>
+struct OnBools;
+
+template <class Formula, size_t... I>
+struct OnBools<Formula, std::index_sequence<I...>> {
+  using V = Vec<uint8_t>;
+  static constexpr size_t kConstants = declared_constants<Formula>();
+
+  AT_INLINE auto operator()(detail::Repeat<I, V>... bytes) const {
+    const auto result = Formula()(minimum(bytes, V(1))...);
+    if constexpr (std::is_same_v<decltype(result), const V>) {
+      return minimum(result, V(1));
+    } else {
+      return result;
+    }
+  }
+};
+
 #ifdef AT_CPU_HAS_HALF_AND_LOOKUP
 
 /// One row of an input of a loop on 16-bit floats.
@@ -196,10 +215,16 @@ consteval void add_pair_loops(detail::PointwiseLoops& loops) {
 
 #endif
 
+template <class Formula, ScalarType>
+struct Adapted : std::type_identity<Formula> {};
+template <class Formula>
+struct Adapted<Formula, kBool> : std::type_identity<OnBools<Formula>> {};
+
 template <class Formula, Dtypes Set, ScalarType Dtype>
 consteval void add_loop(detail::PointwiseLoops& loops) {
   if constexpr (contains(Set, Dtype)) {
-    using Chosen = Loop<Formula, detail::ComputeType<compute_dtype(Dtype)>>;
+    using Chosen =
+        Loop<typename Adapted<Formula, Dtype>::type, detail::ComputeType<compute_dtype(Dtype)>>;
     loops.by_dtype[static_cast<int>(Dtype)] = Chosen::run;
     loops.arity = Chosen::kArity;
     loops.hoisted = declared_constants<Formula>();

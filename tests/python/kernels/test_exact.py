@@ -157,3 +157,26 @@ def test_16_bit_reductions_read_every_element_once(name, width, dtype):
     for dims in ([0], [1], [0, 1]):
         expected = getattr(torch, name)(x[:, :-1].double(), dims).to(dtype)
         assert_equal(ours(name, x[:, :-1], dims), expected)
+
+
+@pytest.mark.parametrize("width", [3, 300, 50_000])
+@pytest.mark.parametrize(
+    "name", ["add", "mul", "maximum", "bitwise_and", "bitwise_xor", "logical_or", "eq", "lt"]
+)
+def test_any_byte_but_zero_is_true(name, width):
+    a = torch.tensor([0, 1, 2, 128, 255], dtype=torch.uint8).repeat(width, 1).T.contiguous()
+    for b in (shuffled(a.flatten()).view(a.shape), a[:, :1].flip(0), a[3, 0]):
+        actual = ours(name, a.view(torch.bool), b.view(torch.bool))
+        assert_equal(actual.view(torch.uint8), getattr(torch, name)(a != 0, b != 0).byte())
+
+
+@pytest.mark.parametrize("accumulate", [False, True])
+def test_equal_indices_keep_their_order_in_a_transposed_tensor(accumulate):
+    generator = torch.Generator().manual_seed(0)
+    target, values = (torch.randn(n, 40, generator=generator).T for n in (5, 60))
+    index = torch.randint(5, (60,), generator=generator)
+    expected = target.clone()
+    for column, place in enumerate(index):
+        expected[:, place] = values[:, column] + (expected[:, place] if accumulate else 0)
+    ours("index_put_", target, [None, aten_mini.from_dlpack(index)], values, accumulate)
+    assert_equal(target, expected)
