@@ -58,15 +58,14 @@ AT_INLINE Vec<T> clamp(Vec<T> x, Vec<T> low, Vec<T> high) {
 
 template <class T>
 AT_INLINE Vec<T> copysign(Vec<T> x, Vec<T> sign) {
-  using Bits = typename Mask<T>::Native;
-  const auto sign_bit = Bits(Vec<T>(-0.0).lanes);
-  return native::Vector<T>((Bits(x.lanes) & ~sign_bit) | (Bits(sign.lanes) & sign_bit));
+  return native::blend_bits(Vec<T>(-0.0).lanes, sign.lanes, x.lanes);
 }
 
 template <class T>
 AT_INLINE Vec<T> abs(Vec<T> x) {
   if constexpr (std::is_floating_point_v<T>) {
-    return copysign(x, Vec<T>(0));
+    using Bits = typename Mask<T>::Native;
+    return native::Vector<T>(Bits(x.lanes) & ~Bits(Vec<T>(-0.0).lanes));
   } else {
     return select(x > Vec<T>(0), x, -x);
   }

@@ -181,6 +181,20 @@ AT_INLINE V sqrt(V x) {
 #endif
 #endif
 
+/// The bits of `set` where `mask` has a 1, and else those of `clear`.
+template <class V>
+AT_INLINE V blend_bits(V mask, V set, V clear) {
+#ifdef AT_CPU_TARGET_AVX512
+  // Clang 14 picks this instruction too, but gets its table wrong when it merges a `select` into
+  // it.
+  asm("vpternlogd $0xd8, %2, %1, %0" : "+v"(clear) : "v"(set), "v"(mask));
+  return clear;
+#else
+  using Bits = decltype(mask < set);
+  return V((Bits(set) & Bits(mask)) | (Bits(clear) & ~Bits(mask)));
+#endif
+}
+
 #ifdef AT_CPU_TARGET_AVX512
 
 /// x 2^n for a whole n, rounded once.
