@@ -474,7 +474,7 @@
 - func: pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   pointwise:
-    formulas: {Pow: numeric, Square: numeric, Cube: numeric, Sqrt: floating, Rsqrt: floating, Reciprocal: floating}
+    formulas: {Pow: all, Square: numeric, Cube: numeric, Sqrt: floating, Rsqrt: floating, Reciprocal: floating}
   autogen: {functional: Tensor_Scalar, inplace: Scalar}
   variants: function, method
 

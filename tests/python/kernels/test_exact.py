@@ -180,3 +180,9 @@ def test_equal_indices_keep_their_order_in_a_transposed_tensor(accumulate):
         expected[:, place] = values[:, column] + (expected[:, place] if accumulate else 0)
     ours("index_put_", target, [None, aten_mini.from_dlpack(index)], values, accumulate)
     assert_equal(target, expected)
+
+
+@pytest.mark.parametrize("exponent", [False, True])
+def test_a_bool_to_the_power_of_a_bool(exponent):
+    x = torch.arange(70) % 3 == 0
+    torch.testing.assert_close(ours("pow", x, exponent), x.pow(exponent))
