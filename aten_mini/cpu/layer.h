@@ -57,6 +57,8 @@ inline int64_t winograd_side(ConvolutionAlgorithm algorithm) {
 /// `weight` is [filter, channel, height, width].
 void pack_weights(float* packed, const Images& weight, int64_t groups,
                   ConvolutionAlgorithm algorithm);
+/// From a panel for Winograd's algorithm, with `count` floats at each point, to the direct one.
+void unpack_winograd_panel(float* taps, const float* points, int64_t count, int64_t side);
 
 void run_direct(const Layer& layer);
 void run_depthwise(const Layer& layer);

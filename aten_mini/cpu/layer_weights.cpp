@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/layer.h>
@@ -93,6 +94,33 @@ class KernelTransform {
     }
   }
 
+  /// Turns [point, count] back into [tap, count]. A tap that is lost in the rounding of the points
+  /// becomes 0, so that zeros stay zeros.
+  void invert(float* __restrict taps, const float* __restrict points, int64_t count) const {
+    struct Term {
+      int64_t point;
+      double factor;
+    };
+    const double odd = 0.5 / factors_[1][1];
+    const Term terms[3][2] = {
+        {{0, 1 / factors_[0][0]}, {0, 0}}, {{1, odd}, {2, -odd}}, {{size_ - 1, 1}, {0, 0}}};
+    for (int64_t tap = 0; tap < 9; ++tap) {
+      for (int64_t i = 0; i < count; ++i) {
+        double sum = 0;
+        double magnitude = 0;
+        for (const Term& x : terms[tap % 3]) {
+          for (const Term& y : terms[tap / 3]) {
+            const double part =
+                x.factor * y.factor * points[(x.point * size_ + y.point) * count + i];
+            sum += part;
+            magnitude += std::abs(part);
+          }
+        }
+        taps[tap * count + i] = std::abs(sum) <= 0x1p-23 * magnitude ? 0 : static_cast<float>(sum);
+      }
+    }
+  }
+
  private:
   double evaluate(int64_t point, double a, double b, double c) const {
     return factors_[point][0] * a + factors_[point][1] * b + factors_[point][2] * c;
@@ -132,6 +160,10 @@ void pack_weights(float* packed, const Images& weight, int64_t groups,
                    transform(packed + first * depth, taps.data(), weight.channels * width);
                  }
                });
+}
+
+void unpack_winograd_panel(float* taps, const float* points, int64_t count, int64_t side) {
+  KernelTransform(side).invert(taps, points, count);
 }
 
 }  // namespace at::inline mini::detail

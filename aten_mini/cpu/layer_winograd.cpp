@@ -2,6 +2,7 @@
 // tiles are multiplied by a matrix of transformed filters; and the products are transformed back.
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include <aten_mini/cpu/layer_parts.h>
@@ -80,6 +81,33 @@ class Winograd {
     }
   }
 
+  /// Whether the pixels of a tile are, going by one filter's products. The points at the corners
+  /// read all pixels between them.
+  bool is_finite(const float* products, int64_t point_stride) const {
+    const int64_t last = (side_ + 1) * point_stride;
+    const float* column = products + (side_ + 2) * last;
+    return std::isfinite(products[0] + products[last] + column[0] + column[last]);
+  }
+
+  /// For a tile with an infinity or NaN, which the transforms would spread to all outputs as NaN.
+  void convolve_directly(Position at, const float* taps, int64_t width,
+                         const Epilogue& epilogue) const {
+    const int64_t channels = layer_.input.channels;
+    const int64_t rows = std::min(side_, layer_.out.height - at.y);
+    const int64_t columns = std::min(side_, layer_.out.width - at.x);
+    const Patch patch(layer_, Patch::Kind::Copy, {0, channels}, channels, at.image,
+                      {at.y, at.y + rows}, {at.x, at.x + columns});
+    for (int64_t y = 0; y < rows; ++y) {
+      const float* table[9 * 4];
+      for (int64_t tap = 0; tap < 9; ++tap) {
+        patch.point(table + tap * columns, at.image, at.y + y + tap / 3 - layer_.windows.y.padding,
+                    at.x + tap % 3 - layer_.windows.x.padding, 1, columns);
+      }
+      multiply_deep(loops_, {columns, table, columns, 0, 9, channels, taps, width, taps,
+                             epilogue.from(y * layer_.out.width, 0)});
+    }
+  }
+
   void run_block(Range block, Range panels, bool is_last) const {
     const Images& out = layer_.out;
     const int64_t channels = layer_.input.channels;
@@ -104,13 +132,23 @@ class Winograd {
                                starts_over ? begin : panel + channels * width,
                                Epilogue{products + point * product_stride, widest}});
       }
+      std::optional<Scratch<float>> taps;
       Position at = first;
       for (int64_t tile = 0; tile < tiles; ++tile, advance(at)) {
         const int64_t pixel = (at.image * out.height + at.y) * out.width + at.x;
-        transforms_.transform_output(products + tile * widest, product_stride, width,
-                                     std::min(side_, out.height - at.y),
-                                     std::min(side_, out.width - at.x), out.width,
-                                     layer_.epilogue.from(pixel, panels_.start(index)));
+        const Epilogue epilogue = layer_.epilogue.from(pixel, panels_.start(index));
+        if (is_finite(products + tile * widest, product_stride)) {
+          transforms_.transform_output(products + tile * widest, product_stride, width,
+                                       std::min(side_, out.height - at.y),
+                                       std::min(side_, out.width - at.x), out.width, epilogue);
+          continue;
+        }
+        if (!taps) {
+          taps.emplace(9 * channels * width);
+          unpack_winograd_panel(taps->data(), panel - points_ * channels * width, channels * width,
+                                side_);
+        }
+        convolve_directly(at, taps->data(), width, epilogue);
       }
     }
   }

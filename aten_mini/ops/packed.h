@@ -43,8 +43,8 @@ enum class ConvolutionAlgorithm : int64_t {  // NOLINT(performance-enum-size): a
   /// For any convolution.
   Direct,
   /// Winograd's, on 2x2 outputs at once: the weight grows by 16/9. It needs a 3x3 kernel, a stride
-  /// and a dilation of 1, one group, and 16 input channels or more. An input that is not finite
-  /// makes NaN of all the outputs that are computed together with those that read it.
+  /// and a dilation of 1, one group, and 16 input channels or more. The weight must be finite.
+  /// Around an input that is not, it convolves directly.
   Winograd2,
   /// The same on 4x4 outputs: the weight grows by 4.
   Winograd4,

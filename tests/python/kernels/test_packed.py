@@ -255,6 +255,31 @@ def test_winograd_convolution(set_threads, algorithm, images, filters, padding):
         )
 
 
+@pytest.mark.parametrize("algorithm", WINOGRAD)
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("channels", "filters"), [(16, 5), (75, 83)])
+def test_winograd_spreads_infinities_and_nan_no_further_than_their_windows(
+    set_threads, algorithm, layout, channels, filters
+):
+    x, weight = random(2, channels, 37, 38), random(filters, channels, 3, 3) / channels
+    weight[random(filters, 9, channels).view_as(weight) > 1] = 0
+    values = math.inf, -math.inf, math.nan
+    for y in range(0, 37, 5):  # which meets each place in a tile
+        for column in range(2, 38, 5):
+            x[y % 2, (y + column) % channels, y, column] = values[(y + column) % 3]
+    bias, residual = random(filters), channels_last(random(2, filters, 37, 38))
+    expected = functional.conv2d(*map(wide, (x, weight, bias)), padding=1) + residual
+    packed = aten._pack_convolution(ours(weight), [1], [1], 1, algorithm)
+    settings = filters, [3, 3], [1], [1], [1], 1, algorithm, CLAMP, -1.0, math.inf
+    for threads in (1, 2):
+        set_threads(threads)
+        out = ours(residual.clone())
+        aten._packed_convolution(out, ours(layout(x)), packed, ours(bias), *settings, out=out)
+        torch.testing.assert_close(
+            torch.from_dlpack(out).double(), expected.clamp(-1), rtol=0, atol=2e-5, equal_nan=True
+        )
+
+
 @pytest.mark.parametrize("device", ["cpu", "meta"])
 def test_shapes_and_refusals(device):
     def zeros(*shape, dtype=aten_mini.float32):
