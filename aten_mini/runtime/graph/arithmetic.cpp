@@ -2,7 +2,6 @@
 
 #include <aten_mini/core/check.h>
 #include <aten_mini/core/geometry.h>
-#include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/graph/arithmetic.h>
 
 namespace at::inline mini::runtime::detail {
@@ -23,6 +22,7 @@ constexpr Spellings kSpellings[] = {
     {Min, "min Min sym_min "},
     {And, "and_ And BitwiseFn_bitwise_and "},
     {Or, "or_ Or BitwiseFn_bitwise_or "},
+    {Xor, "xor BitwiseFn_bitwise_xor "},
     {Sub, "sub "},
     {TrueDiv, "truediv IntTrueDiv FloatTrueDiv Rational "},
     {FloorDiv, "floordiv FloorDiv CleanDiv "},
@@ -47,6 +47,7 @@ constexpr Spellings kSpellings[] = {
     {Round, "round RoundToInt "},
     {Float, "float Float sym_float ToFloat "},
     {Sqrt, "sqrt sym_sqrt _sym_sqrt OpaqueUnaryFn_sqrt "},
+    {Log2, "log2 _sym_log2 OpaqueUnaryFn_log2 "},
     {Where, "where Where sym_ite "},
 };
 
@@ -116,6 +117,7 @@ Scalar on_integers(Function function, int64_t a, int64_t b) {
     case Mul: return checked_mul(a, b);
     case And: return a & b;
     case Or: return a | b;
+    case Xor: return a ^ b;
     case FloorDiv: return floor_divide(a, b);
     case CeilDiv: return negated(floor_divide(negated(a), b));
     case Mod: check(b != 0, "division by zero"); return b == -1 ? 0 : python_remainder(a % b, b);
@@ -132,7 +134,7 @@ Scalar binary(Function function, const Scalar& a, const Scalar& b) {
     return on_reals(function, a.cast<double>(), b.cast<double>());
   }
   const Scalar result = on_integers(function, a.cast<int64_t>(), b.cast<int64_t>());
-  const bool is_logical = (function == And || function == Or) && a.isBoolean() && b.isBoolean();
+  const bool is_logical = function >= And && function <= Xor && a.isBoolean() && b.isBoolean();
   return is_logical ? result.toBool() : result;
 }
 
@@ -151,6 +153,7 @@ Scalar unary(Function function, const Scalar& a) {
     case Round: return rounded(std::nearbyint(real));
     case Float: return real;
     case Sqrt: check(!(real < 0), "the square root of ", real); return std::sqrt(real);
+    case Log2: check(!(real <= 0), "the logarithm of ", real); return std::log2(real);
     default: return a;
   }
 }
@@ -176,8 +179,8 @@ std::string_view name_of(Function function) {
 
 void check_argument_count(Function function, size_t count) {
   const size_t wanted = function == Where ? 3 : function >= Identity ? 1 : 2;
-  check_intact(function < Sub ? count > 0 : count == wanted, name_of(function), " cannot take ",
-               count, " arguments");
+  check<NotImplementedError>(function < Sub ? count > 0 : count == wanted, name_of(function),
+                             " with ", count, " arguments");
 }
 
 Scalar calculate(Function function, ArrayRef<Scalar> arguments) {

@@ -18,6 +18,7 @@ enum class Function : uint8_t {
   Min,
   And,
   Or,
+  Xor,
   // Of two.
   Sub,
   TrueDiv,
@@ -44,6 +45,7 @@ enum class Function : uint8_t {
   Round,
   Float,
   Sqrt,
+  Log2,
   // Of three.
   Where,
 };
@@ -53,7 +55,8 @@ std::optional<Function> find_function(std::string_view name);
 
 std::string_view name_of(Function function);
 
-/// Raises unless `function` takes that many arguments.
+/// Raises NotImplementedError unless our `function` takes that many arguments; Python's may take
+/// more.
 void check_argument_count(Function function, size_t count);
 
 /// Overflow and division by zero are errors. The number of arguments must have been checked.

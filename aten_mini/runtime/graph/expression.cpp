@@ -12,7 +12,21 @@ namespace at::inline mini::runtime::detail {
 namespace {
 
 /// How tightly Python's operators bind.
-enum Level : uint8_t { kOr, kAnd, kNot, kComparison, kShift, kSum, kProduct, kSign, kPower, kAtom };
+enum Level : uint8_t {
+  kOr,
+  kAnd,
+  kNot,
+  kComparison,
+  kBitOr,
+  kBitXor,
+  kBitAnd,
+  kShift,
+  kSum,
+  kProduct,
+  kSign,
+  kPower,
+  kAtom
+};
 
 struct Infix {
   std::string_view token;
@@ -30,7 +44,8 @@ constexpr Infix kInfixes[] = {
     {"+", Function::Add, kSum},           {"-", Function::Sub, kSum},
     {"**", Function::Pow, kPower},        {"*", Function::Mul, kProduct},
     {"//", Function::FloorDiv, kProduct}, {"/", Function::TrueDiv, kProduct},
-    {"%", Function::Mod, kProduct},
+    {"%", Function::Mod, kProduct},       {"|", Function::Or, kBitOr},
+    {"^", Function::Xor, kBitXor},        {"&", Function::And, kBitAnd},
 };
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }

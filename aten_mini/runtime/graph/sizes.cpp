@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/sizes.h>
@@ -12,6 +15,13 @@ int64_t evaluate_or(const Expression& size, IntArrayRef symbols, int64_t unbound
   } catch (const Error&) {
     return unbounded;
   }
+}
+
+/// A run gives the same values for any layout of its inputs, so such a guard does not matter.
+bool is_about_layout(std::string_view guard) {
+  return std::ranges::any_of(
+      std::array{".stride()", ".storage_offset()", "._base"},
+      [&](const char* part) { return guard.find(part) != std::string_view::npos; });
 }
 
 }  // namespace
@@ -69,12 +79,11 @@ void SizeReader::read_guards() {
   const Json* guards = program_.find("guards_code");
   if (guards == nullptr || guards->size() == 0) return;
   std::unordered_map<std::string, const Expression*> sizes;
-  const std::vector<std::string> paths = input_paths(graph_);
-  for (size_t i = 0; i < paths.size(); ++i) {
-    const std::vector<Expression>& own = graph_.input_details[i].sizes;
-    const bool is_number = graph_.inputs[i].kind == Port::Kind::Number;
+  for (const auto& [path, input] : input_paths(graph_)) {
+    const std::vector<Expression>& own = graph_.input_details[input].sizes;
+    const bool is_number = graph_.inputs[input].kind == Port::Kind::Number;
     for (size_t d = 0; d < own.size(); ++d) {
-      sizes.emplace(is_number ? paths[i] : str(paths[i], ".size()[", d, "]"), &own[d]);
+      sizes.emplace(is_number ? path : str(path, ".size()[", d, "]"), &own[d]);
     }
   }
   const auto resolve = [&](std::string_view path) {
@@ -84,10 +93,12 @@ void SizeReader::read_guards() {
   };
   for (const Json& guard : *guards) {
     const std::string_view text = guard.text();
+    if (is_about_layout(text)) continue;
     try {
       graph_.guards.push_back({printable(text), Expression::parse(text, resolve)});
     } catch (const NotImplementedError&) {
-      continue;
+      warn("the model was exported for inputs with ", printable(text),
+           ", which cannot be checked. Its results for other inputs may be wrong");
     }
   }
 }

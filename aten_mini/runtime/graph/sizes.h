@@ -16,7 +16,7 @@ class SizeReader {
   /// The same for an output, whose size the nodes compute: we need not understand it.
   Port::Size describe_output(const Json& sym_int);
 
-  /// Once the inputs and their structure are there. A guard on anything but sizes is left out.
+  /// Once the inputs and their structure are there. Warns of a guard that it cannot read.
   void read_guards();
 
  private:

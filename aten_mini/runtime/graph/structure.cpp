@@ -90,8 +90,8 @@ std::string subscript(const IValue& key) {
 }
 
 void find_paths(const Structure& structure, const std::string& path,
-                std::vector<std::string>& paths) {
-  if (structure.port) paths[*structure.port] = path;
+                std::vector<InputPath>& paths) {
+  if (structure.port) paths.push_back({path, *structure.port});
   const bool is_mapping = structure.type.ends_with("dict") || structure.type.ends_with("Dict");
   for (size_t i = 0; i < structure.children.size(); ++i) {
     const IValue key = structure.keys ? (*structure.keys)[i] : IValue(static_cast<int64_t>(i));
@@ -99,6 +99,13 @@ void find_paths(const Structure& structure, const std::string& path,
     find_paths(structure.children[i],
                printable(path + (field != nullptr ? "." + *field : subscript(key))), paths);
   }
+}
+
+/// A strict export numbers the leaves, constants among them.
+void find_flat_paths(const Structure& structure, size_t& leaves, std::vector<InputPath>& paths) {
+  if (structure.port) paths.push_back({str("L['flat_args'][", leaves, "]"), *structure.port});
+  if (structure.type.empty()) ++leaves;
+  for (const Structure& child : structure.children) find_flat_paths(child, leaves, paths);
 }
 
 }  // namespace
@@ -131,13 +138,21 @@ void read_structures(const Json& module, std::vector<Structure> input_leaves,
   names.resize(parts[0].children.size());
 }
 
-std::vector<std::string> input_paths(const Graph& graph) {
-  std::vector<std::string> paths(graph.inputs.size());
-  const Structure& positional = graph.arguments.children[0];
-  for (size_t i = 0; i < positional.children.size(); ++i) {
-    find_paths(positional.children[i], str("L['", graph.argument_names[i], "']"), paths);
+std::vector<InputPath> input_paths(const Graph& graph) {
+  std::vector<InputPath> paths;
+  const std::vector<Structure>& positional = graph.arguments.children[0].children;
+  for (size_t i = 0; i < positional.size(); ++i) {
+    const std::string& name = graph.argument_names[i];
+    find_paths(positional[i], str("L['", name, "']"), paths);
+    // The members of `*rest` have the names rest_0, rest_1 and so on.
+    const size_t cut = name.find_last_not_of("0123456789");
+    if (cut == std::string::npos || name[cut] != '_') continue;
+    find_paths(positional[i], str("L['", name.substr(0, cut), "'][", name.substr(cut + 1), "]"),
+               paths);
   }
   find_paths(graph.arguments.children[1], "L", paths);
+  size_t leaves = 0;
+  find_flat_paths(graph.arguments, leaves, paths);
   return paths;
 }
 

@@ -4,7 +4,7 @@ import math
 
 import pytest
 import torch
-from exporting import Function, assert_close, both_forms, check_runs, export
+from exporting import Function, assert_close, both_forms, check_runs, export, save
 from torch import nn
 from torch.export import Dim
 from torch.nn import functional as F
@@ -134,6 +134,73 @@ def test_a_branch_on_a_size_is_guarded(path):
     check_runs(path, forward, make(7))
     with pytest.raises(ValueError, match=r"exported for inputs with .* % 3"):
         runtime.load(path)(*make(6))
+
+
+def export_with_free_size(path, forward, x, args, kwargs=None, strict=False):
+    shapes = torch.export.ShapesCollection()
+    shapes[x] = {0: Dim.AUTO}
+    module = type("Module", (nn.Module,), {"forward": forward})()
+    save(torch.export.export(module, args, kwargs, dynamic_shapes=shapes, strict=strict), path)
+
+
+def by_parity(x):
+    return x * 2 if x.shape[0] % 2 == 0 else x * 3
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("forward", "make"),
+    [
+        (lambda self, x_0: by_parity(x_0), lambda x: ((x,), {})),
+        (lambda self, a, *rest: by_parity(rest[1][0]), lambda x: ((1, torch.ones(2), [x]), {})),
+        (
+            lambda self, a, b, y, x: by_parity(x),
+            lambda x: ((None, {"p": torch.ones(2), "q": "text"}), {"x": x, "y": torch.ones(2)}),
+        ),
+    ],
+    ids=["named", "variadic", "keyword after constants"],
+)
+def test_a_guard_finds_its_input(path, forward, make, strict):
+    def run(size):
+        args, kwargs = make(torch.ones(size))
+        return runtime.load(path)(*args, **kwargs).tolist()
+
+    x = torch.ones(4)
+    export_with_free_size(path, forward, x, *make(x), strict)
+    assert run(6) == [2] * 6
+    with pytest.raises(ValueError, match=r"exported for inputs with .* % 2"):
+        run(5)
+
+
+@pytest.mark.parametrize(
+    ("condition", "accepted", "refused"),
+    [
+        (lambda n: n & (n - 1) == 0, 8, 6),
+        (lambda n: n | 1 == 5, 5, 6),
+        (lambda n: n ^ 6 < 4, 7, 3),
+        (lambda n: torch._sym_log2(n) > 1.9, 9, 3),
+    ],
+)
+def test_the_arithmetic_of_guards(path, condition, accepted, refused):
+    def forward(self, x):
+        return x * 2 if condition(x.shape[0]) else x * 3
+
+    x = torch.ones(4)
+    export_with_free_size(path, forward, x, (x,))
+    check_runs(path, forward, (torch.ones(accepted),))
+    with pytest.raises(ValueError, match="exported for inputs with"):
+        runtime.load(path)(torch.ones(refused))
+
+
+def test_a_guard_that_cannot_be_checked_is_reported(path):
+    def forward(self, x):
+        return x * 2 if round(x.shape[0] / 3, 1) > 1 else x * 3
+
+    x = torch.ones(4)
+    export_with_free_size(path, forward, x, (x,))
+    with pytest.warns(UserWarning, match=r"inputs with round.* cannot be checked"):
+        model = runtime.load(path)
+    assert model(x).tolist() == [2] * 4
 
 
 @both_forms
