@@ -157,6 +157,7 @@
   python_hides: function
 
 - func: contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
+  may_alias: self
   variants: method
   manual_cpp_binding: True
 
@@ -167,20 +168,25 @@
   autogen: [factory]
 
 - func: to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  may_alias: self
   alias_of: to.dtype_layout
   variants: method
 
 - func: to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  may_alias: self
   alias_of: to.dtype_layout
   variants: method
 
 - func: to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  may_alias: self
   variants: method
 
 - func: to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  may_alias: self
   variants: method
 
 - func: type_as(Tensor self, Tensor other) -> Tensor
+  may_alias: self
   variants: method
 
 - func: fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
@@ -242,12 +248,15 @@
   variants: method
 
 - func: reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
+  may_alias: self
   variants: function, method
 
 - func: reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
+  may_alias: self
   variants: method
 
 - func: flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+  may_alias: self
   variants: function, method
 
 - func: unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
@@ -696,6 +705,7 @@
   python_module: nn
 
 - func: dropout(Tensor input, float p, bool train) -> Tensor
+  may_alias: input
 
 - func: dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 
@@ -1784,6 +1794,7 @@
   python_module: nn
 
 - func: einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+  may_alias: tensors
   python_hides: function
 
 - func: scaled_dot_product_attention.out(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False, Tensor(a!) out) -> Tensor(a!)

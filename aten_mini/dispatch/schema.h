@@ -52,6 +52,11 @@ struct SchemaResult {
   SchemaType type;
   /// The index of the written argument that is returned here, or -1.
   int8_t argument = -1;
+  /// The index of the argument, not written, whose memory it may share; or -1.
+  int8_t aliased = -1;
+  /// Whether it is such a view for any strides and dtypes that the operator takes. Otherwise the
+  /// operator decides in each call between a view and a copy, as `reshape` does.
+  bool is_always_view = false;
 };
 
 /// An operator's schema, as constant data.

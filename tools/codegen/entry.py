@@ -27,6 +27,7 @@ _KEYS = (
     "autogen",
     "casts_output",
     "copy_of",
+    "may_alias",
     "default_dtype",
     "variants",
     "python_module",

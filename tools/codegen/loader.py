@@ -58,6 +58,8 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Funct
     hidden = fields.get("python_hides") if schema.name == entry.schema.name else None
     no_defaults = fields.get("cpp_no_default_args")
     names = [a.name for a in entry.schema.arguments]
+    aliased = fields.get("may_alias") if schema is entry.schema else None
+    tensors = [a.name for a in schema.arguments if a.type.is_tensor and not a.type.is_written]
     return Function(
         schema,
         body,
@@ -69,6 +71,7 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Funct
         python_hides=frozenset(hidden.words(("function", "method")) if hidden else ()),
         manual_cpp_binding=schema is entry.schema and entry.flag("manual_cpp_binding"),
         cpp_no_default_args=frozenset(no_defaults.words(names) if no_defaults else ()),
+        may_alias=aliased.choice(tensors) if aliased else None,
     )
 
 

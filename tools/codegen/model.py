@@ -6,7 +6,7 @@ from functools import cached_property
 
 from .backends import Backend
 from .errors import InputError, Location, require
-from .schema import Argument, Literal, Schema
+from .schema import Argument, Form, Literal, Result, Schema
 from .structured import NO_IMPL, Structured
 
 
@@ -83,8 +83,18 @@ class Function:
 
     manual_cpp_binding: bool = False
     cpp_no_default_args: frozenset[str] = frozenset()
+    may_alias: str | None = None
+    """The argument of which the results are views in some calls, and not in others."""
 
     def __post_init__(self) -> None:
+        if self.may_alias:
+            require(
+                self.schema.form is Form.FUNCTIONAL
+                and any(r.type.is_tensor for r in self.schema.results)
+                and not isinstance(self.body, Structured),
+                "'may_alias' is for a functional operator that returns a Tensor, and is not "
+                "structured",
+            )
         if self.is_method:
             require(
                 any(
@@ -93,6 +103,15 @@ class Function:
                 ),
                 "a method needs an argument 'Tensor self'",
             )
+
+    def aliased_argument(self, result: Result) -> Argument | None:
+        """The argument, not written, whose memory `result` may share."""
+        if self.may_alias and result.type.is_tensor:
+            return next(a for a in self.schema.arguments if a.name == self.may_alias)
+        if result.type.alias is None or result.type.is_written:
+            return None
+        name = result.type.alias.name
+        return next(a for a in self.schema.arguments if a.type.alias and a.type.alias.name == name)
 
     @property
     def is_composite(self) -> bool:

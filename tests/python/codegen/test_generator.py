@@ -86,6 +86,8 @@ def run(tmp_path, capsys):
             "1: error: g: nothing gives the target its argument 'n'",
         ),
         (FUNCTIONAL + "  autogen: [copy]\n", "2: error: g: a copy is derived from a view"),
+        (FUNCTIONAL + "  may_alias: slef\n", "2: error: g: unknown value of 'may_alias' 'slef'"),
+        (OUT + "  may_alias: self\n", "1: error: f.out: 'may_alias' is for a functional operator"),
         (FUNCTIONAL + "  variants: method\n", "1: error: g: only a built-in operator can be a"),
         (FUNCTIONAL + "  variants: metod\n", "2: error: g: unknown value of 'variants' 'metod'"),
         (OUT + "- func: f_out(int n) -> Tensor\n", "2: error: f_out: f_out clashes with f.out"),
@@ -141,6 +143,19 @@ def test_text_from_the_yaml_stays_text(run):
     assert status == 0
     assert r'"*/ \"); evil(); \\ \303\251\012"' in files["mine/Functions.h"]
     assert "int64_t new_ = 1" in files["mine/Functions.h"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "result"),
+    [
+        (FUNCTIONAL, "-1}"),
+        ("- func: g(int n, Tensor(a) self) -> Tensor(a)\n", "-1, 1, true}"),
+        ("- func: g(Tensor(a) self) -> Tensor(a)\n  may_alias: self\n", "-1, 0, false}"),
+        ("- func: g(int n, Tensor[] all) -> Tensor\n  may_alias: all\n", "-1, 1, false}"),
+    ],
+)
+def test_the_schema_says_which_argument_a_result_may_alias(run, entry, result):
+    assert f'{{"", Type::Tensor, {result}' in "".join(run(entry)[2].values())
 
 
 def test_every_calling_convention_is_declared(run):

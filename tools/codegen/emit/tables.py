@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .. import cpp_signatures, cpp_text, cpp_types
 from ..model import Family, Function, Library, identifier
-from ..schema import Argument, Schema, Type
+from ..schema import Argument, Result, Schema, Type
 from ..structured import Structured
 from . import structured_kernels
 
@@ -70,11 +70,7 @@ def _variable(schema: Schema) -> str:
 def _operator(library: Library, function: Function, constants: _Constants) -> str:
     schema, body = function.schema, function.body
     arguments = [_argument(a, constants) for a in schema.arguments]
-    results = []
-    for result in schema.results:
-        returned = schema.returned_argument(result)
-        index = schema.arguments.index(returned) if returned else -1
-        results.append(f'{{"{result.name}", {_type(result.type)}, {index}}}')
+    results = [_result(function, r) for r in schema.results]
     fields = [
         f'"{library.namespace}", "{schema.name}", "{schema.overload}"',
         cpp_types.string(f"{library.namespace}::{schema}"),
@@ -98,6 +94,16 @@ def _operator(library: Library, function: Function, constants: _Constants) -> st
             f"    {{{keys}}}{preparer});",
         ]
     )
+
+
+def _result(function: Function, result: Result) -> str:
+    schema = function.schema
+    returned = schema.returned_argument(result)
+    index = schema.arguments.index(returned) if returned else -1
+    fields = [f'"{result.name}"', _type(result.type), str(index)]
+    if aliased := function.aliased_argument(result):
+        fields += [str(schema.arguments.index(aliased)), "false" if function.may_alias else "true"]
+    return f"{{{', '.join(fields)}}}"
 
 
 def _keys(library: Library, function: Function) -> Iterator[str]:
