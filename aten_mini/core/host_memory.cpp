@@ -48,6 +48,8 @@ void* try_allocate(size_t nbytes) {
   const size_t rounded = class_bytes(size_class(nbytes));
   if (nbytes > kMaxSmallBytes) {
     if (void* block = take_cached_block(rounded)) return block;
+    // The caller may never touch its pages, so a block is not refused.
+    make_room_for(rounded);
   } else if (thread_pool == &unopened_pool) {
     open_pool();
   }
@@ -60,7 +62,7 @@ AT_FAST_TLS constinit thread_local ThreadPool* thread_pool = &unopened_pool;
 
 void* allocate_slowly(size_t nbytes) {
   if (void* block = try_allocate(nbytes)) return block;
-  empty_host_cache();
+  free_spare_memory();
   if (void* block = try_allocate(nbytes)) return block;
   fail<OutOfMemoryError>("cannot allocate ", nbytes, " bytes of host memory");
 }

@@ -1,6 +1,9 @@
-#include <aten_mini/core/geometry.h>
+#include <algorithm>
+
+#include <aten_mini/core/error.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/dispatch/boxing.h>
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/execution.h>
 #include <aten_mini/structured/prepared_call.h>
 
@@ -8,20 +11,13 @@ namespace at::inline mini::runtime::detail {
 
 namespace {
 
-/// Past the host's cache, in which an arena that has been outgrown would stay with the process.
-Storage allocate_arena(int64_t least) {
-  constexpr int64_t kLargestPage = 64 << 10;
-  if (least <= kLargestPage) return {static_cast<size_t>(least), kCPU};
-  const auto nbytes = static_cast<size_t>(checked_add(least, kLargestPage - 1) & -kLargestPage);
-  using Block = std::pair<void*, size_t>;
-  auto block = std::make_unique<Block>(nullptr, nbytes);
-  void* data = block->first = at::detail::allocate_block(nbytes);
-  check<OutOfMemoryError>(data != nullptr, "cannot allocate an arena of ", nbytes, " bytes");
-  const auto release = [](void* context) {
-    const std::unique_ptr<Block> freed(static_cast<Block*>(context));
-    at::detail::free_block(freed->first, freed->second);
-  };
-  return Storage::borrow(data, nbytes, kCPU, release, block.release());
+/// A run of less than this is brief.
+constexpr std::chrono::microseconds kBriefRun{50};
+
+/// The time of an operator from outside may depend on anything.
+bool has_only_our_operators(const Trace& trace) {
+  return std::all_of(trace.steps.begin(), trace.steps.end(),
+                     [](const Step& step) { return step.op == nullptr || step.is_ours(); });
 }
 
 }  // namespace
@@ -51,9 +47,10 @@ class Execution::Kernel {
   Stack values_;
 };
 
-Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, TensorList weights)
+Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State& state)
     : graph_(graph),
       plan_(std::move(plan)),
+      state_(state),
       layout_(plan_->trace, {}),
       input_storages_(graph.inputs.size()),
       output_storages_(graph.outputs.size()),
@@ -61,44 +58,58 @@ Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, Tenso
   using Role = Buffer::Role;
   for (const Buffer& buffer : plan_->trace.buffers) {
     const size_t id = storages_.size();
-    if (buffer.role == Role::Weight || buffer.role == Role::State) {
-      storages_.push_back(weights[buffer.index].storage());
-    } else if (plan_->folded[id] != nullptr) {
-      storages_.push_back(*plan_->folded[id]);
+    if (buffer.role == Role::State) {
+      storages_.push_back(state.storage_of(graph.weights[buffer.index]));
+    } else if (plan_->values[id] != nullptr) {
+      storages_.push_back(*plan_->values[id]);
     } else {
       storages_.push_back(Storage::borrow(nullptr, buffer.storage.nbytes(), kCPU));
       if (buffer.role == Role::Input) input_storages_[buffer.index] = storages_.back();
       if (buffer.role == Role::Output) output_storages_[buffer.index] = storages_.back();
     }
   }
+  for (const Tensor& output : plan_->outputs) output_bytes_ += output.nbytes();
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    for (const BufferId id : plan_->trace.steps[i].writes) {
+      if (plan_->trace.buffers[id].role != Role::State) continue;
+      first_state_write_ = std::min(first_state_write_, i);
+      state_writes_end_ = i + 1;
+    }
+  }
 }
 
 Execution::~Execution() = default;
 
-void Execution::run(TensorList inputs, TensorList outputs, Storage& arena, Observer* observer) {
+void Execution::run(TensorList inputs, TensorList outputs, Arena& arena, Observer* observer) {
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (input_storages_[i]) input_storages_[i].unsafe_set_data(inputs[i].raw_data());
   }
   for (size_t i = 0; i < outputs.size(); ++i)
     output_storages_[i].unsafe_set_data(outputs[i].raw_data());
-  if (arena.data() != arena_address_) [[unlikely]] {
+  if (arena_address_ == nullptr || arena.data() != arena_address_ ||
+      arena.nbytes() <= static_cast<size_t>(layout_.size.nbytes)) [[unlikely]] {
     move_into(arena);
   }
   if (!is_prepared_) [[unlikely]] {
     prepare();
   }
-  run_steps(observer);
+  if (is_brief_ || !Interrupts::are_watched()) [[likely]] {
+    run_steps(observer, false);
+  } else {
+    const auto start = Interrupts::Clock::now();
+    run_steps(observer, true);
+    is_brief_ =
+        Interrupts::Clock::now() - start < kBriefRun && has_only_our_operators(plan_->trace);
+  }
   if (!needs_.empty()) make_room_for_scratch(arena);
 }
 
-void Execution::move_into(Storage& arena) {
+void Execution::move_into(Arena& arena) {
   arena_address_ = nullptr;
-  if (arena.nbytes() < static_cast<size_t>(layout_.size.nbytes)) {
-    arena = allocate_arena(layout_.size.nbytes);
-  }
+  arena.reserve(static_cast<size_t>(layout_.size.nbytes) + 1);
   for (size_t i = 0; i < layout_.blocks.size(); ++i) {
     const Report::Block& block = layout_.blocks[i];
-    char* address = static_cast<char*>(arena.data()) + block.offset;
+    char* address = arena.data() + block.offset;
     if (block.is_scratch) {
       slots_[block.first].scratch = address;
     } else {
@@ -112,6 +123,7 @@ void Execution::move_into(Storage& arena) {
 void Execution::prepare() {
   const Trace& trace = plan_->trace;
   for (size_t i = 0; i < slots_.size(); ++i) {
+    Interrupts::poll();
     const Step& step = trace.steps[i];
     Stack values = step.arguments;
     map_tensors(values, [&](const Tensor& tensor) {
@@ -126,7 +138,7 @@ void Execution::prepare() {
   is_prepared_ = true;
 }
 
-void Execution::run_steps(Observer* observer) {
+void Execution::run_steps(Observer* observer, bool is_watched) {
   // An observer may call operators, whose scratch must not land on this run's tensors.
   const auto notify = [observer](void (Observer::*event)(size_t), size_t step) {
     const at::detail::ScratchSpace apart;
@@ -134,31 +146,50 @@ void Execution::run_steps(Observer* observer) {
   };
   needs_.clear();
   at::detail::ScratchSpace space;
-  for (size_t i = 0; i < slots_.size(); ++i) {
-    Slot& slot = slots_[i];
-    if (observer != nullptr) notify(&Observer::before_step, i);
-    space.lend(slot.scratch, slot.scratch_size);
-    try {
+  // The steps before `done` have ended, and those before `begun` may have written.
+  size_t done = 0;
+  size_t begun = 0;
+  try {
+    for (Slot& slot : slots_) {
+      if (is_watched) Interrupts::poll();
+      if (observer != nullptr) notify(&Observer::before_step, done);
+      space.lend(slot.scratch, slot.scratch_size);
+      ++begun;
       slot.kernel->run();
-    } catch (...) {
-      rethrow_from_step(graph_, plan_->trace.steps[i]);
+      if (space.fell_short()) [[unlikely]] {
+        needs_.emplace_back(done, space.take_need());
+      }
+      ++done;
+      if (observer != nullptr) notify(&Observer::after_step, done - 1);
     }
-    if (space.fell_short()) [[unlikely]] {
-      needs_.emplace_back(i, space.take_need());
+  } catch (...) {
+    const bool is_in_step = begun > done;
+    if (begun > first_state_write_ && done < state_writes_end_) {
+      state_.is_half_written = !is_in_step || !is_models_own_failure();
     }
-    if (observer != nullptr) notify(&Observer::after_step, i);
+    if (is_in_step) rethrow_from_step(graph_, plan_->trace.steps[done]);
+    throw;
   }
 }
 
-void Execution::make_room_for_scratch(Storage& arena) {
+/// The run has succeeded, so a failure here is left for the next one to meet.
+void Execution::make_room_for_scratch(Arena& arena) try {
   std::vector<int64_t> scratch_bytes;
   scratch_bytes.reserve(slots_.size());
   for (const Slot& slot : slots_)
     scratch_bytes.push_back(static_cast<int64_t>(slot.scratch_size.total()));
-  for (const auto& [step, size] : needs_) scratch_bytes[step] = static_cast<int64_t>(size.total());
+  size_t borrowed_bytes = 0;
+  for (const auto& [step, size] : needs_) {
+    scratch_bytes[step] = static_cast<int64_t>(size.total());
+    borrowed_bytes = std::max(borrowed_bytes, size.total());
+  }
+  // What the kernels took from the host's pool has no further use.
+  if (borrowed_bytes > at::detail::kNotableBytes) at::detail::free_cached_blocks();
   layout_ = ArenaLayout(plan_->trace, scratch_bytes);
   for (const auto& [step, size] : needs_) slots_[step].scratch_size = size;
   move_into(arena);
+} catch (const OutOfMemoryError&) {  // NOLINT(bugprone-empty-catch)
+} catch (const std::bad_alloc&) {    // NOLINT(bugprone-empty-catch)
 }
 
 }  // namespace at::inline mini::runtime::detail

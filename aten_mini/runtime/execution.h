@@ -1,27 +1,33 @@
 #pragma once
 
+#include <aten_mini/core/reclaimable_block.h>
 #include <aten_mini/core/scratch_space.h>
 #include <aten_mini/runtime/plan/plan.h>
 #include <aten_mini/runtime/session.h>
+#include <aten_mini/runtime/state.h>
 
 namespace at::inline mini::runtime::detail {
 
 /// A Session's use of one Plan: CPU tensors for its steps, and their prepared calls.
 class Execution {
  public:
-  /// `weights` are the Session's. The graph must outlive this.
-  Execution(const Graph& graph, std::shared_ptr<const Plan> plan, TensorList weights);
+  using Arena = at::detail::ReclaimableBlock;
+
+  /// The graph and the state must outlive this.
+  Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State& state);
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   ~Execution();
 
   const Plan& plan() const { return *plan_; }
   const ArenaLayout& layout() const { return layout_; }
+  size_t output_bytes() const { return output_bytes_; }
+  /// See `Session::unsafe_is_brief`.
+  bool is_brief() const { return is_brief_; }
 
   /// The inputs must match the plan's signature. The outputs must be laid out like the plan's, and
-  /// share no memory with the inputs or each other. `arena`, which has at least a byte, grows as
-  /// needed.
-  void run(TensorList inputs, TensorList outputs, Storage& arena, Observer* observer);
+  /// share no memory with the inputs or each other. `arena` must be in use, and grows as needed.
+  void run(TensorList inputs, TensorList outputs, Arena& arena, Observer* observer);
 
  private:
   class Kernel;
@@ -32,14 +38,19 @@ class Execution {
     at::detail::ScratchSize scratch_size;
   };
 
-  void move_into(Storage& arena);
+  void move_into(Arena& arena);
   void prepare();
-  void run_steps(Observer* observer);
-  void make_room_for_scratch(Storage& arena);
+  void run_steps(Observer* observer, bool is_watched);
+  void make_room_for_scratch(Arena& arena);
 
   const Graph& graph_;
   std::shared_ptr<const Plan> plan_;
+  State& state_;
   ArenaLayout layout_;
+  size_t output_bytes_ = 0;
+  /// The steps that write to the state: the first, and the one after the last.
+  size_t first_state_write_ = SIZE_MAX;
+  size_t state_writes_end_ = 0;
   /// By BufferId.
   std::vector<Storage> storages_;
   /// By the index of the input or output; null for a number.
@@ -51,6 +62,7 @@ class Execution {
   /// Where the arena was when the storages were last pointed into it.
   const void* arena_address_ = nullptr;
   bool is_prepared_ = false;
+  bool is_brief_ = false;
 };
 
 }  // namespace at::inline mini::runtime::detail

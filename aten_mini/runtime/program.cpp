@@ -1,20 +1,31 @@
-#include <aten_mini/runtime/plan/plan_cache.h>
+#include <aten_mini/core/error.h>
+#include <aten_mini/runtime/archive/archive.h>
+#include <aten_mini/runtime/archive/printable.h>
+#include <aten_mini/runtime/plan/folding.h>
 #include <aten_mini/runtime/program_impl.h>
 
 namespace at::inline mini::runtime {
 namespace detail {
 
-ProgramImpl::ProgramImpl(Graph graph, Options options)
-    : graph_(std::move(graph)),
+ProgramImpl::ProgramImpl(Archive& archive, Options options)
+    : graph_(read_graph(archive)),
       options_(std::move(options)),
-      plans_(std::make_unique<PlanCache>(options_.max_plans)) {}
-
-ProgramImpl::~ProgramImpl() = default;
+      checksum_(archive.checksum()),
+      weights_(graph_, archive.file(), options_.mmap),
+      plans_(options_.max_plans) {}
 
 std::shared_ptr<const Plan> ProgramImpl::plan_for(TensorList inputs) const {
-  if (std::shared_ptr<const Plan> known = plans_->find(inputs)) return known;
-  // No lock is held meanwhile: planning may warn, and a handler of warnings may do anything.
-  return plans_->add(graph_, inputs, make_plan(graph_, inputs, options_));
+  if (std::shared_ptr<const Plan> known = plans_.find(inputs)) return known;
+  const auto plan = std::make_shared<Plan>(make_plan(graph_, weights_, inputs, options_));
+  const PlanCache::Turn turn(plans_);
+  if (std::shared_ptr<const Plan> known = plans_.find(inputs)) return known;
+  if (plan->unplanned_because.empty()) {
+    plan->values = fold(graph_, weights_, plan->trace, std::exchange(plan->constant_steps, {}));
+  } else {
+    for (const Weight& weight : graph_.weights) plan->values.push_back(weights_.plain(weight));
+  }
+  plans_.add(plan);
+  return plan;
 }
 
 }  // namespace detail
@@ -22,7 +33,14 @@ std::shared_ptr<const Plan> ProgramImpl::plan_for(TensorList inputs) const {
 Program Program::load(const std::string& path, const Options& options) {
   check<ValueError>(options.max_plans > 0, "max_plans must be at least 1");
   detail::check_pass_names(options.disabled_passes);
-  return Program(std::make_shared<detail::ProgramImpl>(detail::read_graph(path), options));
+  try {
+    check<ValueError>(path.find('\0') == std::string::npos, "a path cannot hold a null character");
+    detail::Archive archive(path);
+    return Program(std::make_shared<detail::ProgramImpl>(archive, options));
+  } catch (Error& error) {
+    error.set_operator(detail::printable(path));
+    throw;
+  }
 }
 
 ArrayRef<Port> Program::inputs() const { return impl_->graph().inputs; }
@@ -30,7 +48,8 @@ ArrayRef<Port> Program::inputs() const { return impl_->graph().inputs; }
 ArrayRef<Port> Program::outputs() const { return impl_->graph().outputs; }
 
 Report Program::describe(TensorList inputs) const {
-  const detail::Plan plan = detail::make_plan(impl_->graph(), inputs, impl_->options());
+  const detail::Plan plan =
+      detail::make_plan(impl_->graph(), impl_->weights(), inputs, impl_->options());
   return detail::describe(impl_->graph(), plan, detail::ArenaLayout(plan.trace, {}));
 }
 

@@ -37,7 +37,10 @@ struct Options {
   /// How many plans, one for each set of input shapes, the Program and each Session keep.
   size_t max_plans = 16;
   /// Names from `pass_names()`, or "all".
-  std::vector<std::string> disabled_passes;
+  std::vector<std::string> disabled_passes = {};
+  /// Whether to map the weights, which are then read when a run needs them, and never checked. The
+  /// file must not be written to while the Program lives.
+  bool mmap = false;
 };
 
 /// The optimisations, in the order in which they run.
@@ -46,7 +49,7 @@ AT_API std::vector<std::string> pass_names();
 /// A loaded `torch.export` file. It is immutable: copies share it, and any thread may use it.
 class AT_API Program {
  public:
-  /// Maps the file, which must not be changed in place while the Program lives.
+  /// Reads the file, and checks it against its checksums.
   static Program load(const std::string& path, const Options& options = {});
 
   ArrayRef<Port> inputs() const;

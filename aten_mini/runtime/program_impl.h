@@ -1,24 +1,23 @@
 #pragma once
 
-#include <memory>
-
-#include <aten_mini/runtime/graph/graph.h>
+#include <aten_mini/runtime/plan/plan_cache.h>
 
 namespace at::inline mini::runtime::detail {
 
-class PlanCache;
-struct Plan;
+class Archive;
 
-/// A graph, and the plans that its Sessions share.
+/// A graph, and the weights and plans that its Sessions share.
 class ProgramImpl {
  public:
-  ProgramImpl(Graph graph, Options options);
+  ProgramImpl(Archive& archive, Options options);
   ProgramImpl(const ProgramImpl&) = delete;
   ProgramImpl& operator=(const ProgramImpl&) = delete;
-  ~ProgramImpl();
 
   const Graph& graph() const { return graph_; }
   const Options& options() const { return options_; }
+  WeightStore& weights() const { return weights_; }
+  /// Of all records of the file, which tells it from a file with other contents.
+  uint32_t checksum() const { return checksum_; }
 
   /// The plan for these CPU tensors, with its constants folded.
   std::shared_ptr<const Plan> plan_for(TensorList inputs) const;
@@ -26,7 +25,9 @@ class ProgramImpl {
  private:
   Graph graph_;
   Options options_;
-  std::unique_ptr<PlanCache> plans_;
+  uint32_t checksum_;
+  mutable WeightStore weights_;
+  mutable PlanCache plans_;
 };
 
 }  // namespace at::inline mini::runtime::detail

@@ -1,12 +1,13 @@
 #include <algorithm>
-#include <cstring>
 
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/copy.h>
 #include <aten_mini/runtime/execution.h>
-#include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/program_impl.h>
+#include <aten_mini/runtime/unplanned.h>
+#include <aten_mini/runtime/workspace.h>
 #include <aten_mini/structured/overlap.h>
 
 namespace at::inline mini::runtime {
@@ -22,58 +23,26 @@ Tensor allocate_like(const Tensor& model) {
   return Tensor(at::detail::allocate_contiguous(model.sizes(), model.dtype(), kCPU));
 }
 
-/// Shows an observer the nodes of a model that has no plan.
-class ObservedNodes : public Hooks {
- public:
-  explicit ObservedNodes(Observer* observer) : observer_(observer) {}
-
-  void before_node(size_t index) override {
-    finish();
-    if (observer_ == nullptr) return;
-    observer_->before_step(index);
-    running_ = index;
-  }
-
-  void finish() {
-    if (running_) observer_->after_step(*std::exchange(running_, {}));
-  }
-
- private:
-  Observer* observer_;
-  std::optional<size_t> running_;
-};
-
 }  // namespace
 
 class SessionImpl {
  public:
   explicit SessionImpl(Program program)
-      : program_(std::move(program)), graph_(program_.unsafe_impl().graph()) {
-    std::unordered_map<const void*, Storage> copies;
-    for (const Weight& weight : graph_.weights) {
-      weights_.push_back(weight.tensor);
-      if (!weight.is_mutated) continue;
-      Storage& copy = copies[weight.tensor.storage().identity()];
-      if (!copy) {
-        copy = Storage(weight.tensor.storage().nbytes(), kCPU);
-        copy.pin();  // `state` hands it out
-        states_.emplace_back(copy, weight.tensor.storage());
-      }
-      weights_.back() = placed_in(copy, weight.tensor);
-    }
+      : state(program.unsafe_impl().graph(), program.unsafe_impl().weights()),
+        program_(std::move(program)),
+        graph_(program_.unsafe_impl().graph()) {
     for (size_t i = 0; i < graph_.inputs.size(); ++i) {
       if (graph_.input_details[i].is_mutated) mutated_inputs_.push_back(i);
     }
-    reset();
   }
 
   std::vector<Tensor> run(TensorList inputs) {
     Execution& execution = execution_for(inputs);
-    if (!execution.plan().unplanned_because.empty()) return run_unplanned(inputs);
+    if (!execution.plan().unplanned_because.empty()) return run_unplanned(execution, inputs);
     std::vector<Tensor> outputs;
     outputs.reserve(graph_.outputs.size());
     for (const Tensor& model : execution.plan().outputs) outputs.push_back(allocate_like(model));
-    execution.run(inputs, outputs, arena_, observer);
+    run_planned(execution, inputs, outputs);
     return outputs;
   }
 
@@ -82,77 +51,60 @@ class SessionImpl {
           " outputs, got ", outputs.size(), " tensors for them");
     Execution& execution = execution_for(inputs);
     if (!execution.plan().unplanned_because.empty()) {
-      const std::vector<Tensor> results = run_unplanned(inputs);
+      const std::vector<Tensor> results = run_unplanned(execution, inputs);
       fit_outputs(inputs, outputs, results);
       for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], results[i]);
       return;
     }
     const std::vector<Tensor>& models = execution.plan().outputs;
-    if (fit_outputs(inputs, outputs, models))
-      return execution.run(inputs, outputs, arena_, observer);
-
-    staged_.resize(outputs.size());
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      if (!staged_[i].defined() || staged_[i].dtype() != models[i].dtype() ||
-          staged_[i].storage().nbytes() < models[i].nbytes()) {
-        staged_[i] = allocate_like(models[i]);
-      }
-      staged_[i].unsafeGetTensorImpl()->set_geometry(models[i].sizes(), models[i].strides(), 0);
-    }
-    execution.run(inputs, staged_, arena_, observer);
-    for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], staged_[i]);
+    if (fit_outputs(inputs, outputs, models)) return run_planned(execution, inputs, outputs);
+    // These outputs are strided, or overlap an input or the state.
+    const TensorList stand_ins = workspace_.stand_ins_for(models);
+    run_planned(execution, inputs, stand_ins);
+    for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], stand_ins[i]);
   }
 
-  void reset() {
-    for (const auto& [state, initial] : states_) {
-      if (state.nbytes() > 0) std::memcpy(state.data(), initial.data(), state.nbytes());
-    }
+  bool is_brief(TensorList inputs) {
+    return bring_to_front(inputs) && executions_.front()->is_brief();
   }
 
-  std::vector<Tensor> state() const {
-    std::vector<Tensor> tensors;
-    for (size_t i = 0; i < weights_.size(); ++i) {
-      if (graph_.weights[i].is_mutated)
-        tensors.push_back(placed_in(weights_[i].storage(), weights_[i]));
-    }
-    return tensors;
-  }
+  size_t held_bytes() const { return workspace_.nbytes(); }
 
   Report report() const {
     check(!executions_.empty(), "the Session has not run yet");
     return describe(graph_, executions_.front()->plan(), executions_.front()->layout());
   }
 
+  State state;
   Observer* observer = nullptr;
 
  private:
   Execution& execution_for(TensorList inputs) {
-    if (executions_.empty() || !executions_.front()->plan().signature.matches(inputs))
-        [[unlikely]] {
-      switch_to(inputs);
+    check(!state.is_half_written,
+          "the last run was interrupted with the model's buffers half written; reset the state or "
+          "load one");
+    if (!bring_to_front(inputs)) [[unlikely]] {
+      add_execution(inputs);
     }
     for (const size_t index : mutated_inputs_) check_mutable(inputs, index);
-    for (size_t i = 0; !states_.empty() && i < inputs.size(); ++i) {
-      check(!is_state(inputs[i]), "input ", graph_.inputs[i].name,
+    for (size_t i = 0; !state.is_empty() && i < inputs.size(); ++i) {
+      check(!state.holds(inputs[i]), "input ", graph_.inputs[i].name,
             " shares memory with the Session's state; clone it");
     }
     return *executions_.front();
   }
 
-  bool is_state(const Tensor& tensor) const {
-    return std::any_of(states_.begin(), states_.end(), [&](const auto& state) {
-      return state.first.identity() == tensor.storage().identity();
-    });
+  /// False if there is no Execution for these inputs.
+  bool bring_to_front(TensorList inputs) {
+    for (auto known = executions_.begin(); known != executions_.end(); ++known) {
+      if (!(*known)->plan().signature.matches(inputs)) continue;
+      if (known != executions_.begin()) std::rotate(executions_.begin(), known, known + 1);
+      return true;
+    }
+    return false;
   }
 
-  void switch_to(TensorList inputs) {
-    const auto found = std::find_if(executions_.begin(), executions_.end(), [&](const auto& known) {
-      return known->plan().signature.matches(inputs);
-    });
-    if (found != executions_.end()) {
-      std::rotate(executions_.begin(), found, found + 1);
-      return;
-    }
+  void add_execution(TensorList inputs) {
     check_inputs(graph_, inputs);
     for (size_t i = 0; i < inputs.size(); ++i) {
       check(inputs[i].is_cpu(), "input ", graph_.inputs[i].name, " must be on the CPU, got ",
@@ -160,8 +112,12 @@ class SessionImpl {
     }
     const ProgramImpl& program = program_.unsafe_impl();
     executions_.insert(executions_.begin(),
-                       std::make_unique<Execution>(graph_, program.plan_for(inputs), weights_));
+                       std::make_unique<Execution>(graph_, program.plan_for(inputs), state));
     if (executions_.size() > program.options().max_plans) executions_.pop_back();
+    // The results for each earlier shape would wait there for a run of their size.
+    if (executions_.front()->output_bytes() > at::detail::kNotableBytes) {
+      at::detail::free_cached_blocks();
+    }
   }
 
   /// The graph was traced on inputs that share no memory.
@@ -204,7 +160,7 @@ class SessionImpl {
         is_direct &= has_shape ? !overlap(out, input) : !out.storage().is_borrowed();
       }
       if (has_shape) {
-        is_direct &= out.is_contiguous() && !is_state(out);
+        is_direct &= out.is_contiguous() && !state.holds(out);
         continue;
       }
       require(out.storage().use_count() == 1, "has shape ", out.sizes(),
@@ -220,11 +176,15 @@ class SessionImpl {
     return is_direct;
   }
 
-  std::vector<Tensor> run_unplanned(TensorList inputs) {
-    const TracerGuard untraced(false);
-    ObservedNodes hooks(observer);
-    std::vector<Tensor> results = interpret(graph_, inputs, weights_, hooks);
-    hooks.finish();
+  void run_planned(Execution& execution, TensorList inputs, TensorList outputs) {
+    const Execution::Arena::Use use(workspace_.arena);
+    workspace_.note_run(execution.layout().size.nbytes + execution.output_bytes());
+    execution.run(inputs, outputs, workspace_.arena, observer);
+  }
+
+  std::vector<Tensor> run_unplanned(const Execution& execution, TensorList inputs) {
+    std::vector<Tensor> results =
+        run_node_by_node(graph_, execution.plan().values, state, inputs, observer);
     for (Tensor& result : results) {
       const bool is_own = result.use_count() == 1 && result.storage().use_count() == 1 &&
                           !result.storage().is_borrowed();
@@ -238,15 +198,10 @@ class SessionImpl {
 
   Program program_;
   const Graph& graph_;
-  std::vector<Tensor> weights_;
-  /// This Session's copy of each storage that runs write to, and the file's.
-  std::vector<std::pair<Storage, Storage>> states_;
   std::vector<size_t> mutated_inputs_;
-  /// The most recently run comes first. All use one arena.
+  /// The most recently run comes first.
   std::vector<std::unique_ptr<Execution>> executions_;
-  Storage arena_{1, kCPU};
-  /// Stand in for outputs that are strided, or overlap an input or the state.
-  std::vector<Tensor> staged_;
+  Workspace workspace_;
 };
 
 }  // namespace detail
@@ -259,9 +214,13 @@ Session::~Session() = default;
 
 std::vector<Tensor> Session::run(TensorList inputs) { return impl_->run(inputs); }
 void Session::run(TensorList inputs, TensorList outputs) { impl_->run(inputs, outputs); }
-void Session::reset() { impl_->reset(); }
-std::vector<Tensor> Session::state() const { return impl_->state(); }
+void Session::reset() { impl_->state.reset(); }
+std::vector<Tensor> Session::state() const { return impl_->state.tensors(); }
+void Session::load_state(TensorList values) { impl_->state.load(values); }
+bool Session::is_state_whole() const { return !impl_->state.is_half_written; }
 void Session::set_observer(Observer* observer) { impl_->observer = observer; }
 Report Session::report() const { return impl_->report(); }
+bool Session::unsafe_is_brief(TensorList inputs) { return impl_->is_brief(inputs); }
+size_t Session::unsafe_held_bytes() const { return impl_->held_bytes(); }
 
 }  // namespace at::inline mini::runtime

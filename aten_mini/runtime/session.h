@@ -40,11 +40,25 @@ class AT_API Session {
   /// The mutable buffers themselves, in the file's order. Between runs they may be written.
   std::vector<Tensor> state() const;
 
+  /// Copies one tensor to each of `state()`, whose shape and dtype it must have.
+  void load_state(TensorList values);
+
+  /// False after an observer or a lack of memory ended a run between two writes to the state. Runs
+  /// are then refused, until `reset` or `load_state`.
+  bool is_state_whole() const;
+
   /// Null for none. It must outlive the runs that it observes.
   void set_observer(Observer* observer);
 
   /// The plan of the last run.
   Report report() const;
+
+  // For the Python module, and not part of the stable interface.
+
+  /// Whether a run on inputs like these has been seen to take only microseconds.
+  bool unsafe_is_brief(TensorList inputs);
+  /// The working memory that it holds between runs.
+  size_t unsafe_held_bytes() const;
 
  private:
   std::unique_ptr<detail::SessionImpl> impl_;

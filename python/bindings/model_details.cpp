@@ -1,5 +1,8 @@
 // All that Python asks of a model besides running it. Records go there as plain tuples.
 
+#include <aten_mini/runtime/program_impl.h>
+#include <aten_mini/runtime/state.h>
+
 #include "frame.h"
 #include "model_object.h"
 #include "module.h"
@@ -7,7 +10,6 @@
 #include "options.h"
 #include "size.h"
 #include "tensor_object.h"
-#include "unlocked.h"
 
 namespace at::inline mini::python {
 namespace {
@@ -93,7 +95,7 @@ nb::object describe_model(nb::handle model, const nb::tuple& objects) {
   const PinnedInputs pinned(inputs);
   Report report;
   {
-    const Unlocked unlocked;
+    const Interruptible interruptible;
     report = program.describe(inputs);
   }
   return report_to_python(report);
@@ -136,7 +138,7 @@ nb::object profile_model(nb::handle model, const nb::tuple& objects) {
   const PinnedInputs pinned(lease->inputs);
   StepTimer timer(lease->session);
   {
-    const Unlocked unlocked;
+    const Interruptible interruptible;
     lease->session.run(lease->inputs);
   }
   return map_to_tuple(timer.spans, [](const StepTimer::Span& span) {
@@ -150,27 +152,21 @@ nb::object report_last_run(nb::handle model) {
   return report_to_python(lease->session.report());
 }
 
-/// Copies of the mutable buffers, with their names.
-nb::dict get_model_state(nb::handle object) {
-  LoadedModel& model = model_argument(object);
+/// Copies of the mutable buffers, and whether they are whole.
+nb::object get_model_state(nb::handle model) {
   const Frame::Activation no_frame(nullptr);
-  const SessionPool::Lease lease(model.sessions);
-  const std::vector<Tensor> state = lease->session.state();
-  nb::dict copies;
-  size_t next = 0;
-  for (const runtime::detail::Weight& weight : model.graph.weights) {
-    if (weight.is_mutated) copies[text_to_python(weight.name)] = owned(wrap(state[next++].clone()));
-  }
-  return copies;
+  const SessionPool::Lease lease(model_argument(model).sessions);
+  const auto copy = [](const Tensor& tensor) { return owned(wrap(tensor.clone())); };
+  return nb::make_tuple(map_to_tuple(lease->session.state(), copy),
+                        lease->session.is_state_whole());
 }
 
-void set_model_state(nb::handle object, const nb::tuple& tensors) {
+void set_model_state(nb::handle model, const nb::tuple& objects) {
   const Frame::Activation no_frame(nullptr);
-  const SessionPool::Lease lease(model_argument(object).sessions);
-  std::vector<Tensor> state = lease->session.state();
-  check<ValueError>(tensors.size() == state.size(), "the model has ", state.size(),
-                    " mutable buffers, got ", tensors.size());
-  for (size_t i = 0; i < state.size(); ++i) state[i].copy_(tensor_argument(tensors[i]));
+  const SessionPool::Lease lease(model_argument(model).sessions);
+  std::vector<Tensor> tensors;
+  for (const nb::handle object : objects) tensors.push_back(tensor_argument(object));
+  lease->session.load_state(tensors);
 }
 
 void reset_model(nb::handle object) {
@@ -189,6 +185,14 @@ void bind_model_details(nb::module_& module) {
   module.def("_describe_model", describe_model);
   module.def("_profile_model", profile_model);
   module.def("_report_last_run", report_last_run);
+  module.def("_model_file", [](nb::handle model) {
+    const runtime::detail::ProgramImpl& program = model_argument(model).program.unsafe_impl();
+    return nb::make_tuple(program.weights().file().descriptor(), program.checksum());
+  });
+  module.def("_model_state_names", [](nb::handle model) {
+    return map_to_tuple(mutable_weights(model_argument(model).graph),
+                        [](const auto* weight) { return text_to_python(weight->name); });
+  });
   module.def("_get_model_state", get_model_state);
   module.def("_set_model_state", set_model_state);
   module.def("_reset_model", reset_model);

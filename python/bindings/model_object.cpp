@@ -17,18 +17,12 @@
 #include "module.h"
 #include "numbers.h"
 #include "tensor_object.h"
-#include "unlocked.h"
 
 namespace at::inline mini::python {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using runtime::Port;
 using runtime::detail::Structure;
-
-/// Another thread that takes the lock may keep it for milliseconds, so a shorter run holds on to
-/// it.
-constexpr std::chrono::microseconds kQuickRun{50};
 
 struct ModelObject {
   PyObject ob_base;
@@ -62,63 +56,10 @@ Tensor read_number_input(const Port& port, PyObject* object) {
   return tensor;
 }
 
-/// Lets Ctrl-C end a run between two steps.
-class SignalWatcher final : public runtime::Observer {
- public:
-  SignalWatcher(runtime::Session& session, const Unlocked& unlocked)
-      : session_(session), unlocked_(unlocked) {
-    session.set_observer(this);
-  }
-  SignalWatcher(const SignalWatcher&) = delete;
-  SignalWatcher& operator=(const SignalWatcher&) = delete;
-  ~SignalWatcher() { session_.set_observer(nullptr); }
-
-  Clock::duration elapsed() const { return Clock::now() - start_; }
-
-  void before_step(size_t /*step*/) override {
-    if (Clock::now() < next_check_) return;
-    // Python handles signals on the main thread alone.
-    if (syscall(SYS_gettid) == getpid()) unlocked_.check_signals();
-    next_check_ = Clock::now() + kSignalInterval;
-  }
-  void after_step(size_t /*step*/) override {}
-
- private:
-  runtime::Session& session_;
-  const Unlocked& unlocked_;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point next_check_ = start_ + kSignalInterval;
-};
-
-/// A measure of the work that `inputs` ask for.
-int64_t size_of(const LoadedModel& model, TensorList inputs) {
-  constexpr int64_t kPlenty = int64_t{1} << 40;
-  int64_t size = 0;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const bool is_count = model.graph.inputs[i].kind == Port::Kind::Number &&
-                          inputs[i].dtype() == kLong && inputs[i].is_cpu() && inputs[i].dim() == 0;
-    const int64_t part = is_count ? *inputs[i].const_data_ptr<int64_t>() : inputs[i].numel();
-    size += std::clamp<int64_t>(part, 0, kPlenty);
-  }
-  return size;
-}
-
-AT_COLD std::vector<Tensor> run_unlocked(LoadedModel& model, const SessionPool::Lease& lease,
-                                         int64_t size) {
+AT_COLD std::vector<Tensor> run_unlocked(const SessionPool::Lease& lease) {
   const PinnedInputs inputs(lease->inputs);
-  std::vector<Tensor> outputs;
-  Clock::duration elapsed;
-  {
-    const Unlocked unlocked;
-    const SignalWatcher watcher(lease->session, unlocked);
-    outputs = lease->session.run(lease->inputs);
-    elapsed = watcher.elapsed();
-  }
-  // Where shapes depend on values, one quick run says nothing of the next.
-  if (elapsed < kQuickRun && lease->session.report().unplanned_because.empty()) {
-    model.quick_size = std::max(model.quick_size, size);
-  }
-  return outputs;
+  const Interruptible interruptible;
+  return lease->session.run(lease->inputs);
 }
 
 /// `count` must be the number of inputs.
@@ -128,8 +69,8 @@ std::vector<Tensor> run_model(PyObject* self, PyObject* const* objects, size_t c
   const Frame::Activation no_frame(nullptr);
   const SessionPool::Lease lease(model.sessions);
   for (size_t i = 0; i < count; ++i) lease->inputs.push_back(read_model_input(self, i, objects[i]));
-  const int64_t size = size_of(model, lease->inputs);
-  if (size > model.quick_size) return run_unlocked(model, lease, size);
+  // Another thread that takes the lock may keep it for milliseconds, so a brief run holds on to it.
+  if (!lease->session.unsafe_is_brief(lease->inputs)) return run_unlocked(lease);
   return lease->session.run(lease->inputs);
 }
 
@@ -185,26 +126,30 @@ PyObject* run_flat(PyObject* self, PyObject* inputs) {
   return wrap_outputs(model_of(self), outputs);
 }
 
-/// Takes a path as bytes, `max_plans`, and a tuple of the names of the disabled passes.
-PyObject* load_model(PyTypeObject* type, PyObject* arguments, PyObject* /*keywords*/) {
+/// Takes a path as bytes, `max_plans`, a tuple of the names of the disabled passes, and `mmap`.
+runtime::Program load_program(PyObject* arguments) {
   const char* path = nullptr;
   Py_ssize_t max_plans = 0;
   PyObject* passes = nullptr;
-  if (PyArg_ParseTuple(arguments, "ynO!", &path, &max_plans, &PyTuple_Type, &passes) == 0) {
-    return nullptr;
+  int maps = 0;
+  if (PyArg_ParseTuple(arguments, "ynO!p", &path, &max_plans, &PyTuple_Type, &passes, &maps) == 0) {
+    throw_pending();
   }
   check<ValueError>(max_plans > 0, "max_plans must be at least 1, got ", max_plans);
-  runtime::Options options;
-  options.max_plans = static_cast<size_t>(max_plans);
+  runtime::Options options = {.max_plans = static_cast<size_t>(max_plans), .mmap = maps != 0};
   for (const nb::handle name : nb::handle(passes)) {
     options.disabled_passes.emplace_back(nb::str(name).c_str());
   }
   const Frame::Activation no_frame(nullptr);
-  std::unique_ptr<LoadedModel> model;
-  {
-    const Unlocked unlocked;
-    model = std::make_unique<LoadedModel>(runtime::Program::load(path, options));
-  }
+  const Interruptible interruptible;
+  return runtime::Program::load(path, options);
+}
+
+/// Takes what `load_program` does, or a model whose weights and plans the new one shares.
+PyObject* new_model(PyTypeObject* type, PyObject* arguments, PyObject* /*keywords*/) {
+  auto model = std::make_unique<LoadedModel>(tuple_size(arguments) == 1
+                                                 ? model_argument(tuple_item(arguments, 0)).program
+                                                 : load_program(arguments));
 #if PY_VERSION_HEX < 0x030C0000
   // Only later versions let a subclass inherit the flag, without which each call builds a tuple.
   if (type->tp_call == PyVectorcall_Call) type->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
@@ -233,6 +178,11 @@ LoadedModel::LoadedModel(const runtime::Program& program)
       result(graph.result.port       ? Result::Single
              : is_flat(graph.result) ? Result::Tuple
                                      : Result::Nested) {}
+
+void Interruptible::handle() {
+  // Python handles signals on the main thread alone.
+  if (syscall(SYS_gettid) == getpid()) unlocked_.check_signals();
+}
 
 PinnedInputs::PinnedInputs(std::vector<Tensor>& inputs) : inputs_(inputs) {
   for (Tensor& input : inputs) input = alias_of(input);
@@ -277,7 +227,7 @@ void bind_model(nb::module_& module) {
       {Py_tp_call, reinterpret_cast<void*>(PyVectorcall_Call)},
       {Py_tp_members, members},
       {Py_tp_methods, methods},
-      slot<load_model>(Py_tp_new),
+      slot<new_model>(Py_tp_new),
       {},
   };
   const unsigned long flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL |

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/graph/graph.h>
 
 #include "session_pool.h"
+#include "unlocked.h"
 
 namespace at::inline mini::python {
 
@@ -19,8 +21,18 @@ struct LoadedModel {
   /// Whether the exported arguments are the inputs themselves, in order.
   bool takes_flat_inputs;
   Result result;
-  /// The largest inputs, in elements, of a run too short to be worth letting go of the lock.
-  int64_t quick_size = -1;
+};
+
+/// Lets other Python threads run while it lives, and lets Ctrl-C end the static runtime's work.
+class Interruptible final : public runtime::detail::Interrupts {
+ public:
+  Interruptible() : Interrupts(kSignalInterval) {}
+  virtual ~Interruptible() = default;
+
+ private:
+  void handle() override;
+
+  Unlocked unlocked_;
 };
 
 /// Gives a run headers of its own, and holds their memory in place while other Python code runs.

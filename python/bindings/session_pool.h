@@ -19,6 +19,8 @@ class SessionPool {
     runtime::Session session;
     /// Room for a run's inputs, so that a call need not allocate it.
     std::vector<Tensor> inputs;
+    /// The pool's count of leases when it was last given back.
+    uint64_t last_lease = 0;
   };
 
   /// A model with state has one Session, for which threads take turns.
@@ -44,12 +46,15 @@ class SessionPool {
 
  private:
   std::unique_lock<std::timed_mutex> wait_for_turn();
+  void drop_spare_sessions();
 
   runtime::Program program_;
   bool has_state_;
-  /// Its capacity is the number of Sessions, so giving one back cannot fail.
+  /// The last to be given back comes last. Its capacity is the number of Sessions, so giving one
+  /// back cannot fail.
   std::vector<std::unique_ptr<Entry>> idle_;
   size_t count_ = 0;
+  uint64_t leases_ = 0;
   at::detail::Occupants occupants_;
   std::timed_mutex turns_;
   std::thread::id holder_;

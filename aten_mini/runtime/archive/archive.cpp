@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <aten_mini/runtime/archive/archive.h>
+#include <aten_mini/runtime/archive/crc32.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 
@@ -58,9 +59,9 @@ const std::string* find_by_last_part(const ZipDirectory& directory, std::string_
 
 }  // namespace
 
-Archive::Archive(const std::string& path) : file_(path) {
-  check_is_zip(file_);
-  directory_ = read_zip_directory(file_);
+Archive::Archive(const std::string& path) : file_(std::make_shared<File>(path)) {
+  check_is_zip(*file_);
+  directory_ = read_zip_directory(*file_);
   check_format();
   choose_model();
 }
@@ -102,8 +103,8 @@ const ZipRecord& Archive::record(std::string_view name) const {
   if (found == directory_.end()) fail_damaged("it has no record ", printable(name));
   if (!found->second.is_plain) {
     fail<ValueError>("the record ", printable(name),
-                     " is compressed or encrypted, so the archive was repacked and cannot be "
-                     "mapped. Use the file that PyTorch wrote, or repack it with zip -0");
+                     " is compressed or encrypted, so the archive was repacked. Use "
+                     "the file that PyTorch wrote, or repack it with zip -0");
   }
   return found->second;
 }
@@ -111,7 +112,11 @@ const ZipRecord& Archive::record(std::string_view name) const {
 std::string Archive::read(std::string_view name) const {
   const ZipRecord& found = record(name);
   check_limit(found.size, kMaxJsonBytes, "bytes of JSON");
-  return file_.read(data_offset(file_, found), found.size);
+  const FileRange range = range_of(*file_, found);
+  std::string bytes(range.size, '\0');
+  check_intact(file_->read_checked(bytes.data(), range), "the record ", printable(name),
+               " does not match its checksum");
+  return bytes;
 }
 
 JsonDocument Archive::program() const {
@@ -134,11 +139,20 @@ JsonDocument Archive::tensor_table(std::string_view folder) const {
   return {read(name), name};
 }
 
-Storage Archive::tensor_data(std::string_view folder, std::string_view name) {
+FileRange Archive::tensor_data(std::string_view folder, std::string_view name) {
   const ZipRecord& found = record(str("data/", folder, "/", name));
-  Storage& storage = storages_[&found];
-  if (!storage) storage = file_.storage(data_offset(file_, found), found.size, sizeof(double));
-  return storage;
+  if (const auto known = ranges_.find(&found); known != ranges_.end()) return known->second;
+  const FileRange range = range_of(*file_, found);
+  // So no file asks for more memory than its own size.
+  tensor_bytes_ += range.size;
+  check_intact(tensor_bytes_ <= file_->size(), "its records overlap");
+  return ranges_[&found] = range;
+}
+
+uint32_t Archive::checksum() const {
+  uint32_t crc = 0;
+  for (const auto& [name, entry] : directory_) crc = crc32(str(name, " ", entry.crc, " "), crc);
+  return crc;
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -17,9 +17,13 @@ class Archive {
   /// The table of the tensors in `folder`, which is "weights" or "constants".
   JsonDocument tensor_table(std::string_view folder) const;
 
-  /// The bytes of one record of `folder`, aligned for any dtype. The same record gives the same
-  /// Storage.
-  Storage tensor_data(std::string_view folder, std::string_view name);
+  /// Where one record of `folder` is. No byte of it is read.
+  FileRange tensor_data(std::string_view folder, std::string_view name);
+
+  const std::shared_ptr<const File>& file() const { return file_; }
+
+  /// Of the names and checksums of all records.
+  uint32_t checksum() const;
 
  private:
   void check_format();
@@ -28,11 +32,12 @@ class Archive {
   const ZipRecord& record(std::string_view name) const;
   std::string read(std::string_view name) const;
 
-  File file_;
+  std::shared_ptr<const File> file_;
   ZipDirectory directory_;
   std::string top_folder_;
   std::string model_;
-  std::map<const ZipRecord*, Storage> storages_;
+  std::map<const ZipRecord*, FileRange> ranges_;
+  uint64_t tensor_bytes_ = 0;
 };
 
 }  // namespace at::inline mini::runtime::detail

@@ -3,10 +3,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
+#include <aten_mini/runtime/archive/crc32.h>
 #include <aten_mini/runtime/archive/file.h>
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/archive/limits.h>
 
 namespace at::inline mini::runtime::detail {
@@ -15,14 +18,6 @@ namespace {
 [[noreturn]] void fail_to(const char* action) {
   const int code = errno;
   fail("cannot ", action, " the file: ", std::generic_category().message(code));
-}
-
-/// A storage that keeps `owner` alive.
-template <class Owner>
-Storage lend(void* data, size_t count, Owner owner) {
-  const auto release = [](void* context) { delete static_cast<Owner*>(context); };
-  return Storage::borrow(data, count, kCPU, release, new Owner(std::move(owner)),
-                         /*read_only=*/true);
 }
 
 }  // namespace
@@ -34,7 +29,7 @@ File::File(const std::string& path)
   struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
     close(descriptor_);
-    fail<ValueError>("expected a regular file, which can be mapped, got ",
+    fail<ValueError>("expected a regular file, got ",
                      S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
   }
   size_ = static_cast<uint64_t>(status.st_size);
@@ -47,39 +42,43 @@ void File::check_inside(uint64_t offset, uint64_t count) const {
                "its directory points past its end, so it may be truncated");
 }
 
-void File::read_into(char* to, uint64_t offset, uint64_t count) const {
+bool File::read_into(char* to, uint64_t offset, uint64_t count) const {
   for (uint64_t done = 0; done < count;) {
     const ssize_t got =
         pread(descriptor_, to + done, count - done, static_cast<off_t>(offset + done));
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) fail_to("read");
-    check(got > 0, "the file shrank while it was read");
+    if (got == 0) return false;
     done += static_cast<uint64_t>(got);
   }
+  return true;
 }
 
 std::string File::read(uint64_t offset, uint64_t count) const {
   check_inside(offset, count);
   std::string bytes(count, '\0');
-  read_into(bytes.data(), offset, count);
+  check(read_into(bytes.data(), offset, count), "the file shrank while it was read");
   return bytes;
 }
 
-Storage File::storage(uint64_t offset, uint64_t count, size_t alignment) {
-  check_inside(offset, count);
-  if (offset % alignment != 0) {
-    copied_bytes_ += count;
-    check_intact(copied_bytes_ <= size_, "its records overlap");
-    const Storage copy(count, kCPU);
-    read_into(static_cast<char*>(copy.data()), offset, count);
-    return lend(copy.data(), count, copy);
+bool File::read_checked(void* to, const FileRange& range) const {
+  // A piece is still in the cache when its checksum is taken.
+  constexpr uint64_t kPieceBytes = 128 << 10;
+  uint32_t crc = 0;
+  for (uint64_t done = 0; done < range.size; done += kPieceBytes) {
+    Interrupts::poll();
+    char* piece = static_cast<char*>(to) + done;
+    const uint64_t count = std::min(kPieceBytes, range.size - done);
+    if (!read_into(piece, range.offset + done, count)) return false;
+    crc = crc32({piece, count}, crc);
   }
-  if (!mapping_) {
-    void* start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor_, 0);
-    if (start == MAP_FAILED) fail_to("map");
-    mapping_.reset(static_cast<char*>(start), [size = size_](char* data) { munmap(data, size); });
-  }
-  return lend(mapping_.get() + offset, count, mapping_);
+  return crc == range.crc;
+}
+
+std::shared_ptr<char> File::map() const {
+  void* start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor_, 0);
+  if (start == MAP_FAILED) fail_to("map");
+  return {static_cast<char*>(start), [size = size_](char* data) { munmap(data, size); }};
 }
 
 }  // namespace at::inline mini::runtime::detail

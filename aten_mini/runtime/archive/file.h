@@ -1,13 +1,19 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
-#include <aten_mini/core/storage.h>
-
 namespace at::inline mini::runtime::detail {
 
-/// An open, read-only file. Every range is checked against its size.
+/// Where the bytes of an archive's record are in its file, and their CRC-32.
+struct FileRange {
+  uint64_t offset = 0;
+  uint64_t size = 0;
+  uint32_t crc = 0;
+};
+
+/// An open, read-only file. Every range is checked against its size. Any thread may use it.
 class File {
  public:
   explicit File(const std::string& path);
@@ -15,23 +21,26 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
+  int descriptor() const { return descriptor_; }
+  /// When it was opened.
   uint64_t size() const { return size_; }
 
-  /// Copies a range without mapping it.
+  void check_inside(uint64_t offset, uint64_t count) const;
+
   std::string read(uint64_t offset, uint64_t count) const;
 
-  /// A read-only storage of a range, which may outlive the File. It is mapped if `offset` is a
-  /// multiple of `alignment`, and else a copy.
-  Storage storage(uint64_t offset, uint64_t count, size_t alignment);
+  /// Copies a record, and tells whether it was all there and had its checksum.
+  [[nodiscard]] bool read_checked(void* to, const FileRange& range) const;
+
+  /// The whole file, read-only. It may outlive the File.
+  std::shared_ptr<char> map() const;
 
  private:
-  void check_inside(uint64_t offset, uint64_t count) const;
-  void read_into(char* to, uint64_t offset, uint64_t count) const;
+  /// False if the file ends before.
+  bool read_into(char* to, uint64_t offset, uint64_t count) const;
 
   int descriptor_;
   uint64_t size_ = 0;
-  uint64_t copied_bytes_ = 0;
-  std::shared_ptr<char> mapping_;
 };
 
 }  // namespace at::inline mini::runtime::detail

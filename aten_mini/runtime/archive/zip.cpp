@@ -96,7 +96,8 @@ ZipDirectory read_zip_directory(const File& file) {
     fields.skip(4);
     const bool is_encrypted = (fields.number(2) & 1U) != 0;
     const bool is_compressed = fields.number(2) != 0;
-    fields.skip(8);
+    fields.skip(4);
+    record.crc = static_cast<uint32_t>(fields.number(4));
     uint64_t stored_size = fields.number(4);
     record.size = fields.number(4);
     const size_t name_size = fields.number(2);
@@ -119,14 +120,16 @@ ZipDirectory read_zip_directory(const File& file) {
   return directory;
 }
 
-uint64_t data_offset(const File& file, const ZipRecord& record) {
+FileRange range_of(const File& file, const ZipRecord& record) {
   constexpr size_t kHeaderSize = 30;
   const std::string header = file.read(record.header_offset, kHeaderSize);
   Fields fields(header);
   fields.expect("PK\3\4");
   fields.skip(22);
   const uint64_t name_size = fields.number(2);
-  return record.header_offset + kHeaderSize + name_size + fields.number(2);
+  const uint64_t offset = record.header_offset + kHeaderSize + name_size + fields.number(2);
+  file.check_inside(offset, record.size);
+  return {offset, record.size, record.crc};
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -11,6 +11,7 @@ namespace at::inline mini::runtime::detail {
 struct ZipRecord {
   uint64_t header_offset = 0;
   uint64_t size = 0;
+  uint32_t crc = 0;
   /// Neither compressed nor encrypted.
   bool is_plain = false;
 };
@@ -20,7 +21,7 @@ using ZipDirectory = std::map<std::string, ZipRecord, std::less<>>;
 
 ZipDirectory read_zip_directory(const File& file);
 
-/// Where the bytes of a record start.
-uint64_t data_offset(const File& file, const ZipRecord& record);
+/// Where the bytes of a record are. They lie inside the file.
+FileRange range_of(const File& file, const ZipRecord& record);
 
 }  // namespace at::inline mini::runtime::detail

@@ -82,7 +82,7 @@ void find_roots(Graph& graph) {
   for (const Weight& weight : graph.weights) {
     if (weight.tensor.numel() == 0) continue;
     graph.values[weight.value].root =
-        owners.emplace(weight.tensor.storage().data(), weight.value).first->second;
+        owners.emplace(weight.tensor.storage().identity(), weight.value).first->second;
   }
   for (const Node& node : graph.nodes) {
     const Sharing sharing = sharing_of(graph, node);
@@ -167,6 +167,7 @@ void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
   for (const Mutation& mutation : mutations) sources.push_back(preserved(mutation.source));
   for (size_t i = 0; i < mutations.size(); ++i) {
     builder.call("aten::copy_", {value_operand(mutations[i].target), value_operand(sources[i])});
+    graph.nodes.back().is_write_back = true;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <aten_mini/core/dim_vector.h>
 #include <aten_mini/dispatch/ivalue.h>
 #include <aten_mini/dispatch/operator.h>
+#include <aten_mini/runtime/archive/file.h>
 #include <aten_mini/runtime/graph/expression.h>
 #include <aten_mini/runtime/program.h>
 
@@ -15,6 +16,8 @@
 // copied in PyTorch, and might not here, is made to copy if either side is written afterwards.
 
 namespace at::inline mini::runtime::detail {
+
+class Archive;
 
 /// Indexes `Graph::values`.
 using ValueId = uint32_t;
@@ -76,6 +79,8 @@ struct Node {
   Function function = Function::Identity;
   /// See Note [Recorded strides].
   bool must_copy = false;
+  /// Whether it carries out, at the end, a write that the module made earlier.
+  bool is_write_back = false;
   const Operator* op = nullptr;
   std::vector<Operand> arguments;
   /// A list of tensors counts as its items.
@@ -87,8 +92,10 @@ struct Node {
 /// A parameter, buffer or constant. Weights that shared memory in PyTorch share a Storage.
 struct Weight {
   std::string name;
-  /// Read-only, on the CPU. It keeps the file mapped.
+  /// On Meta. A WeightStore has the bytes.
   Tensor tensor;
+  /// Where those of its storage are in the file.
+  FileRange range;
   /// Whether a run may write to its storage.
   bool is_mutated = false;
   ValueId value = 0;
@@ -151,9 +158,9 @@ struct Graph {
   Structure result;
 };
 
-/// Reads and checks what `torch.export.save` wrote, without touching the weights' pages. Raises
+/// Reads and checks what `torch.export.save` wrote, but for the weights' bytes. Raises
 /// NotImplementedError, with all that is missing, for a model that we cannot run.
-AT_API Graph read_graph(const std::string& path);
+Graph read_graph(Archive& archive);
 
 /// The operators that the nodes call, sorted, such as "aten::add.Tensor".
 AT_API std::vector<std::string> operator_names(const Graph& graph);

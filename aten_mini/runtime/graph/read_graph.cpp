@@ -96,7 +96,8 @@ class ProgramReader {
     }
     const std::string_view name = spec[str(kind, "_name")].text();
     weight_values_.emplace(name, id);
-    Weight weight{printable(name), weights_.read(name), false, id};
+    Weight weight = weights_.read(name);
+    weight.value = id;
     const std::optional<Recorded>& recorded = graph_.values[id].recorded;
     check_intact(recorded && weight.tensor.sizes() == recorded->sizes &&
                      weight.tensor.dtype() == recorded->dtype,
@@ -195,16 +196,11 @@ class ProgramReader {
 
 }  // namespace
 
-Graph read_graph(const std::string& path) try {
-  check<ValueError>(path.find('\0') == std::string::npos, "a path cannot hold a null character");
-  Archive archive(path);
+Graph read_graph(Archive& archive) {
   const JsonDocument program = archive.program();
   Graph graph;
   ProgramReader(archive, program.root(), graph).read();
   return graph;
-} catch (Error& error) {
-  error.set_operator(printable(path));
-  throw;
 }
 
 }  // namespace at::inline mini::runtime::detail

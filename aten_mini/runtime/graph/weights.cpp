@@ -38,15 +38,24 @@ WeightReader::Table::Table(const Archive& archive, const char* folder)
 WeightReader::WeightReader(Archive& archive)
     : archive_(archive), tables_{{archive, "weights"}, {archive, "constants"}} {}
 
-Tensor WeightReader::read(std::string_view name) {
-  for (Table& table : tables_) {
-    const auto found = table.entries.extract(name);
-    if (found.empty()) continue;
-    const Json& entry = *found.mapped();
+const Weight& WeightReader::read(std::string_view name) {
+  if (const auto known = weights_.find(name); known != weights_.end()) return known->second;
+  for (const Table& table : tables_) {
+    const auto found = table.entries.find(name);
+    if (found == table.entries.end()) continue;
+    const Json& entry = *found->second;
     check<NotImplementedError>(!entry["use_pickle"].boolean(),
                                "a tensor subclass, such as a quantised one, stored as a pickle");
-    return view_storage(archive_.tensor_data(table.folder, entry["path_name"].text()),
-                        entry["tensor_meta"], printable(name));
+    const FileRange range = archive_.tensor_data(table.folder, entry["path_name"].text());
+    const Weight*& owner = owners_[range.offset];
+    check_intact(
+        owner == nullptr || (owner->range.size == range.size && owner->range.crc == range.crc),
+        "its records overlap");
+    const Storage storage = owner != nullptr ? owner->tensor.storage() : Storage(range.size, kMeta);
+    Tensor tensor = view_storage(storage, entry["tensor_meta"], printable(name));
+    const Weight& weight = weights_[name] = {printable(name), std::move(tensor), range};
+    if (owner == nullptr) owner = &weight;
+    return weight;
   }
   fail_damaged("the weight ", printable(name), " is missing");
 }

@@ -10,8 +10,8 @@ class WeightReader {
  public:
   explicit WeightReader(Archive& archive);
 
-  /// Each may be read once.
-  Tensor read(std::string_view name);
+  /// Several inputs of a graph may name one weight.
+  const Weight& read(std::string_view name);
 
  private:
   struct Table {
@@ -24,6 +24,9 @@ class WeightReader {
 
   Archive& archive_;
   Table tables_[2];
+  std::unordered_map<std::string_view, Weight> weights_;
+  /// The first weight in each record, by its offset.
+  std::unordered_map<uint64_t, const Weight*> owners_;
 };
 
 }  // namespace at::inline mini::runtime::detail

@@ -2,6 +2,7 @@
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/plan/constants.h>
 
 namespace at::inline mini::runtime::detail {
@@ -69,6 +70,7 @@ void rethrow_from_step(const Graph& graph, const Step& step) {
 }
 
 void Evaluator::run(const Step& step) try {
+  Interrupts::poll();
   Stack stack = step.arguments;
   map_tensors(stack, [this](const Tensor& tensor) { return value_of(tensor); });
   step.op->redispatch_boxed(stack);
@@ -78,17 +80,15 @@ void Evaluator::run(const Step& step) try {
 
 Tensor Evaluator::value_of(const Tensor& tensor) {
   if (!tensor.is_meta()) return tensor;
-  Storage& storage = storages_[tensor.storage().identity()];
-  if (!storage) {
-    const Buffer& buffer = trace_.buffers[trace_.known_id(tensor)];
-    storage = buffer.role == Buffer::Role::Weight ? graph_.weights[buffer.index].tensor.storage()
-                                                  : Storage(buffer.storage.nbytes(), kCPU);
+  const BufferId id = trace_.known_id(tensor);
+  StoredValue& storage = storages_[id];
+  if (storage == nullptr) {
+    const Buffer& buffer = trace_.buffers[id];
+    storage = buffer.role == Buffer::Role::Weight
+                  ? weights_.plain(graph_.weights[buffer.index])
+                  : std::make_shared<const Storage>(buffer.storage.nbytes(), kCPU);
   }
-  return placed_in(storage, tensor);
-}
-
-void Evaluator::place(BufferId id, Storage storage) {
-  storages_[trace_.buffers[id].storage.identity()] = std::move(storage);
+  return placed_in(*storage, tensor);
 }
 
 }  // namespace at::inline mini::runtime::detail

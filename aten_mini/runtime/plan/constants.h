@@ -1,7 +1,7 @@
 #pragma once
 
-#include <aten_mini/runtime/graph/graph.h>
 #include <aten_mini/runtime/plan/trace.h>
+#include <aten_mini/runtime/plan/weight_store.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -21,19 +21,20 @@ Tensor placed_in(const Storage& storage, const Tensor& tensor);
 /// Runs constant steps on the CPU, one call at a time. Buffers are allocated as they come up.
 class Evaluator {
  public:
-  Evaluator(const Graph& graph, const Trace& trace) : graph_(graph), trace_(trace) {}
+  Evaluator(const Graph& graph, WeightStore& weights, const Trace& trace)
+      : graph_(graph), weights_(weights), trace_(trace) {}
 
   void run(const Step& step);
   Tensor value_of(const Tensor& tensor);
 
-  void place(BufferId id, Storage storage);
-  void release(BufferId id) { storages_.erase(trace_.buffers[id].storage.identity()); }
+  void place(BufferId id, StoredValue value) { storages_[id] = std::move(value); }
+  void release(BufferId id) { storages_.erase(id); }
 
  private:
   const Graph& graph_;
+  WeightStore& weights_;
   const Trace& trace_;
-  /// By the identity of the Meta storage.
-  std::unordered_map<const void*, Storage> storages_;
+  std::unordered_map<BufferId, StoredValue> storages_;
 };
 
 }  // namespace at::inline mini::runtime::detail

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/passes/passes.h>
 #include <aten_mini/runtime/plan/plan.h>
 #include <aten_mini/runtime/plan/recorder.h>
@@ -52,7 +53,8 @@ void check_pass_names(const std::vector<std::string>& names) {
   }
 }
 
-Plan make_plan(const Graph& graph, TensorList inputs, const Options& options) {
+Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs,
+               const Options& options) {
   const auto is_enabled = [&](std::string_view pass) {
     return std::none_of(options.disabled_passes.begin(), options.disabled_passes.end(),
                         [&](const std::string& name) { return name == pass || name == "all"; });
@@ -61,12 +63,13 @@ Plan make_plan(const Graph& graph, TensorList inputs, const Options& options) {
   check_inputs(graph, inputs);
   Plan plan = {Signature(graph, inputs)};
   try {
-    plan.trace = record(graph, inputs, is_enabled(kChannelsLast), plan.outputs);
+    plan.trace = record(graph, weights, inputs, is_enabled(kChannelsLast), plan.outputs);
   } catch (NeedsValues& needs) {
     plan.unplanned_because = std::move(needs.reason);
     return plan;
   }
   for (const Pass& pass : kPasses) {
+    Interrupts::poll();
     if (is_enabled(pass.name) && (!pass.needs_folding || is_enabled(kFoldConstants)))
       pass.run(plan);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <aten_mini/runtime/plan/arena.h>
-#include <aten_mini/runtime/plan/constant_cache.h>
+#include <aten_mini/runtime/plan/constants.h>
 #include <aten_mini/runtime/signature.h>
 
 namespace at::inline mini::runtime::detail {
@@ -12,9 +12,10 @@ struct Plan {
   Trace trace = {};
   /// On Meta.
   std::vector<Tensor> outputs = {};
-  /// Until they have given `folded`.
+  /// Until they have given `values`.
   std::vector<Step> constant_steps = {};
-  FoldedValues folded = {};
+  /// Of the Weight and Folded buffers, by BufferId. Without a trace, one for each of the weights.
+  std::vector<StoredValue> values = {};
   /// See `Report::unplanned_because`.
   std::string unplanned_because = {};
 };
@@ -22,8 +23,8 @@ struct Plan {
 /// Raises for a name that is neither a pass's nor "all".
 void check_pass_names(const std::vector<std::string>& names);
 
-/// Records and optimises. It leaves the constant steps to a ConstantCache.
-Plan make_plan(const Graph& graph, TensorList inputs, const Options& options);
+/// Records and optimises. It leaves the constant steps to `fold`.
+Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs, const Options& options);
 
 /// Where a plan's Temporary buffers and its kernels' scratch lie.
 struct ArenaLayout {

@@ -1,51 +1,46 @@
-#include <algorithm>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <thread>
+
+#include <aten_mini/core/process_lock.h>
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/plan/plan_cache.h>
 
 namespace at::inline mini::runtime::detail {
 
-using at::detail::Occupants;
-
-PlanCache::~PlanCache() {
-  if (!Occupants::Visit(contents_.load()->occupants).finds_it_abandoned()) delete contents_.load();
-}
-
-std::shared_ptr<const Plan> PlanCache::Contents::find(TensorList inputs) {
-  const auto found = std::find_if(plans.begin(), plans.end(), [&](const auto& plan) {
-    return plan->signature.matches(inputs);
-  });
-  if (found == plans.end()) return nullptr;
-  std::rotate(plans.begin(), found, found + 1);
-  return plans.front();
-}
-
-std::shared_ptr<const Plan> PlanCache::with_lock(
-    FunctionRef<std::shared_ptr<const Plan>(Contents&)> use) {
-  for (Contents* contents = contents_;; contents = contents_) {
-    const Occupants::Visit visit(contents->occupants);
-    if (!visit.finds_it_abandoned()) {
-      const std::lock_guard lock(contents->mutex);
-      return use(*contents);
-    }
-    auto* fresh = new Contents;
-    if (!contents_.compare_exchange_strong(contents, fresh)) delete fresh;
+PlanCache::Turn::Turn(PlanCache& cache) : holder_(cache.holder_) {
+  const auto process = static_cast<uint64_t>(getpid());
+  const uint64_t thread = process << 32U | static_cast<uint64_t>(syscall(SYS_gettid));
+  for (;;) {
+    // A holder that `fork` left behind never ends. This thread may hold it outside a handler.
+    uint64_t holder = holder_;
+    const bool is_free = holder >> 32U != process || holder == thread;
+    previous_ = holder == thread ? thread : 0;
+    if (is_free && holder_.compare_exchange_strong(holder, thread)) return;
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    Interrupts::poll();
   }
 }
 
 std::shared_ptr<const Plan> PlanCache::find(TensorList inputs) {
-  return with_lock([&](Contents& contents) { return contents.find(inputs); });
+  const at::detail::ProcessLock lock;
+  const auto found = std::find_if(plans_.begin(), plans_.end(), [&](const auto& plan) {
+    return plan->signature.matches(inputs);
+  });
+  if (found == plans_.end()) return nullptr;
+  std::rotate(plans_.begin(), found, found + 1);
+  return plans_.front();
 }
 
-std::shared_ptr<const Plan> PlanCache::add(const Graph& graph, TensorList inputs, Plan plan) {
-  return with_lock([&](Contents& contents) {
-    if (std::shared_ptr<const Plan> known = contents.find(inputs)) return known;
-    plan.folded =
-        contents.constants.evaluate(graph, plan.trace, std::exchange(plan.constant_steps, {}));
-    // Only now may an old plan go, or the packed weights would go with the last one.
-    contents.plans.insert(contents.plans.begin(), std::make_shared<Plan>(std::move(plan)));
-    if (contents.plans.size() > capacity_) contents.plans.pop_back();
-    return contents.plans.front();
-  });
+void PlanCache::add(const std::shared_ptr<const Plan>& plan) {
+  std::shared_ptr<const Plan> leaving;
+  const at::detail::ProcessLock lock;
+  plans_.insert(plans_.begin(), plan);
+  if (plans_.size() <= capacity_) return;
+  leaving = std::move(plans_.back());
+  plans_.pop_back();
 }
 
 }  // namespace at::inline mini::runtime::detail

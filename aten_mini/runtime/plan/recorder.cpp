@@ -6,6 +6,7 @@
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registration.h>
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/plan/constants.h>
 #include <aten_mini/runtime/plan/recorder.h>
@@ -30,7 +31,8 @@ Tensor with_channels_last(const Tensor& model) {
 
 class Recorder : public Hooks {
  public:
-  Recorder(const Graph& graph, bool channels_last) : graph_(graph), channels_last_(channels_last) {
+  Recorder(const Graph& graph, WeightStore& weights, bool channels_last)
+      : graph_(graph), weights_(weights), channels_last_(channels_last) {
     device = kMeta;
   }
   Recorder(const Recorder&) = delete;
@@ -49,7 +51,10 @@ class Recorder : public Hooks {
     return std::move(trace_);
   }
 
-  void before_node(size_t index) override { node_ = index; }
+  void before_node(size_t index) override {
+    Interrupts::poll();
+    node_ = index;
+  }
 
   void require(const Tensor& condition, const std::string& message) override {
     const TracerGuard untraced(false);
@@ -192,7 +197,7 @@ class Recorder : public Hooks {
         }
       }
     }
-    Evaluator evaluator(graph_, trace_);
+    Evaluator evaluator(graph_, weights_, trace_);
     for (const size_t index : needed) evaluator.run(trace_.steps[index]);
     return evaluator.value_of(tensor);
   }
@@ -200,6 +205,7 @@ class Recorder : public Hooks {
   /// A handler of warnings may run another model meanwhile.
   Recorder* outer_ = std::exchange(active_, this);
   const Graph& graph_;
+  WeightStore& weights_;
   bool channels_last_;
   Trace trace_;
   size_t node_ = 0;
@@ -211,9 +217,9 @@ thread_local Recorder* Recorder::active_ = nullptr;
 
 }  // namespace
 
-Trace record(const Graph& graph, TensorList inputs, bool channels_last,
+Trace record(const Graph& graph, WeightStore& weights, TensorList inputs, bool channels_last,
              std::vector<Tensor>& outputs) {
-  return Recorder(graph, channels_last).run(inputs, outputs);
+  return Recorder(graph, weights, channels_last).run(inputs, outputs);
 }
 
 }  // namespace at::inline mini::runtime::detail

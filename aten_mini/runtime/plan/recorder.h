@@ -1,7 +1,7 @@
 #pragma once
 
-#include <aten_mini/runtime/graph/graph.h>
 #include <aten_mini/runtime/plan/trace.h>
+#include <aten_mini/runtime/plan/weight_store.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -14,7 +14,7 @@ struct NeedsValues {
 /// Composites lower themselves. The last steps copy the results to contiguous Output buffers, whose
 /// tensors go to `outputs`. With `channels_last`, convolutions lay their results out that way, and
 /// the operators after them follow.
-Trace record(const Graph& graph, TensorList inputs, bool channels_last,
+Trace record(const Graph& graph, WeightStore& weights, TensorList inputs, bool channels_last,
              std::vector<Tensor>& outputs);
 
 }  // namespace at::inline mini::runtime::detail

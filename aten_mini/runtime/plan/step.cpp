@@ -21,7 +21,7 @@ Step::Step(const Tensor& condition, std::string_view message, size_t origin)
 
 bool Step::is(std::string_view name, std::string_view overload) const {
   return op != nullptr && op->schema().name == name && op->schema().overload == overload &&
-         op->schema().name_space == std::string_view("aten");
+         is_ours();
 }
 
 size_t Step::position(std::string_view name) const {

@@ -21,6 +21,10 @@ struct Step {
   /// A check that `condition` is nonzero.
   Step(const Tensor& condition, std::string_view message, size_t origin);
 
+  /// Whether it calls one of the library's own operators.
+  bool is_ours() const {
+    return op != nullptr && op->schema().name_space == std::string_view("aten");
+  }
   /// Whether the operator is this one of the library's own, such as ("add", "out").
   bool is(std::string_view name, std::string_view overload = "out") const;
   bool is_copy_or_fill() const { return is("copy") || is("fill", "Scalar_out"); }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .. import _C
@@ -13,7 +13,7 @@ from ._records import Port, Report, read_port, read_report
 from ._source import Reference, Source, locate
 from ._structure import Parameters, read_structure, unflatten
 
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2
 
 _Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -28,20 +28,20 @@ class Model(_C._Model):
     outputs: tuple[Port, ...]
     _source: Source
 
-    def __new__(cls, path: _Path, max_plans: int, disabled_passes: tuple[str, ...]) -> Model:
+    def __new__(cls, path: _Path, max_plans: int, passes: tuple[str, ...], mmap: bool) -> Model:
         source = Source(path)
-        model = super().__new__(cls, os.fsencode(path), max_plans, disabled_passes)
+        model = super().__new__(cls, os.fsencode(path), max_plans, passes, mmap)
         model._source = source
         return model
 
-    def __init__(self, path: _Path, max_plans: int, disabled_passes: tuple[str, ...]) -> None:
+    def __init__(self, path: _Path, max_plans: int, passes: tuple[str, ...], mmap: bool) -> None:
         inputs, outputs, examples, names, arguments, result = _C._model_signature(self)
         self.inputs = tuple(read_port(*port) for port in inputs)
         self.outputs = tuple(read_port(*port) for port in outputs)
         self._examples: tuple[tuple[int, ...], ...] = examples
         self._parameters = Parameters(names, read_structure(*arguments))
         self._result = read_structure(*result)
-        self._options = (max_plans, disabled_passes)
+        self._options = (max_plans, passes, mmap)
 
     def __repr__(self) -> str:
         return f"<aten_mini.runtime.Model({self._parameters})>"
@@ -63,15 +63,43 @@ class Model(_C._Model):
 
     def state(self) -> dict[str, _C.Tensor]:
         """Copies of the buffers that the model writes to, by name."""
-        return _C._get_model_state(self)
+        return dict(zip(_C._model_state_names(self), _C._get_model_state(self)[0], strict=True))
+
+    def load_state(self, state: Mapping[str, _C.Tensor]) -> None:
+        """Gives those buffers the values of a dict like the one that `state` returns."""
+        names = _C._model_state_names(self)
+        if set(state) != set(names):
+            raise ValueError(f"the state must have the keys {list(names)}, got {list(state)}")
+        _C._set_model_state(self, tuple(state[name] for name in names))
 
     def reset(self) -> None:
         """Gives those buffers the values that they have in the file."""
         _C._reset_model(self)
 
+    def __copy__(self) -> Model:
+        """A model with a state of its own, which shares the weights and plans."""
+        state = self._whole_state()
+        twin = _C._Model.__new__(type(self), self)
+        vars(twin).update(vars(self))
+        _C._set_model_state(twin, state)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Model:
+        return self.__copy__()
+
     def __reduce__(self) -> tuple[Any, ...]:
-        state = tuple(self.state().values())
-        return rebuild, (_PICKLE_VERSION, self._source.reference(), self._options, state)
+        descriptor, checksum = _C._model_file(self)
+        reference = self._source.reference(descriptor)
+        return rebuild, (_PICKLE_VERSION, reference, self._options, self._whole_state(), checksum)
+
+    def _whole_state(self) -> tuple[_C.Tensor, ...]:
+        state, is_whole = _C._get_model_state(self)
+        if not is_whole:
+            raise RuntimeError(
+                "the model cannot be copied, as its last run was interrupted with its buffers half "
+                "written; reset the state or load one"
+            )
+        return state
 
     def _flatten(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         return self._parameters.flatten(args, kwargs)
@@ -96,14 +124,17 @@ def stand_in(port: Port, sizes: tuple[int, ...]) -> Any:
     return empty(sizes, dtype=port.dtype, device="meta")
 
 
-def load(path: _Path, *, max_plans: int = 16, disabled_passes: Iterable[str] = ()) -> Model:
-    """Maps a file from `torch.export.save`, which must not be written to while the model lives.
+def load(
+    path: _Path, *, max_plans: int = 16, disabled_passes: Iterable[str] = (), mmap: bool = False
+) -> Model:
+    """Reads a file from `torch.export.save`, and checks it against its checksums.
 
     A plan is kept for each of the last `max_plans` sets of input shapes. `disabled_passes` takes
-    names from `pass_names()`, or "all".
+    names from `pass_names()`, or "all". With `mmap`, the weights are mapped and not checked, and
+    the file must not be written to while the model lives.
     """
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
-    return Model(path, max_plans, names)
+    return Model(path, max_plans, names, mmap)
 
 
 def pass_names() -> tuple[str, ...]:
@@ -113,12 +144,20 @@ def pass_names() -> tuple[str, ...]:
 
 def rebuild(version: int, *fields: Any) -> Model:
     """Pickles refer to this function by its name, which must therefore stay."""
-    if version != _PICKLE_VERSION:
-        raise ValueError(f"a pickled Model must have version {_PICKLE_VERSION}, got {version}")
     reference: Reference
-    reference, options, state = fields
+    if version == 1:
+        reference, options, state = fields
+        options, checksum = (*options, False), None
+    elif version == _PICKLE_VERSION:
+        reference, options, state, checksum = fields
+    else:
+        raise ValueError(f"a pickled Model must have version 1 or {_PICKLE_VERSION}, got {version}")
     with locate(reference) as path:
         model = Model(path, *options)
-    if state:
-        _C._set_model_state(model, state)
+    if checksum not in (None, _C._model_file(model)[1]):
+        raise RuntimeError(
+            "the model's file has changed since the model was loaded, so its pickle cannot be "
+            "opened. Load the model from its file in this process"
+        )
+    _C._set_model_state(model, state)
     return model

@@ -1,17 +1,17 @@
 """The file behind a model, and how it travels in a pickle.
 
-A large file travels as its path, so that worker processes map the same pages. A small one travels
+A large file travels as its path, which keeps the pickle small. A small one travels
 as its bytes, and so reaches other machines too; so does one that its path no longer leads to.
 """
 
 from __future__ import annotations
 
 import os
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 LARGEST_EMBEDDED = 16 << 20
+_PIECE = 1 << 26  # one read returns at most 2 GiB
 
 Reference = bytes | tuple[bytes, int, int]
 """A file's bytes; or its path, size and time of modification."""
@@ -22,14 +22,13 @@ def _fingerprint(status: os.stat_result) -> tuple[int, int]:
 
 
 class Source:
-    """Holds a file open, so that it can be read even after it is deleted or replaced."""
+    """A file as it was when a model was loaded from it."""
 
     def __init__(self, path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> None:
-        # Without O_NONBLOCK, opening a named pipe would wait for a writer.
-        self._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        weakref.finalize(self, os.close, self._descriptor)
+        # Opening raises the OSError that fits. Without O_NONBLOCK, a named pipe would wait.
+        os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
         self.path = os.path.realpath(os.fsencode(path))
-        self._status = os.fstat(self._descriptor)
+        self._status = os.stat(path)
 
     def _is_at_path(self) -> bool:
         try:
@@ -37,16 +36,14 @@ class Source:
         except OSError:
             return False
 
-    def reference(self) -> Reference:
-        """What `locate` takes."""
-        if _fingerprint(os.fstat(self._descriptor)) != _fingerprint(self._status):
-            raise RuntimeError(f"{os.fsdecode(self.path)!r} was written to after it was loaded")
-        if self._status.st_size > LARGEST_EMBEDDED and self._is_at_path():
+    def reference(self, descriptor: int) -> Reference:
+        """What `locate` takes. The model's `descriptor` serves even if the file was deleted."""
+        size = self._status.st_size
+        if _fingerprint(os.fstat(descriptor)) != _fingerprint(self._status):
+            raise RuntimeError(f"{os.fsdecode(self.path)!r} has changed since it was loaded")
+        if size > LARGEST_EMBEDDED and self._is_at_path():
             return (self.path, *_fingerprint(self._status))
-        import mmap
-
-        with mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ) as mapping:
-            return mapping[:]
+        return b"".join(os.pread(descriptor, _PIECE, start) for start in range(0, size, _PIECE))
 
 
 @contextmanager

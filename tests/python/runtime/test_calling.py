@@ -287,5 +287,5 @@ def test_a_large_model_is_pickled_as_its_path_while_that_holds(layer_file, path,
 
 def test_a_pickle_of_another_version_is_refused(layer_file):
     rebuild, (version, *fields) = runtime.load(layer_file).__reduce__()
-    with pytest.raises(ValueError, match=f"must have version {version}, got {version + 1}"):
+    with pytest.raises(ValueError, match=f"must have version .*{version}, got {version + 1}"):
         rebuild(version + 1, *fields)

@@ -30,13 +30,13 @@ def test_zip64_and_misaligned_weights(layer, layer_file, path, monkeypatch):
         assert_close(runtime.load(path)(x), layer(x))
 
 
-def test_loading_and_describing_touch_no_weight(path):
+def test_mapping_and_describing_touch_no_weight(path):
     def resident_kib():
         maps = Path("/proc/self/smaps").read_text(errors="replace")
         return int(re.search(rf"{re.escape(str(path))}\n(?:.*\n)*?Rss: +(\d+)", maps)[1])
 
     module = torch.nn.Sequential(torch.nn.Embedding(1000, 64), torch.nn.Linear(64, 64))
-    model = runtime.load(export(path, module, (torch.tensor([1, 2]),)))
+    model = runtime.load(export(path, module, (torch.tensor([1, 2]),)), mmap=True)
     assert model.describe().weight_bytes == 4 * (1000 + 64 + 1) * 64
     assert resident_kib() == 0
     model(torch.tensor([3, 4]))

@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <set>
+
+#include <aten_mini/core/host_blocks.h>
+#include <aten_mini/runtime/plan/folding.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+using Key = WeightStore::Key;
+
+/// A 128-bit hash.
+class Digest {
+ public:
+  Key key() const { return state_; }
+
+  void add(uint64_t word) {
+    state_.first = scramble(state_.first ^ word) + state_.second;
+    state_.second = scramble(state_.second + std::rotl(state_.first, 23));
+  }
+
+  void add_bytes(const void* data, size_t nbytes) {
+    add(nbytes);
+    for (size_t done = 0; done < nbytes; done += 8) {
+      uint64_t word = 0;
+      std::memcpy(&word, static_cast<const char*>(data) + done, std::min<size_t>(8, nbytes - done));
+      add(word);
+    }
+  }
+
+  template <class List>
+  void add_list(const List& list) {
+    add_bytes(list.data(), list.size() * sizeof list[0]);
+  }
+
+  /// All but the tensors in `value`.
+  void add_plain(const IValue& value) {
+    add_list(std::string_view(value.type_name()));
+    add_held<bool, int64_t, double, ScalarType, Layout, MemoryFormat>(value);
+    if (const auto* text = value.get_if<std::string>()) add_list(*text);
+    if (const auto* list = value.get_if<std::vector<int64_t>>()) add_list(*list);
+    if (const auto* list = value.get_if<std::vector<double>>()) add_list(*list);
+    if (const auto* list = value.get_if<std::vector<std::optional<Tensor>>>()) {
+      for (const std::optional<Tensor>& tensor : *list) add(tensor.has_value() ? 1 : 0);
+    }
+  }
+
+  void add_geometry(const Tensor& tensor) {
+    add(static_cast<uint64_t>(tensor.dtype()) * 2 + (tensor.is_wrapped_number() ? 1 : 0));
+    add_list(tensor.sizes());
+    add_list(tensor.strides());
+    add(tensor.storage_offset());
+    add(tensor.storage().nbytes());
+  }
+
+ private:
+  /// One to one, and each bit of the result depends on all of `word`.
+  static uint64_t scramble(uint64_t word) {
+    for (int round = 0; round < 3; ++round) word = (word ^ (word >> 29)) * 0x9E3779B97F4A7C15;
+    return word ^ (word >> 32);
+  }
+
+  template <class... T>
+  void add_held(const IValue& value) {
+    ((value.get_if<T>() != nullptr ? add_bytes(value.get_if<T>(), sizeof(T)) : void()), ...);
+  }
+
+  Key state_ = {1, 2};
+};
+
+/// For each buffer, a digest of all the steps that led to its final contents.
+std::vector<Key> find_keys(const Graph& graph, const Trace& trace, ArrayRef<Step> constant_steps) {
+  std::vector<Key> keys(trace.buffers.size());
+  for (BufferId id = 0; id < keys.size(); ++id) {
+    const Buffer& buffer = trace.buffers[id];
+    if (buffer.role != Buffer::Role::Weight) continue;
+    keys[id] = WeightStore::key_of(graph.weights[buffer.index]);
+  }
+  for (const Step& step : constant_steps) {
+    Digest digest;
+    digest.add(reinterpret_cast<uintptr_t>(step.op));
+    for (const IValue& argument : step.arguments) {
+      digest.add_plain(argument);
+      for_each_tensor(argument, [&](const Tensor& tensor) {
+        digest.add_geometry(tensor);
+        if (!tensor.is_meta()) return digest.add_bytes(tensor.raw_data(), tensor.nbytes());
+        const Key& contents = keys[trace.known_id(tensor)];
+        digest.add(contents.first);
+        digest.add(contents.second);
+      });
+    }
+    for (const BufferId id : step.writes) {
+      digest.add(0);
+      keys[id] = digest.key();
+    }
+  }
+  return keys;
+}
+
+class Folder {
+ public:
+  Folder(const Graph& graph, WeightStore& store, const Trace& trace, ArrayRef<Step> steps)
+      : graph_(graph),
+        store_(store),
+        trace_(trace),
+        steps_(steps),
+        keys_(find_keys(graph, trace, steps)),
+        roles_(trace.buffers.size()),
+        values_(trace.buffers.size()),
+        evaluator_(graph, store, trace) {}
+
+  std::vector<StoredValue> run() && {
+    find_wanted();
+    find_what_later_plans_need();
+    run_steps(choose_steps());
+    for (BufferId id = 0; id < values_.size(); ++id) {
+      if (roles_[id].is_wanted && values_[id] == nullptr) values_[id] = store_.find(keys_[id]);
+    }
+    return std::move(values_);
+  }
+
+ private:
+  struct Roles {
+    /// A step of the run reads it.
+    bool is_wanted = false;
+    /// It must be worked out now.
+    bool is_needed = false;
+    /// A plan for other shapes would work something out from it that the store does not keep.
+    bool serves_later_plans = false;
+    size_t writer_count = 0;
+    const Step* last_writer = nullptr;
+    /// Of the steps that run now.
+    const Step* last_user = nullptr;
+  };
+
+  const Buffer& buffer(BufferId id) const { return trace_.buffers[id]; }
+  bool is_weight(BufferId id) const { return buffer(id).role == Buffer::Role::Weight; }
+  bool is_lasting(BufferId id) const {
+    return roles_[id].is_wanted && !buffer(id).depends_on_shapes;
+  }
+
+  /// What is new lies in the order of its use, so that a kernel can prefetch the next one's
+  /// weights.
+  void find_wanted() {
+    std::set<Key> missing_keys;
+    std::vector<BufferId> missing;
+    std::vector<size_t> sizes;
+    for (const Step& step : trace_.steps) {
+      for (const BufferId id : step.reads) {
+        if (!is_weight(id) && buffer(id).role != Buffer::Role::Folded) continue;
+        if (std::exchange(roles_[id].is_wanted, true)) continue;
+        values_[id] =
+            is_weight(id) ? store_.plain(graph_.weights[buffer(id).index]) : store_.find(keys_[id]);
+        if (values_[id] != nullptr || !missing_keys.insert(keys_[id]).second) continue;
+        missing.push_back(id);
+        sizes.push_back(buffer(id).storage.nbytes());
+      }
+    }
+    const std::vector<Storage> storages = allocate_in_a_row(sizes);
+    for (size_t i = 0; i < missing.size(); ++i) {
+      const StoredValue& value = unfinished_[missing[i]] =
+          std::make_shared<const Storage>(storages[i]);
+      evaluator_.place(missing[i], value);
+      roles_[missing[i]].is_needed = true;
+    }
+  }
+
+  void find_what_later_plans_need() {
+    for (size_t i = steps_.size(); i-- > 0;) {
+      bool runs_again = false;
+      for (const BufferId id : steps_[i].writes) {
+        if (roles_[id].writer_count++ == 0) roles_[id].last_writer = &steps_[i];
+        runs_again |=
+            buffer(id).depends_on_shapes || (roles_[id].serves_later_plans && !is_lasting(id));
+      }
+      for (const BufferId id : steps_[i].reads) roles_[id].serves_later_plans |= runs_again;
+    }
+  }
+
+  /// Last first.
+  std::vector<const Step*> choose_steps() {
+    std::vector<const Step*> chosen;
+    for (size_t i = steps_.size(); i-- > 0;) {
+      const Step& step = steps_[i];
+      if (std::none_of(step.writes.begin(), step.writes.end(),
+                       [&](BufferId id) { return roles_[id].is_needed; })) {
+        continue;
+      }
+      chosen.push_back(&step);
+      for (const auto* ids : {&step.writes, &step.reads}) {
+        for (const BufferId id : *ids) {
+          if (roles_[id].last_user != nullptr) continue;
+          roles_[id].last_user = &step;
+          if (ids == &step.writes || !is_stored(id)) roles_[id].is_needed = true;
+        }
+      }
+    }
+    return chosen;
+  }
+
+  /// Whether the store has what every reader of the buffer reads. If so, the evaluator gets it.
+  bool is_stored(BufferId id) {
+    const Roles& roles = roles_[id];
+    if (roles.is_needed || roles.writer_count != 1 || roles.last_writer->writes.size() != 1) {
+      return false;
+    }
+    StoredValue value = store_.find(keys_[id]);
+    if (value == nullptr) return false;
+    evaluator_.place(id, std::move(value));
+    return true;
+  }
+
+  void run_steps(const std::vector<const Step*>& last_first) {
+    size_t leftover_bytes = 0;
+    for (auto next = last_first.rbegin(); next != last_first.rend(); ++next) {
+      const Step& step = **next;
+      evaluator_.run(step);
+      for (const BufferId id : step.writes) {
+        if (roles_[id].last_writer != &step || !unfinished_.contains(id)) continue;
+        values_[id] = store_.add(keys_[id], unfinished_[id], is_lasting(id));
+      }
+      for (const auto* ids : {&step.writes, &step.reads}) {
+        for (const BufferId id : *ids) {
+          const Roles& roles = roles_[id];
+          if (roles.last_user != &step) continue;
+          evaluator_.release(id);
+          if (roles.is_wanted) continue;
+          if (!is_weight(id)) {
+            leftover_bytes += buffer(id).storage.nbytes();
+          } else if (!roles.serves_later_plans && !buffer(id).depends_on_shapes) {
+            store_.let_go(graph_.weights[buffer(id).index]);
+          }
+        }
+      }
+    }
+    if (leftover_bytes > at::detail::kNotableBytes) at::detail::free_cached_blocks();
+  }
+
+  const Graph& graph_;
+  WeightStore& store_;
+  const Trace& trace_;
+  ArrayRef<Step> steps_;
+  /// These three are by BufferId.
+  std::vector<Key> keys_;
+  std::vector<Roles> roles_;
+  std::vector<StoredValue> values_;
+  /// The memory of the wanted buffers that the store lacks.
+  std::unordered_map<BufferId, StoredValue> unfinished_;
+  Evaluator evaluator_;
+};
+
+}  // namespace
+
+std::vector<StoredValue> fold(const Graph& graph, WeightStore& store, const Trace& trace,
+                              ArrayRef<Step> constant_steps) {
+  return Folder(graph, store, trace, constant_steps).run();
+}
+
+}  // namespace at::inline mini::runtime::detail

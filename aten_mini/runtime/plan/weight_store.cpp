@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include <aten_mini/core/geometry.h>
+#include <aten_mini/core/host_blocks.h>
+#include <aten_mini/core/process_lock.h>
+#include <aten_mini/runtime/archive/limits.h>
+#include <aten_mini/runtime/plan/weight_store.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+using at::detail::ProcessLock;
+
+/// With fewer bytes, too much of a storage's last page would be wasted.
+constexpr size_t kLeastPagedBytes = 32 << 10;
+
+/// A storage that keeps `owner` alive.
+template <class Owner>
+Storage lend(void* data, size_t nbytes, bool read_only, Owner owner) {
+  const auto release = [](void* context) { delete static_cast<Owner*>(context); };
+  return Storage::borrow(data, nbytes, kCPU, release, new Owner(std::move(owner)), read_only);
+}
+
+/// Owns whole pages of a mapping.
+class Pages {
+ public:
+  Pages(void* data, size_t nbytes) : data_(static_cast<char*>(data)), nbytes_(nbytes) {}
+  Pages(Pages&& other) noexcept : data_(other.data_), nbytes_(std::exchange(other.nbytes_, 0)) {}
+  ~Pages() {
+    if (nbytes_ > 0) at::detail::unmap_pages(data_, nbytes_);
+  }
+
+  Storage take_front(size_t nbytes) {
+    const size_t taken = at::detail::whole_pages(nbytes);
+    nbytes_ -= taken;
+    char* front = std::exchange(data_, data_ + taken);
+    return lend(front, nbytes, false, Pages(front, taken));
+  }
+
+ private:
+  char* data_;
+  size_t nbytes_;
+};
+
+}  // namespace
+
+std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes) {
+  const auto is_paged = [](size_t nbytes) {
+    return at::detail::kPoolsHostMemory && nbytes >= kLeastPagedBytes;
+  };
+  int64_t total = 0;
+  for (const size_t nbytes : sizes) {
+    if (!is_paged(nbytes)) continue;
+    check<OutOfMemoryError>(nbytes < size_t{1} << 62U, "cannot allocate ", nbytes, " bytes");
+    total = checked_add(total, static_cast<int64_t>(at::detail::whole_pages(nbytes)));
+  }
+  Pages pages(total > 0 ? at::detail::allocate_for_filling(total, at::detail::map_pages) : nullptr,
+              total);
+  std::vector<Storage> storages;
+  storages.reserve(sizes.size());
+  for (const size_t nbytes : sizes) {
+    storages.push_back(is_paged(nbytes) ? pages.take_front(nbytes) : Storage(nbytes, kCPU));
+  }
+  return storages;
+}
+
+WeightStore::WeightStore(const Graph& graph, std::shared_ptr<const File> file, bool maps)
+    : file_(std::move(file)) {
+  if (maps) {
+    mapping_ = file_->map();
+  } else {
+    read_all(graph.weights);
+  }
+}
+
+void WeightStore::read_all(ArrayRef<Weight> weights) {
+  std::vector<const Weight*> owners;
+  std::vector<size_t> sizes;
+  for (const Weight& weight : weights) {
+    if (!entries_.try_emplace(key_of(weight)).second) continue;
+    owners.push_back(&weight);
+    sizes.push_back(weight.range.size);
+  }
+  const std::vector<Storage> storages = allocate_in_a_row(sizes);
+  for (size_t i = 0; i < owners.size(); ++i) {
+    Entry& entry = entries_[key_of(*owners[i])];
+    entry.known = entry.kept = read(*owners[i], storages[i], true);
+  }
+}
+
+StoredValue WeightStore::read(const Weight& weight, const Storage& memory, bool is_first) const {
+  const bool is_intact = file_->read_checked(memory.data(), weight.range);
+  check_intact(is_intact || !is_first, "the weight ", weight.name, " does not match its checksum");
+  check(is_intact, "these inputs need the weight ", weight.name,
+        " from the model's file, which has changed since it was loaded. Load the model again");
+  // A cache that starts as zeros is kept only to reset it, and fresh pages read as zeros too.
+  const std::string_view bytes(static_cast<const char*>(memory.data()), memory.nbytes());
+  if (weight.is_mutated && memory.is_borrowed() && !bytes.empty() && bytes[0] == 0 &&
+      bytes.starts_with(bytes.substr(1))) {
+    at::detail::discard_pages(memory.data(), memory.nbytes());
+  }
+  return std::make_shared<const Storage>(lend(memory.data(), memory.nbytes(), true, memory));
+}
+
+StoredValue WeightStore::map(const FileRange& range) const {
+  char* data = mapping_.get() + range.offset;
+  const auto forget = [mapping = mapping_, range](char* start) {
+    at::detail::discard_pages(start, range.size);
+  };
+  return std::make_shared<const Storage>(
+      lend(data, range.size, true, std::unique_ptr<char, decltype(forget)>(data, forget)));
+}
+
+StoredValue WeightStore::plain(const Weight& weight) {
+  bool is_first = false;
+  {
+    const ProcessLock lock;
+    const auto found = entries_.find(key_of(weight));
+    is_first = found == entries_.end();
+    if (StoredValue known = is_first ? nullptr : found->second.known.lock()) return known;
+  }
+  const bool is_mapped = mapping_ != nullptr && weight.range.offset % sizeof(double) == 0;
+  return add(key_of(weight),
+             is_mapped ? map(weight.range)
+                       : read(weight, allocate_in_a_row(weight.range.size)[0], is_first),
+             is_first);
+}
+
+void WeightStore::let_go(const Weight& weight) {
+  StoredValue leaving;
+  const ProcessLock lock;
+  if (const auto found = entries_.find(key_of(weight)); found != entries_.end()) {
+    leaving = std::move(found->second.kept);
+  }
+}
+
+StoredValue WeightStore::find(Key key) const {
+  const ProcessLock lock;
+  const auto found = entries_.find(key);
+  return found != entries_.end() ? found->second.known.lock() : nullptr;
+}
+
+StoredValue WeightStore::add(Key key, const StoredValue& value, bool lasting) {
+  StoredValue known;
+  const ProcessLock lock;
+  if (entries_.size() >= entries_at_next_sweep_) {
+    // The entry of a weight stays, to tell that it has been read.
+    std::erase_if(entries_, [](const auto& entry) {
+      return entry.first.first != 1 && entry.second.known.expired();
+    });
+    entries_at_next_sweep_ = 2 * entries_.size();
+  }
+  Entry& entry = entries_[key];
+  known = entry.known.lock();
+  if (known == nullptr) entry.known = known = value;
+  if (lasting) entry.kept = known;
+  return known;
+}
+
+}  // namespace at::inline mini::runtime::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <aten_mini/runtime/graph/graph.h>
+
+// Note [The weight store]
+// A Program's store owns its weights in the forms that runs use: as the file has them, and as
+// folding has worked them out, such as packed. Plans, Sessions and copies of a model refer to them.
+//
+// A weight that only serves to work out other values is let go of once those are there, so that it
+// is not held twice. Rarely, a plan for other shapes needs it after all. It is then read again, and
+// its checksum tells whether the file still holds it.
+
+namespace at::inline mini::runtime::detail {
+
+/// Keeps some bytes of the store in memory.
+using StoredValue = std::shared_ptr<const Storage>;
+
+/// See Note [The weight store]. Any thread may use it, in any process.
+class WeightStore {
+ public:
+  /// Names a value by how it is worked out.
+  using Key = std::pair<uint64_t, uint64_t>;
+  static Key key_of(const Weight& weight) { return {1, weight.range.offset}; }
+
+  /// Reads and checks all weights, unless it is to map them. The graph must outlive it.
+  WeightStore(const Graph& graph, std::shared_ptr<const File> file, bool maps);
+
+  const File& file() const { return *file_; }
+
+  /// The read-only storage behind a weight.
+  StoredValue plain(const Weight& weight);
+  /// From now on, the weight stays only while others hold it.
+  void let_go(const Weight& weight);
+
+  /// Null if there is no such value.
+  StoredValue find(Key key) const;
+  /// Returns the value of `key`, which is `value` unless another thread was quicker. Unless it is
+  /// `lasting`, it stays only while others hold it.
+  StoredValue add(Key key, const StoredValue& value, bool lasting);
+
+ private:
+  struct Entry {
+    std::weak_ptr<const Storage> known;
+    /// The same, or null.
+    StoredValue kept;
+  };
+
+  void read_all(ArrayRef<Weight> weights);
+  StoredValue read(const Weight& weight, const Storage& memory, bool is_first) const;
+  StoredValue map(const FileRange& range) const;
+
+  std::shared_ptr<const File> file_;
+  /// Null unless the weights are mapped.
+  std::shared_ptr<char> mapping_;
+  /// Under the ProcessLock.
+  std::map<Key, Entry> entries_;
+  size_t entries_at_next_sweep_ = 0;
+};
+
+/// Uninitialised storages. The large ones lie one after another, in huge pages where the system has
+/// them, and each gives its pages back when it goes.
+std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes);
+
+}  // namespace at::inline mini::runtime::detail
