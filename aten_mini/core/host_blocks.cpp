@@ -105,6 +105,15 @@ void free_block(void* block, size_t nbytes) noexcept {
   }
 }
 
+void* grow_block(void* block, size_t nbytes, size_t new_nbytes) noexcept {
+  if (!kPoolsHostMemory || nbytes < kHugePageBytes || !make_room_for(new_nbytes)) return nullptr;
+  void* place = map_pages(new_nbytes);
+  if (place == nullptr) return nullptr;
+  void* grown = mremap(block, nbytes, new_nbytes, MREMAP_MAYMOVE | MREMAP_FIXED, place);
+  // A move that fails may have unmapped `place`, which another thread could then have mapped.
+  return grown != MAP_FAILED ? grown : nullptr;
+}
+
 bool make_room_for(size_t nbytes) noexcept {
   if (nbytes < kHugePageBytes) return true;
   // The rest of the process goes on allocating too.

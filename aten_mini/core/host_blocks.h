@@ -42,6 +42,10 @@ void discard_pages(void* memory, size_t nbytes) noexcept;
 void* allocate_block(size_t nbytes) noexcept;
 void free_block(void* block, size_t nbytes) noexcept;
 
+/// Makes a block larger and keeps its pages, so that they need not be touched anew. Null, with the
+/// block as it was, if it is small or there is no room for both.
+void* grow_block(void* block, size_t nbytes, size_t new_nbytes) noexcept;
+
 /// Frees spare memory if a new block would bring the process near the limit of its control group.
 /// Returns whether the block fits then.
 bool make_room_for(size_t nbytes) noexcept;

@@ -29,9 +29,13 @@ ReclaimableBlock::~ReclaimableBlock() {
 
 void ReclaimableBlock::reserve(size_t nbytes) {
   if (nbytes <= nbytes_) return;
-  free();
   const size_t rounded = nbytes > page_bytes() ? whole_pages(nbytes) : nbytes;
-  data_ = static_cast<char*>(allocate_for_filling(rounded, allocate_block));
+  void* grown = grow_block(data_, nbytes_, rounded);
+  if (grown == nullptr) {
+    free();
+    grown = allocate_for_filling(rounded, allocate_block);
+  }
+  data_ = static_cast<char*>(grown);
   nbytes_ = rounded;
 }
 

@@ -8,6 +8,7 @@ namespace at::inline mini::detail {
 namespace {
 
 AT_FAST_TLS constinit thread_local ScratchStack* current_stack = nullptr;
+constexpr ScratchSize kNothingLent;
 
 }  // namespace
 
@@ -32,7 +33,7 @@ ScratchBlock::~ScratchBlock() {
   if (--stack_->blocks == 0) stack_->top = 0;
 }
 
-ScratchSpace::ScratchSpace() : outer_(current_stack) {
+ScratchSpace::ScratchSpace() : outer_(current_stack), size_(&kNothingLent) {
   serial_.space = this;
   current_stack = &serial_;
 }

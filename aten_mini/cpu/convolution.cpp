@@ -36,13 +36,12 @@ bool prefers_packing(const TensorBase& input, const Windows& windows, int64_t gr
 void convolve_packed(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
                      const Windows& windows, int64_t groups, const TensorBase& out) {
   const Scratch<float> packed(weight.numel() + kPackedSlack);
-  pack_weights(packed.data(), Images::of(weight), groups, ConvolutionAlgorithm::Direct);
+  pack_weights(packed.data(), Images::of(weight), groups);
   const TensorBase biases = dense_as(bias, kFloat);
   const Images results = Images::of(out);
   const int64_t pixel_stride = out.is_contiguous(MemoryFormat::ChannelsLast) ? results.channels : 1;
   run_layer({Images::of(input), results, windows, groups, packed.data(),
-             Epilogue{results.data, pixel_stride, elements_of<float>(biases)}},
-            ConvolutionAlgorithm::Direct);
+             Epilogue{results.data, pixel_stride, elements_of<float>(biases)}});
 }
 
 class Convolution {

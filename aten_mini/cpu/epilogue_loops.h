@@ -11,6 +11,27 @@ namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
 
 using detail::Epilogue;
 
+/// Does the bias, scale and shift to rows of `Vectors` vectors, from `channel` on. The last vector
+/// of each row has only the lanes of `last`.
+template <int Rows, int Vectors, class Lanes>
+AT_INLINE void apply_channel_operands(Vec<float> (&sums)[Rows * Vectors], const Epilogue& epilogue,
+                                      int64_t channel, Lanes last) {
+  using V = Vec<float>;
+  const auto apply = [&](const float* operands, bool is_factor) AT_INLINE_LAMBDA {
+    if (operands == nullptr) return;
+    AT_UNROLL for (int j = 0; j < Vectors; ++j) {
+      const float* from = operands + channel + j * V::kLanes;
+      const V operand = j == Vectors - 1 ? last.load(from) : V::load(from);
+      AT_UNROLL for (int i = j; i < Rows * Vectors; i += Vectors) {
+        sums[i] = is_factor ? sums[i] * operand : sums[i] + operand;
+      }
+    }
+  };
+  apply(epilogue.bias, false);
+  apply(epilogue.scale, true);
+  apply(epilogue.shift, false);
+}
+
 template <int Count>
 AT_INLINE void activate_early(Vec<float> (&sums)[Count], const Epilogue& epilogue) {
   using V = Vec<float>;

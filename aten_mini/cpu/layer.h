@@ -49,24 +49,18 @@ inline bool is_depthwise(int64_t channels, int64_t filters, int64_t groups) {
   return size == 1 || size == 2 || size == 4 || size == 8;
 }
 
-/// The outputs of a tile along each side, for one of Winograd's algorithms.
-inline int64_t winograd_side(ConvolutionAlgorithm algorithm) {
-  return algorithm == ConvolutionAlgorithm::Winograd2 ? 2 : 4;
-}
-
 /// `weight` is [filter, channel, height, width].
-void pack_weights(float* packed, const Images& weight, int64_t groups,
-                  ConvolutionAlgorithm algorithm);
-/// From a panel for Winograd's algorithm, with `count` floats at each point, to the direct one.
-void unpack_winograd_panel(float* taps, const float* points, int64_t count, int64_t side);
+void pack_weights(float* packed, const Images& weight, int64_t groups);
+/// From packed 3x3 filters to Winograd's points, for tiles of `side` x `side` outputs.
+void transform_weights(float* points, const float* packed, int64_t filters, int64_t channels,
+                       int64_t side);
 
 void run_direct(const Layer& layer);
 void run_depthwise(const Layer& layer);
-void run_winograd(const Layer& layer, int64_t side);
+/// See Note [Winograd].
+void run_winograd(const Layer& layer, const float* points, int64_t side);
 
-inline void run_layer(const Layer& layer, ConvolutionAlgorithm algorithm) {
-  if (algorithm != ConvolutionAlgorithm::Direct)
-    return run_winograd(layer, winograd_side(algorithm));
+inline void run_layer(const Layer& layer) {
   if (is_depthwise(layer.input.channels, layer.out.channels, layer.groups))
     return run_depthwise(layer);
   run_direct(layer);

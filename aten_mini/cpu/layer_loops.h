@@ -9,8 +9,9 @@
 
 namespace at::inline mini::detail {
 
-/// What a loop does with its sums, which are rows of channels: it adds `bias` and `addend`, either
-/// of which may be null, activates, and writes to `out`. That may be `addend`.
+/// What a loop does with its sums, which are rows of channels: it adds `bias`, multiplies by
+/// `scale`, and adds `shift` and `addend`, any of which may be null. Then it activates, and writes
+/// to `out`, which may be `addend`.
 struct Epilogue {
   /// The same for the rows from `row` on, and the channels from `channel` on.
   AT_INLINE Epilogue from(int64_t row, int64_t channel) const {
@@ -18,12 +19,16 @@ struct Epilogue {
     rest.out += row * out_stride + channel;
     if (addend != nullptr) rest.addend += row * addend_stride + channel;
     if (bias != nullptr) rest.bias += channel;
+    if (scale != nullptr) rest.scale += channel;
+    if (shift != nullptr) rest.shift += channel;
     return rest;
   }
 
   float* out;
   int64_t out_stride;
   const float* bias = nullptr;
+  const float* scale = nullptr;
+  const float* shift = nullptr;
   const float* addend = nullptr;
   int64_t addend_stride = 0;
   Activation activation = Activation::None;
@@ -43,6 +48,11 @@ struct Panels {
     return first < filters ? first : filters;
   }
   AT_INLINE int64_t width(int64_t panel) const { return start(panel + 1) - start(panel); }
+  /// The panel that has this filter.
+  AT_INLINE int64_t find(int64_t filter) const {
+    const int64_t vector = filter / lanes;
+    return vector < wider * (vectors + 1) ? vector / (vectors + 1) : (vector - wider) / vectors;
+  }
 
   int64_t filters;
   int64_t count;
@@ -71,6 +81,9 @@ struct PanelProduct {
   Epilogue epilogue;
   /// Whether the rows of the epilogue are worth prefetching.
   bool has_cold_rows = false;
+  /// Null, or the rows of sums so far, which are added before the epilogue. It may be its output.
+  const float* partial = nullptr;
+  int64_t partial_stride = 0;
 };
 
 struct ProductLoops {
@@ -140,10 +153,12 @@ struct WinogradLoops {
   void (*transform_input)(float* points, int64_t point_stride, const float* const* pixels,
                           int64_t channels);
   /// To the first `height` x `width` outputs, in an image of `image_width`. The points are read in
-  /// whole vectors.
-  void (*transform_output)(const float* points, int64_t point_stride, int64_t channels,
-                           int64_t height, int64_t width, int64_t image_width,
-                           const Epilogue& epilogue);
+  /// whole vectors, and have one panel's channels. An output must stand clear of `noise` times the
+  /// sum of its points' magnitudes. The pixels where one does not are left unwritten, and returned
+  /// as bits, row by row of the whole tile. See Note [Winograd].
+  uint32_t (*transform_output)(const float* points, int64_t point_stride, int64_t channels,
+                               float noise, int64_t height, int64_t width, int64_t image_width,
+                               const Epilogue& epilogue);
 };
 
 struct AllWinogradLoops {

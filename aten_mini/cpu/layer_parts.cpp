@@ -30,6 +30,38 @@ void interleave_three(float* __restrict to, const float* __restrict from, int64_
   }
 }
 
+/// A step is some whole runs, or a piece of one. The sums wait in `sums` between steps.
+void multiply_in_steps(const ProductLoops& loops, const PanelProduct& whole, float* sums,
+                       int64_t stride) {
+  const int64_t runs = whole.runs;
+  const int64_t length = whole.length;
+  const int64_t runs_at_once =
+      length > kStepDepth ? 1 : divide_up(runs, divide_up(runs, kStepDepth / length));
+  // Pieces start at a cache line.
+  const int64_t piece = (divide_up(length, divide_up(length, kStepDepth)) + 15) & -16;
+  PanelProduct product = whole;
+  product.epilogue = {sums, stride};
+  product.partial_stride = stride;
+  for (int64_t run = 0; run < runs; run += runs_at_once) {
+    for (int64_t k = 0; k < length; k += piece) {
+      product.table = whole.table + run * whole.table_stride;
+      product.offset = whole.offset + k;
+      product.runs = std::min(runs_at_once, runs - run);
+      product.length = std::min(piece, length - k);
+      product.upcoming = product.panel + product.runs * product.length * product.width;
+      if (run + product.runs == runs && k + product.length == length) {
+        product.upcoming = whole.upcoming;
+        product.epilogue = whole.epilogue;
+        product.has_cold_rows = whole.has_cold_rows && whole.epilogue.addend != nullptr;
+      }
+      loops.multiply(product);
+      product.panel = product.upcoming;
+      product.has_cold_rows = false;
+      product.partial = sums;
+    }
+  }
+}
+
 }  // namespace
 
 Images Images::of(const TensorBase& tensor) {
@@ -150,36 +182,20 @@ void share_out(const LayerWork& work, FunctionRef<void(int64_t, Range, Range)> b
   });
 }
 
-void multiply_deep(const ProductLoops& loops, PanelProduct product) {
-  const int64_t runs = product.runs;
-  const int64_t length = product.length;
-  if (runs * length <= kStepDepth + kStepDepth / 4) return loops.multiply(product);
-
-  // A step is some whole runs, or a piece of one. Pieces start at a cache line.
-  const int64_t runs_at_once =
-      length > kStepDepth ? 1 : divide_up(runs, divide_up(runs, kStepDepth / length));
-  const int64_t piece = (divide_up(length, divide_up(length, kStepDepth)) + 15) & -16;
-  const PanelProduct whole = product;
-  product.epilogue.activation = Activation::None;
-  for (int64_t run = 0; run < runs; run += runs_at_once) {
-    for (int64_t k = 0; k < length; k += piece) {
-      product.table = whole.table + run * whole.table_stride;
-      product.offset = whole.offset + k;
-      product.runs = std::min(runs_at_once, runs - run);
-      product.length = std::min(piece, length - k);
-      product.upcoming = product.panel + product.runs * product.length * product.width;
-      if (run + product.runs == runs && k + product.length == length) {
-        product.upcoming = whole.upcoming;
-        product.epilogue.activation = whole.epilogue.activation;
-      }
-      loops.multiply(product);
-      product.panel = product.upcoming;
-      product.has_cold_rows = false;
-      product.epilogue.bias = nullptr;
-      product.epilogue.addend = whole.epilogue.out;
-      product.epilogue.addend_stride = whole.epilogue.out_stride;
-    }
+void multiply_deep(const ProductLoops& loops, const PanelProduct& product) {
+  if (product.runs * product.length <= kStepDepth + kStepDepth / 4) return loops.multiply(product);
+  const Epilogue& epilogue = product.epilogue;
+  if (epilogue.addend != epilogue.out) {
+    return multiply_in_steps(loops, product, epilogue.out, epilogue.out_stride);
   }
+  // Winograd's rare direct sums are this small, and must need no scratch that a first run did not.
+  constexpr int64_t kFewSums = 512;
+  if (product.rows * product.width <= kFewSums) {
+    float sums[kFewSums];
+    return multiply_in_steps(loops, product, sums, product.width);
+  }
+  const Scratch<float> sums(product.rows * product.width);
+  multiply_in_steps(loops, product, sums.data(), product.width);
 }
 
 }  // namespace at::inline mini::detail

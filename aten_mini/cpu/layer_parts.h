@@ -63,9 +63,8 @@ struct LayerWork {
 /// sets take turns, as the groups of a convolution share the lines of their pixels.
 void share_out(const LayerWork& work, FunctionRef<void(int64_t, Range, Range)> body);
 
-/// Like `ProductLoops::multiply` for any depth. It goes in steps whose weights stay in the cache,
-/// and keeps the sums between them in the output.
-void multiply_deep(const ProductLoops& loops, PanelProduct product);
+/// Like `ProductLoops::multiply` for any depth. It goes in steps whose weights stay in the cache.
+void multiply_deep(const ProductLoops& loops, const PanelProduct& product);
 
 /// How many multiplications make it worth calling on another thread.
 inline constexpr int64_t kLayerGrain = 1 << 17;

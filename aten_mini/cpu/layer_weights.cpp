@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/layer.h>
@@ -94,33 +93,6 @@ class KernelTransform {
     }
   }
 
-  /// Turns [point, count] back into [tap, count]. A tap that is lost in the rounding of the points
-  /// becomes 0, so that zeros stay zeros.
-  void invert(float* __restrict taps, const float* __restrict points, int64_t count) const {
-    struct Term {
-      int64_t point;
-      double factor;
-    };
-    const double odd = 0.5 / factors_[1][1];
-    const Term terms[3][2] = {
-        {{0, 1 / factors_[0][0]}, {0, 0}}, {{1, odd}, {2, -odd}}, {{size_ - 1, 1}, {0, 0}}};
-    for (int64_t tap = 0; tap < 9; ++tap) {
-      for (int64_t i = 0; i < count; ++i) {
-        double sum = 0;
-        double magnitude = 0;
-        for (const Term& x : terms[tap % 3]) {
-          for (const Term& y : terms[tap / 3]) {
-            const double part =
-                x.factor * y.factor * points[(x.point * size_ + y.point) * count + i];
-            sum += part;
-            magnitude += std::abs(part);
-          }
-        }
-        taps[tap * count + i] = std::abs(sum) <= 0x1p-23 * magnitude ? 0 : static_cast<float>(sum);
-      }
-    }
-  }
-
  private:
   double evaluate(int64_t point, double a, double b, double c) const {
     return factors_[point][0] * a + factors_[point][1] * b + factors_[point][2] * c;
@@ -132,12 +104,8 @@ class KernelTransform {
 
 }  // namespace
 
-void pack_weights(float* packed, const Images& weight, int64_t groups,
-                  ConvolutionAlgorithm algorithm) {
-  const bool is_direct = algorithm == ConvolutionAlgorithm::Direct;
-  const int64_t side = winograd_side(algorithm);
-  const int64_t depth =
-      weight.channels * (is_direct ? weight.height * weight.width : (side + 2) * (side + 2));
+void pack_weights(float* packed, const Images& weight, int64_t groups) {
+  const int64_t depth = weight.channels * weight.height * weight.width;
   std::fill_n(packed + weight.count * depth, kPackedSlack, 0.0F);
   if (weight.count == 0 || depth == 0) return;
   if (is_depthwise(weight.channels * groups, weight.count, groups))
@@ -149,21 +117,27 @@ void pack_weights(float* packed, const Images& weight, int64_t groups,
                  for (int64_t task = begin; task < end; ++task) {
                    const int64_t first =
                        task / panels.count * panels.filters + panels.start(task % panels.count);
-                   const int64_t width = panels.width(task % panels.count);
-                   if (is_direct) {
-                     pack_taps(packed + first * depth, weight, first, width);
-                     continue;
-                   }
-                   const Scratch<float> taps(9 * weight.channels * width);
-                   pack_taps(taps.data(), weight, first, width);
-                   const KernelTransform transform(side);
-                   transform(packed + first * depth, taps.data(), weight.channels * width);
+                   pack_taps(packed + first * depth, weight, first,
+                             panels.width(task % panels.count));
                  }
                });
 }
 
-void unpack_winograd_panel(float* taps, const float* points, int64_t count, int64_t side) {
-  KernelTransform(side).invert(taps, points, count);
+void transform_weights(float* points, const float* packed, int64_t filters, int64_t channels,
+                       int64_t side) {
+  const int64_t depth = channels * (side + 2) * (side + 2);
+  std::fill_n(points + filters * depth, kPackedSlack, 0.0F);
+  if (filters == 0) return;
+  const KernelTransform transform(side);
+  const Panels panels = product_loops().cut(filters);
+  parallel_for(0, panels.count, divide_up(kGrainElements, depth * panels.width(0)),
+               [&](int64_t begin, int64_t end) {
+                 for (int64_t panel = begin; panel < end; ++panel) {
+                   const int64_t first = panels.start(panel);
+                   transform(points + first * depth, packed + first * 9 * channels,
+                             channels * panels.width(panel));
+                 }
+               });
 }
 
 }  // namespace at::inline mini::detail

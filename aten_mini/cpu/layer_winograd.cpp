@@ -2,6 +2,7 @@
 // tiles are multiplied by a matrix of transformed filters; and the products are transformed back.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 
@@ -23,11 +24,14 @@ int64_t stride_for(int64_t floats) { return (divide_up(floats, kLineFloats) | 1)
 
 class Winograd {
  public:
-  Winograd(const Layer& layer, int64_t side)
+  Winograd(const Layer& layer, const float* weights, int64_t side)
       : layer_(layer),
+        weights_(weights),
         transforms_(side == 2 ? active_loops(kLoopsByTarget<WinogradKernel>).of_2x2
                               : active_loops(kLoopsByTarget<WinogradKernel>).of_4x4),
+        kind_(layer.input.has_dense_channels() ? Patch::Kind::InPlace : Patch::Kind::Copy),
         panels_(loops_.cut(layer.out.channels)),
+        noise_(0x1p-23F * std::sqrt(static_cast<float>(layer.input.channels))),
         side_(side),
         points_((side + 2) * (side + 2)),
         down_(divide_up(layer.out.height, side)),
@@ -64,13 +68,11 @@ class Winograd {
   void transform_inputs(const float* const* rows, int64_t point_stride, Position at,
                         int64_t tiles) const {
     const int64_t channels = layer_.input.channels;
-    const bool copies = !layer_.input.has_dense_channels();
     std::optional<Patch> patch;
     for (int64_t tile = 0; tile < tiles; ++tile, advance(at)) {
-      if (tile == 0 || (copies && at.x == 0)) {
-        patch.emplace(layer_, copies ? Patch::Kind::Copy : Patch::Kind::InPlace, Range{0, channels},
-                      channels, at.image, Range{at.y, at.y + side_},
-                      Range{at.x, at.x + (tiles - tile) * side_});
+      if (tile == 0 || (kind_ == Patch::Kind::Copy && at.x == 0)) {
+        patch.emplace(layer_, kind_, Range{0, channels}, channels, at.image,
+                      Range{at.y, at.y + side_}, Range{at.x, at.x + (tiles - tile) * side_});
       }
       const float* pixels[36];
       for (int64_t i = 0; i < side_ + 2; ++i) {
@@ -81,30 +83,27 @@ class Winograd {
     }
   }
 
-  /// Whether the pixels of a tile are, going by one filter's products. The points at the corners
-  /// read all pixels between them.
-  bool is_finite(const float* products, int64_t point_stride) const {
-    const int64_t last = (side_ + 1) * point_stride;
-    const float* column = products + (side_ + 2) * last;
-    return std::isfinite(products[0] + products[last] + column[0] + column[last]);
-  }
-
-  /// For a tile with an infinity or NaN, which the transforms would spread to all outputs as NaN.
-  void convolve_directly(Position at, const float* taps, int64_t width,
+  /// `pixels` has a bit for each output of the tile, row by row.
+  void convolve_directly(Position at, uint32_t pixels, int64_t panel,
                          const Epilogue& epilogue) const {
     const int64_t channels = layer_.input.channels;
-    const int64_t rows = std::min(side_, layer_.out.height - at.y);
-    const int64_t columns = std::min(side_, layer_.out.width - at.x);
-    const Patch patch(layer_, Patch::Kind::Copy, {0, channels}, channels, at.image,
-                      {at.y, at.y + rows}, {at.x, at.x + columns});
-    for (int64_t y = 0; y < rows; ++y) {
-      const float* table[9 * 4];
-      for (int64_t tap = 0; tap < 9; ++tap) {
-        patch.point(table + tap * columns, at.image, at.y + y + tap / 3 - layer_.windows.y.padding,
-                    at.x + tap % 3 - layer_.windows.x.padding, 1, columns);
+    const float* taps = layer_.weights + panels_.start(panel) * 9 * channels;
+    // It is no larger than the one that `transform_inputs` had, so it needs no new scratch.
+    const Patch patch(layer_, kind_, {0, channels}, channels, at.image, {at.y, at.y + side_},
+                      {at.x, at.x + side_});
+    for (int64_t y = 0; y < side_; ++y) {
+      for (uint32_t row = pixels >> y * side_ & ((1U << side_) - 1); row != 0;) {
+        const int64_t x = std::countr_zero(row);
+        const int64_t count = std::countr_one(row >> x);
+        row &= ~0U << (x + count);
+        const float* table[9 * 4];
+        for (int64_t tap = 0; tap < 9; ++tap) {
+          patch.point(table + tap * count, at.image, at.y + y + tap / 3 - layer_.windows.y.padding,
+                      at.x + x + tap % 3 - layer_.windows.x.padding, 1, count);
+        }
+        multiply_deep(loops_, {count, table, count, 0, 9, channels, taps, panels_.width(panel),
+                               taps, epilogue.from(y * layer_.out.width + x, 0)});
       }
-      multiply_deep(loops_, {columns, table, columns, 0, 9, channels, taps, width, taps,
-                             epilogue.from(y * layer_.out.width, 0)});
     }
   }
 
@@ -122,7 +121,7 @@ class Winograd {
     const Position first = position_of(block.begin);
     transform_inputs(rows, input_stride, first, tiles);
 
-    const float* begin = layer_.weights + panels_.start(panels.begin) * points_ * channels;
+    const float* begin = weights_ + panels_.start(panels.begin) * points_ * channels;
     const float* panel = begin;
     for (int64_t index = panels.begin; index < panels.end; ++index) {
       const int64_t width = panels_.width(index);
@@ -132,31 +131,28 @@ class Winograd {
                                starts_over ? begin : panel + channels * width,
                                Epilogue{products + point * product_stride, widest}});
       }
-      std::optional<Scratch<float>> taps;
       Position at = first;
       for (int64_t tile = 0; tile < tiles; ++tile, advance(at)) {
         const int64_t pixel = (at.image * out.height + at.y) * out.width + at.x;
         const Epilogue epilogue = layer_.epilogue.from(pixel, panels_.start(index));
-        if (is_finite(products + tile * widest, product_stride)) {
-          transforms_.transform_output(products + tile * widest, product_stride, width,
-                                       std::min(side_, out.height - at.y),
-                                       std::min(side_, out.width - at.x), out.width, epilogue);
-          continue;
-        }
-        if (!taps) {
-          taps.emplace(9 * channels * width);
-          unpack_winograd_panel(taps->data(), panel - points_ * channels * width, channels * width,
-                                side_);
-        }
-        convolve_directly(at, taps->data(), width, epilogue);
+        const uint32_t doubtful =
+            transforms_.transform_output(products + tile * widest, product_stride, width, noise_,
+                                         std::min(side_, out.height - at.y),
+                                         std::min(side_, out.width - at.x), out.width, epilogue);
+        if (doubtful != 0) convolve_directly(at, doubtful, index, epilogue);
       }
     }
   }
 
   const ProductLoops& loops_ = product_loops();
   const Layer& layer_;
+  /// Transformed; the layer has the filters themselves.
+  const float* weights_;
   const WinogradLoops& transforms_;
+  Patch::Kind kind_;
   Panels panels_;
+  /// An output's error is below this share of its tile's products. It grows with their depth.
+  float noise_;
   int64_t side_;
   int64_t points_;
   /// The tiles of an image.
@@ -166,6 +162,8 @@ class Winograd {
 
 }  // namespace
 
-void run_winograd(const Layer& layer, int64_t side) { Winograd(layer, side).run(); }
+void run_winograd(const Layer& layer, const float* points, int64_t side) {
+  Winograd(layer, points, side).run();
+}
 
 }  // namespace at::inline mini::detail

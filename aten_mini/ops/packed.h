@@ -6,17 +6,31 @@
 #include <aten_mini/core/macros.h>
 
 // Note [Packed operators]
-// `_pack_linear` and `_pack_convolution` lay a float32 weight out once, in the order in which
-// `_packed_linear` and `_packed_convolution` read it. Those compute
-// activation(product + bias + residual) in one pass, with a result that does not depend on the
-// number of threads.
+// `_pack_linear` and `_pack_convolution` put a float32 weight's numbers once in the order in which
+// `_packed_linear` and `_packed_convolution` read them. Those compute
+//
+//   activation((product + bias) * scale + shift + residual)
+//
+// in one pass, with a result that does not depend on the number of threads. Each of these
+// operations rounds as its own operator would. `_packed_rows` is `index_select` of the rows of a
+// packed linear weight, which therefore need not be kept in its first form too.
 //
 // A packed weight is valid only in the process that made it, as its order depends on the
-// instruction set. Its size does not: it is that of the weight, times the algorithm's growth, plus
-// kPackedSlack. It is fastest at a multiple of 64 bytes. A kernel ends by prefetching what follows
-// its weight, so weights should lie one after another in the order of their use.
+// instruction set. Its size does not: it is that of the weight, plus kPackedSlack. It is fastest at
+// a multiple of 64 bytes. A kernel ends by prefetching what follows its weight, so weights should
+// lie one after another in the order of their use.
 //
 // `out` may be exactly `residual`, which is why that is the first argument.
+
+// Note [Winograd]
+// With a 3x3 kernel, a stride and a dilation of 1, one group and 16 input channels or more, a
+// packed convolution may also be given `winograd`: the packed weight as `_pack_winograd` transforms
+// it for tiles of 2x2 outputs, which is 16/9 of its size, or of 4x4, which is 4 times.
+//
+// The algorithm's rounding error is in proportion to the largest numbers of a whole tile, and not
+// of an output's own window. So an output counts only if it stands clear of that error, and its
+// pixel is not far smaller than the tile. Any other pixel is convolved directly, as is a tile that
+// met an infinity or NaN in an input or a weight. Zeros and signs are then those of a direct sum.
 
 namespace at::inline mini {
 
@@ -37,26 +51,16 @@ enum class Activation : int64_t {  // NOLINT(performance-enum-size): it is an `i
   LeakyRelu,
 };
 
-/// The `algorithm` of a packed convolution, which both operators must be given alike. Wherever one
-/// is allowed, so are those before it, which take less memory.
-enum class ConvolutionAlgorithm : int64_t {  // NOLINT(performance-enum-size): as above
-  /// For any convolution.
-  Direct,
-  /// Winograd's, on 2x2 outputs at once: the weight grows by 16/9. It needs a 3x3 kernel, a stride
-  /// and a dilation of 1, one group, and 16 input channels or more. The weight must be finite.
-  /// Around an input that is not, it convolves directly.
-  Winograd2,
-  /// The same on 4x4 outputs: the weight grows by 4.
-  Winograd4,
-};
-
 /// The floats after a packed weight, which let a kernel read its end in whole vectors.
 inline constexpr int64_t kPackedSlack = 16;
 
-/// The ConvolutionAlgorithm that should be fastest for a 2-d convolution of these sizes, whose
-/// weight comes from memory. A weight that is packed for it serves inputs of any other size too.
-AT_API int64_t choose_convolution_algorithm(IntArrayRef input_sizes, IntArrayRef weight_sizes,
-                                            IntArrayRef stride, IntArrayRef padding,
-                                            IntArrayRef dilation, int64_t groups);
+/// The side of the tiles, 2 or 4, with which Winograd's algorithm should be fastest for a 2-d
+/// convolution of these sizes, whose weight comes from memory; or 1 for a direct sum.
+AT_API int64_t choose_tile_side(IntArrayRef input_sizes, IntArrayRef weight_sizes,
+                                IntArrayRef stride, IntArrayRef padding, IntArrayRef dilation,
+                                int64_t groups);
+
+/// The floats that `_pack_winograd` makes of a weight of this shape.
+AT_API int64_t winograd_size(IntArrayRef weight_shape, int64_t side);
 
 }  // namespace at::inline mini

@@ -42,9 +42,8 @@ template <int Taps, int Stride, bool IsGrouped, class Lanes>
 AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* table,
                              const Epilogue& epilogue, int64_t count, int64_t channel,
                              Lanes lanes) {
-  const V bias = epilogue.bias != nullptr ? lanes.load(epilogue.bias + channel) : V(0);
   V sums[kPixels];
-  AT_UNROLL for (V& sum : sums) sum = bias;
+  AT_UNROLL for (V& sum : sums) sum = V(0);
   const int64_t distances = IsGrouped ? block.group_size : 1;
   const int64_t tap_stride = distances * block.channels;
   for (int64_t distance = 0; distance < distances; ++distance) {
@@ -65,6 +64,7 @@ AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* ta
       }
     }
   }
+  apply_channel_operands<kPixels, 1>(sums, epilogue, channel, lanes);
   if (epilogue.addend != nullptr) {
     const float* addend = epilogue.addend + channel;
     AT_UNROLL for (int i = 0; i < kPixels; ++i, addend += epilogue.addend_stride) {

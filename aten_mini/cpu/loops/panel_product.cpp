@@ -22,10 +22,11 @@ Panels cut(int64_t filters) {
   return {filters, count, kLanes, vectors / count, vectors % count};
 }
 
-/// Does the epilogue, less its bias, for the rows from `row` on.
+/// Does the epilogue for the rows from `row` on.
 template <int Rows, int Vectors>
 AT_INLINE void finish(V (&sums)[Rows * Vectors], const Epilogue& epilogue, int64_t row,
                       Prefix<float> last) {
+  apply_channel_operands<Rows, Vectors>(sums, epilogue, 0, last);
   if (epilogue.addend != nullptr) {
     add_rows<Rows, Vectors>(sums, epilogue.addend + row * epilogue.addend_stride,
                             epilogue.addend_stride, last);
@@ -44,13 +45,7 @@ void multiply_tile(const PanelProduct& product, int64_t row, const char* ahead, 
   const int64_t length = product.length;
   const Prefix<float> last(width - (Vectors - 1) * kLanes);
   V sums[Rows * Vectors];
-  const float* bias = product.epilogue.bias;
-  AT_UNROLL for (int j = 0; j < Vectors; ++j) {
-    const V start = bias == nullptr    ? V(0)
-                    : j == Vectors - 1 ? last.load(bias + j * kLanes)
-                                       : V::load(bias + j * kLanes);
-    AT_UNROLL for (int i = 0; i < Rows; ++i) sums[i * Vectors + j] = start;
-  }
+  AT_UNROLL for (V& sum : sums) sum = V(0);
   const float* panel = product.panel;
   const float* const* table = product.table + row;
   for (int64_t run = product.runs; run > 0; --run, table += product.table_stride) {
@@ -76,6 +71,10 @@ void multiply_tile(const PanelProduct& product, int64_t row, const char* ahead, 
       }
     }
     for (; k < 0; ++k, panel += width) step(k, panel);
+  }
+  if (product.partial != nullptr) {
+    add_rows<Rows, Vectors>(sums, product.partial + row * product.partial_stride,
+                            product.partial_stride, last);
   }
   finish<Rows, Vectors>(sums, product.epilogue, row, last);
 }
@@ -136,7 +135,6 @@ AT_INLINE void multiply_row_by(const float* row, int64_t depth, const float* pan
     V& total = turns[i / Vectors / 2][i % Vectors];
     total = total + turns[i / Vectors][i % Vectors];
   }
-  if (epilogue.bias != nullptr) add_rows<1, Vectors>(turns[0], epilogue.bias, 0, last);
   finish<1, Vectors>(turns[0], epilogue, 0, last);
 }
 
@@ -148,7 +146,7 @@ AT_INLINE void multiply_row_by_one(const float* row, int64_t depth, const float*
     const auto lanes = Prefix<float>::up_to(depth - k);
     total = fma(lanes.load(row + k), lanes.load(filter + k), total);
   }
-  V sums[] = {V(sum_lanes(total) + (epilogue.bias != nullptr ? *epilogue.bias : 0))};
+  V sums[] = {V(sum_lanes(total))};
   finish<1, 1>(sums, epilogue, 0, Prefix<float>(1));
 }
 

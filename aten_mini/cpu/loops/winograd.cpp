@@ -76,40 +76,134 @@ void transform_input(float* points, int64_t point_stride, const float* const* pi
   }
 }
 
+/// The sums of one tile and one panel, and what tells whether they count. See Note [Winograd].
 template <int Side>
-void transform_output(const float* points, int64_t point_stride, int64_t channels, int64_t height,
-                      int64_t width, int64_t image_width, const Epilogue& epilogue) {
-  constexpr int kSize = Side + 2;
-  for (int64_t channel = 0; channel < channels; channel += V::kLanes) {
+class OutputTile {
+ public:
+  static constexpr int kSize = Side + 2;
+
+  AT_INLINE OutputTile() {
+    AT_UNROLL for (int i = 0; i < Side * Side; ++i) loudest_[i / Side][i % Side] = V(0);
+  }
+
+  /// Transforms one vector of channels, of which `count` are real.
+  AT_INLINE void add_vector(int vector, const float* from, int64_t point_stride, int64_t count,
+                            float noise) {
     V columns[kSize][Side];
     V line[kSize];
-    const float* from = points + channel;
+    V magnitude(0);
     AT_UNROLL for (int x = 0; x < kSize; ++x) {
       AT_UNROLL for (int y = 0; y < kSize; ++y, from += point_stride) line[y] = V::load(from);
+      V part = abs(line[0]);
+      AT_UNROLL for (int y = 1; y < kSize; ++y) part = part + abs(line[y]);
+      magnitude = magnitude + part;
       to_outputs(columns[x], line);
     }
-    const auto lanes = Prefix<float>::up_to(channels - channel);
-    const V bias = epilogue.bias != nullptr ? lanes.load(epilogue.bias + channel) : V(0);
+    const Mask<float> is_real = Mask<float>::first(count);
+    magnitude = select(is_real, magnitude, V(0));
+    largest_ = maximum(largest_, magnitude);
+    floors_[vector] = magnitude * V(noise);
+    V least = V(__builtin_inff());
     AT_UNROLL for (int y = 0; y < Side; ++y) {
-      if (y >= height) break;
       AT_UNROLL for (int x = 0; x < kSize; ++x) line[x] = columns[x][y];
-      V sums[Side];
-      to_outputs(sums, line);
-      const Epilogue row = epilogue.from(y * image_width, channel);
+      V row[Side];
+      to_outputs(row, line);
       AT_UNROLL for (int x = 0; x < Side; ++x) {
-        sums[x] = sums[x] + bias;
-        if (row.addend != nullptr && x < width)
-          sums[x] = sums[x] + lanes.load(row.addend + x * row.addend_stride);
-      }
-      activate_early(sums, epilogue);
-      AT_UNROLL for (int x = 0; x < Side; ++x) {
-        if (x < width) lanes.store(row.out + x * row.out_stride, sums[x]);
+        if (count < V::kLanes) row[x] = select(is_real, row[x], V(0));
+        sums[vector][y][x] = row[x];
+        const V size = abs(row[x]);
+        least = native::lesser(least.lanes, size.lanes);
+        loudest_[y][x] = native::greater(loudest_[y][x].lanes, size.lanes);
       }
     }
+    has_noise_ |= any(least < floors_[vector]);
   }
+
+  /// A bit for each pixel that must be convolved directly.
+  AT_INLINE uint32_t doubtful_pixels(int vectors) const {
+    // An output is at most 12 times the magnitude, and this leaves it about 13 exact bits.
+    constexpr float kLargest = 0x1p123F;
+    constexpr float kLeastShare = 0x1p-9F;
+    // Near here the transforms round to subnormal numbers.
+    constexpr float kSmallest = 0x1p-120F;
+    if (any(!(largest_ <= V(kLargest)))) return ~0U;
+    const float largest = max_lanes(largest_);
+    const V threshold(largest * kLeastShare + (largest > 0 ? kSmallest : 0));
+    uint32_t pixels = 0;
+    AT_UNROLL for (int i = 0; i < Side * Side; ++i) {
+      pixels |= uint32_t{!any(loudest_[i / Side][i % Side] >= threshold)} << i;
+    }
+    for (int i = 0; has_noise_ && i < vectors * Side * Side; ++i) {
+      const int vector = i / (Side * Side);
+      const int pixel = i % (Side * Side);
+      pixels |= uint32_t{any(abs(sums[vector][pixel / Side][pixel % Side]) < floors_[vector])}
+                << pixel;
+    }
+    return pixels;
+  }
+
+  V sums[kPanelVectors][Side][Side];
+
+ private:
+  template <size_t Distance = V::kLanes / 2>
+  static AT_INLINE float max_lanes(V x) {
+    if constexpr (Distance == 0) {
+      return x[0];
+    } else {
+      return max_lanes<Distance / 2>(native::greater(x.lanes, x.swap_lanes<Distance>().lanes));
+    }
+  }
+
+  /// For each channel, the error that its sums may have.
+  V floors_[kPanelVectors];
+  /// Lane by lane over the vectors: the largest sum of each pixel, and the largest magnitude.
+  V loudest_[Side][Side];
+  V largest_ = V(0);
+  bool has_noise_ = false;
+};
+
+template <int Side>
+uint32_t transform_output(const float* points, int64_t point_stride, int64_t channels, float noise,
+                          int64_t height, int64_t width, int64_t image_width,
+                          const Epilogue& epilogue) {
+  OutputTile<Side> tile;
+  int vectors = 0;
+  do {
+    const int64_t left = channels - vectors * V::kLanes;
+    tile.add_vector(vectors, points + vectors * V::kLanes, point_stride,
+                    left < V::kLanes ? left : V::kLanes, noise);
+  } while (++vectors * V::kLanes < channels);
+  uint32_t inside = 0;
+  for (int64_t y = 0; y < height; ++y) inside |= ((1U << width) - 1) << y * Side;
+  const uint32_t doubtful = tile.doubtful_pixels(vectors) & inside;
+
   for (int64_t y = 0; y < height; ++y) {
-    activate_late(epilogue, epilogue.out + y * image_width * epilogue.out_stride, width, channels);
+    const uint32_t kept = (inside & ~doubtful) >> y * Side;
+    const Epilogue row = epilogue.from(y * image_width, 0);
+    for (int vector = 0; vector < vectors; ++vector) {
+      const int64_t channel = vector * V::kLanes;
+      const auto lanes = Prefix<float>::up_to(channels - channel);
+      V sums[Side];
+      AT_UNROLL for (int x = 0; x < Side; ++x) sums[x] = tile.sums[vector][y][x];
+      apply_channel_operands<Side, 1>(sums, row, channel, lanes);
+      AT_UNROLL for (int x = 0; x < Side; ++x) {
+        if (row.addend != nullptr && x < width)
+          sums[x] = sums[x] + lanes.load(row.addend + x * row.addend_stride + channel);
+      }
+      activate_early(sums, row);
+      AT_UNROLL for (int x = 0; x < Side; ++x) {
+        if ((kept >> x & 1U) != 0) lanes.store(row.out + x * row.out_stride + channel, sums[x]);
+      }
+    }
+    if (doubtful == 0) {
+      activate_late(row, row.out, width, channels);
+      continue;
+    }
+    for (int64_t x = 0; x < width; ++x) {
+      if ((kept >> x & 1U) != 0) activate_late(row, row.out + x * row.out_stride, 1, channels);
+    }
   }
+  return doubtful;
 }
 
 }  // namespace

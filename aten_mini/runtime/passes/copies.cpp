@@ -1,5 +1,7 @@
 // The passes that save a copy or a buffer by putting two tensors in one place.
 
+#include <algorithm>
+
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/passes/moves.h>
 #include <aten_mini/runtime/passes/passes.h>
@@ -24,7 +26,11 @@ std::vector<Tensor> parts_of(const Step& cat) {
 
 class WriteThrough {
  public:
-  explicit WriteThrough(Trace& trace) : trace_(trace), uses_(find_uses(trace)), moves_(trace) {}
+  explicit WriteThrough(Trace& trace) : trace_(trace), uses_(find_uses(trace)), moves_(trace) {
+    for (size_t i = 0; i < trace.steps.size(); ++i) {
+      if (trace.steps[i].can_fail) failing_steps_.push_back(i);
+    }
+  }
 
   /// From the end, so that of two copies in a row the one into an output goes.
   void skip_copies() {
@@ -38,6 +44,8 @@ class WriteThrough {
       const size_t first = uses_of(from).first();
       const Step& maker = trace_.steps[first];
       if (first == i || uses_of(to).is_touched_between(first, i)) continue;
+      if (outlives_run(to) && can_fail_between(first, i) && !is_indexed_update(maker, step))
+        continue;
       const bool is_apart = !uses_of(to).is_touched_at(first);
       if (is_apart || (maker.output_count() == 1 && are_same_view(maker.output(), from) &&
                        maker.can_write_at(to))) {
@@ -80,6 +88,26 @@ class WriteThrough {
  private:
   const Uses& uses_of(const Tensor& tensor) const { return uses_[trace_.known_id(tensor)]; }
 
+  bool outlives_run(const Tensor& tensor) const {
+    const Buffer::Role role = trace_.buffer_of(tensor).role;
+    return role == Buffer::Role::State || role == Buffer::Role::Input;
+  }
+
+  /// From step `first` on, and before `end`.
+  bool can_fail_between(size_t first, size_t end) const {
+    const auto next = std::lower_bound(failing_steps_.begin(), failing_steps_.end(), first);
+    return next != failing_steps_.end() && *next < end;
+  }
+
+  /// Whether `maker` starts an update of a part of the tensor that `copy` writes back to, such as
+  /// a key-value cache. The module made that in place, where `maker` is.
+  static bool is_indexed_update(const Step& maker, const Step& copy) {
+    if (!copy.is_write_back) return false;
+    if (maker.is("copy")) return are_same_view(maker["src"].toTensor(), copy.output());
+    return maker.updates_first_input && maker.can_fail && maker.arguments[0].isTensor() &&
+           are_same_view(maker.arguments[0].toTensor(), copy.output());
+  }
+
   /// Whether nothing that matters is in the buffer of `tensor` before step `index` writes it.
   bool starts_a_life(const Tensor& tensor, size_t index) const {
     const Buffer::Role role = trace_.buffer_of(tensor).role;
@@ -99,6 +127,7 @@ class WriteThrough {
   Trace& trace_;
   std::vector<Uses> uses_;
   Moves moves_;
+  std::vector<size_t> failing_steps_;
 };
 
 }  // namespace
@@ -117,6 +146,8 @@ void read_through_copies(Trace& trace) {
       if (moves.can_move(step.output(), source) && of_copy.first() == here &&
           !of_copy.is_written_after(here) &&
           !uses[trace.known_id(source)].is_written_between(here, of_copy.last() + 1)) {
+        trace.buffer_of(source).is_viewed_by_shapes |=
+            trace.buffers[step.writes[0]].depends_on_shapes;
         moves.move(step.output(), source);
         continue;
       }

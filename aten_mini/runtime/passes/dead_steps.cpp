@@ -11,8 +11,9 @@ void drop_dead_steps(Trace& trace) {
     is_needed.push_back(buffer.role != Buffer::Role::Temporary);
   std::vector<Step> steps = trace.take_steps();
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->op != nullptr && std::none_of(step->writes.begin(), step->writes.end(),
-                                            [&](BufferId id) { return is_needed[id]; })) {
+    if (!step->can_fail && !step->is_random &&
+        std::none_of(step->writes.begin(), step->writes.end(),
+                     [&](BufferId id) { return is_needed[id]; })) {
       continue;
     }
     for (const BufferId id : step->reads) is_needed[id] = true;

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <aten_mini/ops/packed.h>
+#include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/pairs.h>
 #include <aten_mini/runtime/passes/passes.h>
 
@@ -37,12 +38,6 @@ std::optional<Epilogue> epilogue_of(const Step& step) {
     return Epilogue{is_exact ? Activation::Gelu : Activation::GeluTanh};
   }
   return {};
-}
-
-/// An activation comes last, so nothing more can follow one.
-bool has_open_epilogue(const Step& step) {
-  return (step.is("_packed_linear") || step.is("_packed_convolution")) &&
-         step["activation"].toInt() == static_cast<int64_t>(Activation::None);
 }
 
 std::optional<Step> fuse(const Pair& pair) {

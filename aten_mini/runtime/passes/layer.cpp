@@ -1,10 +1,18 @@
 #include <algorithm>
 
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/ops/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/structured/loop_nest.h>
 
 namespace at::inline mini::runtime::detail {
+namespace {
+
+Tensor transposed(const Tensor& matrix) {
+  return viewed_as(matrix, {matrix.size(1), matrix.size(0)}, {matrix.stride(1), matrix.stride(0)});
+}
+
+}  // namespace
 
 std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   Layer layer;
@@ -38,11 +46,30 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
       layer.input.numel() == 0 || !trace.is_constant(layer.weight) || trace.is_constant(out)) {
     return {};
   }
+  const Buffer& weight = trace.buffer_of(layer.weight);
+  if (weight.depends_on_shapes || weight.is_viewed_by_shapes) return {};
   return layer;
 }
 
-Tensor transposed(const Tensor& matrix) {
-  return viewed_as(matrix, {matrix.size(1), matrix.size(0)}, {matrix.stride(1), matrix.stride(0)});
+bool has_open_epilogue(const Step& step) {
+  return (step.is("_packed_linear") || step.is("_packed_convolution")) &&
+         step["activation"].toInt() == static_cast<int64_t>(Activation::None);
+}
+
+Tensor dense_vector(Trace& trace, const Tensor& vector, size_t node) {
+  if (vector.is_contiguous()) return vector;
+  const Tensor copy = trace.call(
+      "aten::clone", {{"self", vector}, {"memory_format", MemoryFormat::Contiguous}}, node);
+  trace.buffer_of(copy).depends_on_shapes = true;
+  return copy;
+}
+
+double weight_bytes(const Trace& trace) {
+  double nbytes = 0;
+  for (const Buffer& buffer : trace.buffers) {
+    if (buffer.role == Buffer::Role::Weight) nbytes += static_cast<double>(buffer.storage.nbytes());
+  }
+  return nbytes;
 }
 
 bool has_operators(std::initializer_list<std::string_view> names) {

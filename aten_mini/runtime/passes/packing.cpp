@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <aten_mini/ops/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/passes.h>
@@ -6,8 +8,8 @@
 namespace at::inline mini::runtime::detail {
 namespace {
 
-/// Faster algorithms may make the packed weights larger, by this much of all the model's weights.
-constexpr double kMaxGrowth = 0.9;
+/// Winograd's forms of the weights may take this much of the memory of all weights.
+constexpr double kWinogradShare = 0.85;
 
 /// A sequence as an image of height 1.
 Tensor as_image(const Tensor& tensor) {
@@ -25,97 +27,184 @@ std::vector<int64_t> as_pair(const Step& step, std::string_view name, int64_t ne
 
 class Packer {
  public:
-  explicit Packer(Trace& trace) : trace_(trace) {
-    for (const Buffer& buffer : trace.buffers) {
-      if (buffer.role != Buffer::Role::Weight) continue;
-      spare_bytes_ += kMaxGrowth * static_cast<double>(buffer.storage.nbytes());
+  explicit Packer(Trace& trace)
+      : trace_(trace),
+        spare_bytes_((4 << 20) + weight_bytes(trace) / 16),
+        winograd_bytes_(kWinogradShare * weight_bytes(trace)),
+        weights_(trace.buffers.size()) {
+    for (const Step& step : trace.steps) {
+      layers_.push_back(Layer::of(trace, step));
+      std::optional<Layer>& layer = layers_.back();
+      if (layer && !(layer->is_convolution ? packs_convolutions_ : packs_products_)) layer.reset();
+      if (layer && find_form(layer->weight, groups_of(step, *layer)) == nullptr) {
+        weights_[trace.known_id(layer->weight)].forms.push_back(
+            {layer->weight, groups_of(step, *layer)});
+      }
+    }
+    for (BufferId id = 0; id < weights_.size(); ++id) {
+      weights_[id].free_bytes = static_cast<double>(trace.buffers[id].storage.nbytes());
+      for (const Form& form : weights_[id].forms)
+        weights_[id].total_bytes += static_cast<double>(form.view.nbytes());
+    }
+    for (size_t i = 0; i < layers_.size(); ++i) note_plain_reads(trace.steps[i], layers_[i]);
+  }
+
+  void run() {
+    size_t index = 0;
+    for (Step& step : trace_.take_steps()) {
+      const std::optional<Layer>& layer = layers_[index++];
+      Form* form = layer ? find_form(layer->weight, groups_of(step, *layer)) : table_of(step);
+      if (form == nullptr || !pack(*form, step.node)) {
+        trace_.steps.push_back(std::move(step));
+      } else {
+        trace_.add(layer ? packed_layer(step, *layer, *form) : packed_rows(step, *form));
+      }
     }
   }
 
-  Step pack(const Step& step, const Layer& layer) {
-    Step packed = layer.is_convolution ? pack_convolution(step, layer) : pack_linear(step, layer);
-    if (layer.bias.defined()) packed["bias"] = dense(layer.bias, step.node);
+ private:
+  /// One way in which layers read a weight.
+  struct Form {
+    Tensor view;
+    /// 0 for a matrix product.
+    int64_t groups;
+    Tensor packed = {};
+    Tensor winograd = {};
+  };
+
+  struct Forms {
+    std::vector<Form> forms;
+    /// What packing may take because the buffer itself will not be kept.
+    double free_bytes = 0;
+    /// Of the forms, until the first is packed.
+    double total_bytes = 0;
+  };
+
+  static int64_t groups_of(const Step& step, const Layer& layer) {
+    return layer.is_convolution ? step["groups"].toInt() : 0;
+  }
+
+  Form* find_form(const Tensor& view, int64_t groups) {
+    for (Form& form : weights_[trace_.known_id(view)].forms) {
+      if (form.groups == groups && are_same_view(form.view, view)) return &form;
+    }
+    return nullptr;
+  }
+
+  /// For an embedding whose table is also the weight of a product, as in most language models.
+  Form* table_of(const Step& step) {
+    if (!packs_rows_ || !step.is("index_select") || is_constant(trace_, step)) return nullptr;
+    const Tensor& table = step["self"].toTensor();
+    return table.dim() == 2 && wrap_dim(step["dim"].toInt(), 2) == 0 ? find_form(table, 0)
+                                                                     : nullptr;
+  }
+
+  void note_plain_reads(const Step& step, const std::optional<Layer>& layer) {
+    if (is_constant(trace_, step) && !trace_.buffers[step.writes[0]].depends_on_shapes) return;
+    const Form* form = layer ? find_form(layer->weight, groups_of(step, *layer)) : table_of(step);
+    for (const BufferId id : step.reads) {
+      if (form == nullptr || id != trace_.known_id(form->view)) weights_[id].free_bytes = 0;
+    }
+  }
+
+  /// False if the model would grow too much by it.
+  bool pack(Form& form, size_t node) {
+    if (form.packed.defined()) return true;
+    Forms& weight = weights_[trace_.known_id(form.view)];
+    double& free_bytes = weight.free_bytes;
+    // If one form goes unpacked, the buffer stays.
+    if (std::exchange(weight.total_bytes, 0) > free_bytes + spare_bytes_) free_bytes = 0;
+    const auto nbytes = static_cast<double>(form.view.nbytes());
+    const double excess = std::max(nbytes - free_bytes, 0.0);
+    if (excess > spare_bytes_) return false;
+    spare_bytes_ -= excess;
+    free_bytes -= nbytes - excess;
+    form.packed =
+        form.groups == 0
+            ? trace_.call("aten::_pack_linear", {{"weight", form.view}}, node)
+            : trace_.call("aten::_pack_convolution",
+                          {{"weight", as_image(form.view)}, {"groups", form.groups}}, node);
+    return true;
+  }
+
+  /// With the largest tiles, up to `side`, for which there is memory. Undefined if there is none.
+  const Tensor& winograd_of(Form& form, int64_t side, size_t node) {
+    for (; side > 1 && !form.winograd.defined(); side /= 2) {
+      const auto nbytes = 4 * static_cast<double>(winograd_size(form.view.sizes(), side));
+      if (nbytes > winograd_bytes_) continue;
+      winograd_bytes_ -= nbytes;
+      form.winograd = trace_.call(
+          "aten::_pack_winograd",
+          {{"packed", form.packed}, {"weight_shape", form.view.sizes()}, {"side", side}}, node);
+      trace_.buffer_of(form.winograd).depends_on_shapes = true;
+    }
+    return form.winograd;
+  }
+
+  static Step packed_rows(const Step& step, const Form& form) {
+    return Trace::make_step("aten::_packed_rows.out",
+                            {{"packed", form.packed},
+                             {"index", step["index"]},
+                             {"weight_shape", form.view.sizes()},
+                             {"out", step.output()}},
+                            step.node);
+  }
+
+  Step packed_layer(const Step& step, const Layer& layer, Form& form) {
+    Step packed = layer.is_convolution ? packed_convolution(step, layer, form)
+                                       : Trace::make_step("aten::_packed_linear.out",
+                                                          {{"input", layer.input},
+                                                           {"features", layer.weight.size(0)},
+                                                           {"out", step.output()}},
+                                                          step.node);
+    packed["packed"] = form.packed;
+    if (layer.bias.defined()) packed["bias"] = dense_vector(trace_, layer.bias, step.node);
     if (layer.residual.defined()) packed["residual"] = layer.residual;
     packed["activation"] = static_cast<int64_t>(Activation::None);
     packed["low"] = packed["high"] = 0.0;
     return packed;
   }
 
- private:
-  Tensor dense(const Tensor& vector, size_t node) {
-    if (vector.is_contiguous()) return vector;
-    return trace_.call("aten::clone",
-                       {{"self", vector}, {"memory_format", MemoryFormat::Contiguous}}, node);
-  }
-
-  Step pack_linear(const Step& step, const Layer& layer) {
-    return Trace::make_step(
-        "aten::_packed_linear.out",
-        {{"input", layer.input},
-         {"packed", trace_.call("aten::_pack_linear", {{"weight", layer.weight}}, step.node)},
-         {"features", layer.weight.size(0)},
-         {"out", step.output()}},
-        step.node);
-  }
-
-  Step pack_convolution(const Step& step, const Layer& layer) {
+  Step packed_convolution(const Step& step, const Layer& layer, Form& form) {
     const Tensor input = as_image(layer.input);
     const Tensor weight = as_image(layer.weight);
     const std::vector<int64_t> stride = as_pair(step, "stride", 1);
     const std::vector<int64_t> padding = as_pair(step, "padding", 0);
     const std::vector<int64_t> dilation = as_pair(step, "dilation", 1);
-    const int64_t groups = step["groups"].toInt();
-    int64_t algorithm = choose_convolution_algorithm(input.sizes(), weight.sizes(), stride, padding,
-                                                     dilation, groups);
-    // An attempt that is too large stays behind as a dead step.
-    Tensor packed;
-    double growth = 0;
-    for (;; --algorithm) {
-      packed = trace_.call("aten::_pack_convolution",
-                           {{"weight", weight},
-                            {"stride", stride},
-                            {"dilation", dilation},
-                            {"groups", groups},
-                            {"algorithm", algorithm}},
-                           step.node);
-      growth = static_cast<double>(packed.nbytes()) - static_cast<double>(weight.nbytes());
-      if (algorithm == 0 || growth <= spare_bytes_) break;
-    }
-    spare_bytes_ -= growth;
-    return Trace::make_step("aten::_packed_convolution.out",
-                            {{"input", input},
-                             {"packed", packed},
-                             {"channels", weight.size(0)},
-                             {"kernel", weight.sizes().slice(2)},
-                             {"stride", stride},
-                             {"padding", padding},
-                             {"dilation", dilation},
-                             {"groups", groups},
-                             {"algorithm", algorithm},
-                             {"out", as_image(step.output())}},
-                            step.node);
+    Step packed = Trace::make_step("aten::_packed_convolution.out",
+                                   {{"input", input},
+                                    {"weight_shape", weight.sizes()},
+                                    {"stride", stride},
+                                    {"padding", padding},
+                                    {"dilation", dilation},
+                                    {"groups", form.groups},
+                                    {"out", as_image(step.output())}},
+                                   step.node);
+    const int64_t side =
+        choose_tile_side(input.sizes(), weight.sizes(), stride, padding, dilation, form.groups);
+    if (side > 1 && winograd_of(form, side, step.node).defined())
+      packed["winograd"] = form.winograd;
+    return packed;
   }
 
   Trace& trace_;
-  double spare_bytes_ = 0;
+  const bool packs_products_ = has_operators({"aten::_pack_linear", "aten::_packed_linear"});
+  const bool packs_rows_ = has_operators({"aten::_packed_rows"});
+  const bool packs_convolutions_ = has_operators(
+      {"aten::_pack_convolution", "aten::_pack_winograd", "aten::_packed_convolution"});
+  /// For weights that are kept in two forms, and for Winograd's.
+  double spare_bytes_;
+  double winograd_bytes_;
+  /// By BufferId, and by step.
+  std::vector<Forms> weights_;
+  std::vector<std::optional<Layer>> layers_;
 };
 
 }  // namespace
 
 void pack_weights(Trace& trace) {
   find_constants(trace);
-  Packer packer(trace);
-  const bool packs_products = has_operators({"aten::_pack_linear", "aten::_packed_linear"});
-  const bool packs_convolutions =
-      has_operators({"aten::_pack_convolution", "aten::_packed_convolution"});
-  for (Step& step : trace.take_steps()) {
-    const std::optional<Layer> layer = Layer::of(trace, step);
-    if (layer && (layer->is_convolution ? packs_convolutions : packs_products)) {
-      trace.add(packer.pack(step, *layer));
-    } else {
-      trace.steps.push_back(std::move(step));
-    }
-  }
+  Packer(trace).run();
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -118,6 +118,7 @@ Tensor Pair::per_channel(Trace& trace, const Tensor& operand) const {
   if (operand.is_wrapped_number()) {
     const Tensor number(at::detail::allocate_contiguous({}, kFloat, kMeta));
     trace.add_copy(number, operand, consumer.node);
+    trace.buffer_of(number).depends_on_shapes = true;
     return per_channel(trace, number);
   }
   if (!operand.is_meta() || !trace.is_constant(operand) || operand.dtype() != kFloat) return {};

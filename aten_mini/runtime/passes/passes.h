@@ -6,19 +6,22 @@
 
 namespace at::inline mini::runtime::detail {
 
-/// Drops the steps on which no output, state or check depends.
+/// Drops the steps on which no output or state depends, unless they can fail or draw numbers.
 void drop_dead_steps(Trace& trace);
 
 /// Lets the readers of a copy read its source, where neither changes afterwards.
 void read_through_copies(Trace& trace);
 
-/// Works a batch norm, or a constant factor or term for each channel, into the weight and bias of
-/// the convolution or matrix product before it.
-void fold_scales(Trace& trace);
+/// Leaves those constants to the run that would make the model's memory outgrow its weights.
+void limit_folding(Trace& trace);
 
 /// Turns float32 convolutions and matrix products with a constant weight into packed operators. See
 /// Note [Packed operators].
 void pack_weights(Trace& trace);
+
+/// Works a batch norm, or a constant factor or term for each channel, into the packed operator
+/// before it. The weights stay as they are, so nothing overflows or rounds that did not before.
+void fold_scales(Trace& trace);
 
 /// Works a residual sum and an activation into the packed operator before them.
 void fuse_epilogues(Trace& trace);

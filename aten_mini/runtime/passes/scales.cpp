@@ -1,4 +1,3 @@
-#include <aten_mini/core/dim_vector.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/pairs.h>
@@ -11,16 +10,21 @@ namespace {
 struct Arithmetic {
   Tensor times(const Tensor& a, const Tensor& factor) const {
     if (!a.defined() || !factor.defined()) return a;
-    return trace.call("aten::mul.Tensor", {{"self", a}, {"other", factor}}, node);
+    return call("aten::mul.Tensor", {{"self", a}, {"other", factor}});
   }
 
   Tensor plus(const Tensor& a, const Tensor& b) const {
     if (!a.defined() || !b.defined()) return a.defined() ? a : b;
-    return trace.call("aten::add.Tensor", {{"self", a}, {"other", b}, {"alpha", 1}}, node);
+    return call("aten::add.Tensor", {{"self", a}, {"other", b}, {"alpha", 1}});
   }
 
-  Tensor unary(std::string_view name, const Tensor& a) const {
-    return trace.call(name, {{"self", a}}, node);
+  Tensor unary(std::string_view name, const Tensor& a) const { return call(name, {{"self", a}}); }
+
+  /// The operands may be parts of weights that the shapes chose.
+  Tensor call(std::string_view name, Trace::Named arguments) const {
+    const Tensor result = trace.call(name, arguments, node);
+    trace.buffer_of(result).depends_on_shapes = true;
+    return result;
   }
 
   Trace& trace;
@@ -60,43 +64,26 @@ std::optional<Affine> affine_of(const Pair& pair, const Arithmetic& math) {
     if (shift.defined()) return Affine{{}, shift};
   }
   if (const Tensor* factor = pair.other_operand("mul")) {
-    // One factor for all may come from the inputs' shapes, and give each plan its own weight.
     const Tensor scale = pair.per_channel(math.trace, *factor);
-    if (scale.defined() && scale.stride(0) != 0) return Affine{scale, {}};
+    if (scale.defined()) return Affine{scale, {}};
   }
   return {};
 }
 
-std::optional<Step> fold(Trace& trace, const Pair& pair) {
-  const std::optional<Layer> layer = Layer::of(trace, pair.producer);
-  if (!layer || layer->residual.defined() || !trace.is_constant(layer->bias)) return {};
-  if (!layer->is_convolution && !has_operators({"aten::addmm.out"})) return {};
-  const Arithmetic math = {trace, pair.producer.node};
-  const std::optional<Affine> affine = affine_of(pair, math);
-  if (!affine) return {};
-
-  Tensor weight = layer->weight;
-  if (affine->scale.defined()) {
-    DimVector sizes(weight.sizes().size(), 1);
-    sizes[0] = weight.size(0);
-    const DimVector strides(sizes.size(), affine->scale.stride(0));
-    weight = math.times(weight, viewed_as(affine->scale, sizes, strides));
-  }
-  const Tensor bias = math.plus(math.times(layer->bias, affine->scale), affine->shift);
+/// Each of the epilogue's operations is used once, in their order: to combine two would save a
+/// rounding on which the model may rely, as in `x + 2**23 - 2**23`.
+std::optional<Step> fold_scale(Trace& trace, const Pair& pair) {
   Step step = pair.producer;
-  if (layer->is_convolution) {
-    step["weight"] = weight;
-    if (bias.defined()) step["bias"] = bias;
-  } else if (bias.defined()) {
-    step = Trace::make_step("aten::addmm.out",
-                            {{"self", bias},
-                             {"mat1", layer->input},
-                             {"mat2", transposed(weight)},
-                             {"beta", 1},
-                             {"alpha", 1}},
-                            step.node);
-  } else {
-    step["mat2"] = transposed(weight);
+  if (!step["residual"].isNone() || !step["shift"].isNone()) return {};
+  const std::optional<Affine> affine = affine_of(pair, {trace, step.node});
+  if (!affine) return {};
+  if (affine->scale.defined()) {
+    if (!step["scale"].isNone()) return {};
+    step["scale"] = dense_vector(trace, affine->scale, step.node);
+  }
+  if (affine->shift.defined()) {
+    const bool is_first = step["bias"].isNone() && step["scale"].isNone();
+    step[is_first ? "bias" : "shift"] = dense_vector(trace, affine->shift, step.node);
   }
   return step;
 }
@@ -105,8 +92,8 @@ std::optional<Step> fold(Trace& trace, const Pair& pair) {
 
 void fold_scales(Trace& trace) {
   fuse_pairs(
-      trace, [&](const Step& step) { return Layer::of(trace, step).has_value(); },
-      [&](const Pair& pair) { return fold(trace, pair); });
+      trace, [](const Step& step) { return has_open_epilogue(step); },
+      [&](const Pair& pair) { return fold_scale(trace, pair); });
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -26,11 +26,18 @@ void find_constants(Trace& trace) {
   for (Buffer& buffer : trace.buffers) buffer.is_constant = true;
   for (BufferId id = 0; id < trace.buffers.size(); ++id) {
     const Buffer::Role role = trace.buffers[id].role;
-    if (role == Buffer::Role::Input || role == Buffer::Role::Output || role == Buffer::Role::State)
+    if (role == Buffer::Role::Input || role == Buffer::Role::Output ||
+        role == Buffer::Role::State || trace.buffers[id].is_too_large_to_fold) {
       mark_buffer(id);
+    }
   }
   for (size_t i = 0; i < trace.steps.size(); ++i) {
-    if (trace.steps[i].is_random || trace.steps[i].op == nullptr) mark_step(i);
+    // One whose result nothing reads is there for its check, which folding would never make.
+    const Step& step = trace.steps[i];
+    const bool only_checks =
+        step.can_fail && std::all_of(step.writes.begin(), step.writes.end(),
+                                     [&](BufferId id) { return uses[id].last() == i; });
+    if (step.is_random || only_checks) mark_step(i);
   }
   while (!pending.empty()) {
     const BufferId id = pending.back();
@@ -43,11 +50,11 @@ std::vector<Step> split_off_constants(Trace& trace) {
   find_constants(trace);
   std::vector<Step> constant_steps;
   for (Step& step : trace.take_steps()) {
-    const bool is_constant = !step.writes.empty() && trace.buffers[step.writes[0]].is_constant;
-    if (is_constant) {
+    const bool is_folded = is_constant(trace, step);
+    if (is_folded) {
       for (const BufferId id : step.writes) trace.buffers[id].role = Buffer::Role::Folded;
     }
-    (is_constant ? constant_steps : trace.steps).push_back(std::move(step));
+    (is_folded ? constant_steps : trace.steps).push_back(std::move(step));
   }
   return constant_steps;
 }

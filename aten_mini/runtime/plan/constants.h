@@ -9,6 +9,11 @@ namespace at::inline mini::runtime::detail {
 /// other step reads it; a step is constant if it is not random and touches only constant buffers.
 void find_constants(Trace& trace);
 
+/// After `find_constants`.
+inline bool is_constant(const Trace& trace, const Step& step) {
+  return !step.writes.empty() && trace.buffers[step.writes[0]].is_constant;
+}
+
 /// Takes the constant steps out of the trace. The buffers that they write become Folded.
 std::vector<Step> split_off_constants(Trace& trace);
 

@@ -11,7 +11,7 @@ namespace {
 /// largest tensor. Sizes on Meta can be too large to multiply as integers.
 double count_flops(const Step& step) {
   if (step.op == nullptr || step.is_copy_or_fill() || step.is("cat") || step.is("index_select") ||
-      step.is("gather") || step.is("_index_dims")) {
+      step.is("gather") || step.is("_index_dims") || step.is("_packed_rows")) {
     return 0;
   }
   const auto numel = [](const Tensor& tensor) { return static_cast<double>(tensor.numel()); };
@@ -28,9 +28,8 @@ double count_flops(const Step& step) {
     return 2 * places * numel(step["weight"].toTensor()) / size("weight", 0);
   }
   if (step.is("_packed_convolution")) {
-    const IntArrayRef kernel = step["kernel"].toIntList();
-    return 2 * results * size("input", 1) * static_cast<double>(kernel[0] * kernel[1]) /
-           static_cast<double>(step["groups"].toInt());
+    const IntArrayRef weight = step["weight_shape"].toIntList();
+    return 2 * results * static_cast<double>(weight[1] * weight[2] * weight[3]);
   }
   if (step.is("scaled_dot_product_attention")) {
     const double scores = results / size("value", -1) * size("key", -2);

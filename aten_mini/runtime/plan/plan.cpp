@@ -14,6 +14,7 @@ constexpr std::string_view kChannelsLast = "channels_last";
 constexpr std::string_view kFoldConstants = "fold_constants";
 
 struct Pass {
+  /// Empty for one that is a part of folding.
   std::string_view name;
   void (*run)(Plan& plan);
   /// Whether it adds steps on weights, which must not be left to each run.
@@ -33,8 +34,9 @@ void fold_constants(Plan& plan) {
 constexpr Pass kPasses[] = {
     {"drop_dead_steps", on_trace<drop_dead_steps>},
     {"read_through_copies", on_trace<read_through_copies>},
-    {"fold_scales", on_trace<fold_scales>, true},
+    {{}, on_trace<limit_folding>, true},
     {"pack_weights", on_trace<pack_weights>, true},
+    {"fold_scales", on_trace<fold_scales>, true},
     {"fuse_epilogues", on_trace<fuse_epilogues>},
     {kFoldConstants, fold_constants},
     {"write_through_copies", on_trace<write_through_copies>},
@@ -103,7 +105,9 @@ ArenaLayout::ArenaLayout(const Trace& trace, IntArrayRef scratch_bytes) {
 
 std::vector<std::string> pass_names() {
   std::vector<std::string> names = {std::string(detail::kChannelsLast)};
-  for (const detail::Pass& pass : detail::kPasses) names.emplace_back(pass.name);
+  for (const detail::Pass& pass : detail::kPasses) {
+    if (!pass.name.empty()) names.emplace_back(pass.name);
+  }
   return names;
 }
 

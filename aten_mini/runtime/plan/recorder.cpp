@@ -8,6 +8,7 @@
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/graph/interpreter.h>
+#include <aten_mini/runtime/graph/shape_dependence.h>
 #include <aten_mini/runtime/plan/constants.h>
 #include <aten_mini/runtime/plan/recorder.h>
 
@@ -41,6 +42,7 @@ class Recorder : public Hooks {
 
   Trace run(TensorList inputs, std::vector<Tensor>& outputs) {
     const std::vector<Tensor> results = trace_graph(stand_in_inputs(inputs), stand_in_weights());
+    finish_node();
     node_ = graph_.nodes.size();
     for (size_t i = 0; i < results.size(); ++i) {
       const Tensor result = on_meta(results[i]);
@@ -53,6 +55,7 @@ class Recorder : public Hooks {
 
   void before_node(size_t index) override {
     Interrupts::poll();
+    finish_node();
     node_ = index;
   }
 
@@ -146,6 +149,30 @@ class Recorder : public Hooks {
     trace_.add_call(op, std::move(arguments), stack, node_);
   }
 
+  /// Tells the steps of the node that has ended, and their buffers, what the graph knows of it.
+  void finish_node() {
+    for (; finished_steps_ < trace_.steps.size() && node_ < graph_.nodes.size();
+         ++finished_steps_) {
+      Step& step = trace_.steps[finished_steps_];
+      step.is_write_back = graph_.nodes[node_].is_write_back;
+      const ShapeDependence& dependence = dependence_[node_];
+      bool varies = dependence.varies && (dependence.reads_varying_view || !rearranges(step));
+      for (const BufferId id : step.reads) {
+        trace_.buffers[id].is_viewed_by_shapes |= dependence.reads_varying_view;
+        varies |= trace_.buffers[id].depends_on_shapes;
+      }
+      for (const BufferId id : step.writes) trace_.buffers[id].depends_on_shapes |= varies;
+    }
+  }
+
+  /// Such as the copy in which `einsum` reorders a weight. The other operand's size is not in it.
+  bool rearranges(const Step& step) {
+    if (!step.is("copy") || !trace_.is_whole_temporary(step.output())) return false;
+    const Tensor& source = step["src"].toTensor();
+    return source.is_meta() && source.sizes() == step.output().sizes() &&
+           source.is_non_overlapping_and_dense();
+  }
+
   /// A batch norm follows an image's layout by itself, but not a sequence's.
   bool wants_channels_last(const Operator& op, const Stack& arguments) {
     const std::string name = qualified_name(op);
@@ -208,7 +235,9 @@ class Recorder : public Hooks {
   WeightStore& weights_;
   bool channels_last_;
   Trace trace_;
+  std::vector<ShapeDependence> dependence_ = find_shape_dependence(graph_);
   size_t node_ = 0;
+  size_t finished_steps_ = 0;
   std::unordered_map<BufferId, std::vector<size_t>> writers_;
   size_t indexed_steps_ = 0;
 };

@@ -52,6 +52,9 @@ struct Step {
   /// Indexes `Graph::nodes`, or is their number for the copy of an output.
   size_t node = 0;
 
+  /// See `Node::is_write_back`.
+  bool is_write_back = false;
+
   // What `Trace::add` works out.
 
   std::vector<BufferId> reads;
@@ -59,6 +62,8 @@ struct Step {
   bool is_elementwise = false;
   bool updates_first_input = false;
   bool is_random = false;
+  /// Whether the values of its inputs may make it raise an error.
+  bool can_fail = false;
   bool needs_temporary = false;
 
  private:

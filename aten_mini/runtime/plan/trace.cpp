@@ -26,6 +26,23 @@ Tensor unexpanded(const Tensor& tensor) {
   return viewed_as(tensor, sizes, tensor.strides());
 }
 
+/// Ours check only integers: indices and divisors. A random one checks its parameters.
+bool can_fail(const Step& step) {
+  if (!step.is_ours()) return true;
+  const auto is_integer = [](const Tensor& x) {
+    return !x.is_floating_point() && x.dtype() != kBool;
+  };
+  if (step.is_copy_or_fill() ||
+      (step.is_elementwise && !step.is_random && !is_integer(step.output()))) {
+    return false;
+  }
+  bool can = false;
+  step.for_each_input([&](const Tensor& input, size_t /*position*/) {
+    can |= step.is_random || is_integer(input);
+  });
+  return can;
+}
+
 bool has_any_between(const std::vector<size_t>& sorted, size_t after, size_t before) {
   const auto next = std::upper_bound(sorted.begin(), sorted.end(), after);
   return next != sorted.end() && *next < before;
@@ -77,17 +94,27 @@ void Trace::add(Step step) {
                                  [](const auto& a) { return a.type == SchemaType::Generator; });
   }
 
+  step.can_fail = can_fail(step);
+  if (!step.can_fail &&
+      std::all_of(step.arguments.begin() + step.first_output, step.arguments.end(),
+                  [](const IValue& out) { return out.toTensor().numel() == 0; })) {
+    return;
+  }
+
   step.reads.clear();
   step.writes.clear();
   bool is_constant = !step.is_random;
+  bool depends_on_shapes = false;
   step.for_each_input([&](const Tensor& tensor, size_t /*position*/) {
     if (!tensor.is_meta()) return;
     step.reads.push_back(note_use(tensor));
     is_constant &= buffers[step.reads.back()].is_constant;
+    depends_on_shapes |= buffers[step.reads.back()].depends_on_shapes;
   });
   for (size_t i = 0; i < step.output_count(); ++i) {
     step.writes.push_back(note_use(step.output(i)));
     buffers[step.writes.back()].is_constant &= is_constant;
+    buffers[step.writes.back()].depends_on_shapes |= depends_on_shapes;
   }
   steps.push_back(std::move(step));
 }

@@ -32,8 +32,10 @@ struct Buffer {
   size_t index = 0;
   /// Whether it holds the same in every run. See `find_constants`.
   bool is_constant = false;
-  /// Whether a plan for other shapes may find other contents in it, or read other parts of it.
+  /// Whether a plan for other shapes may find other contents in it.
   bool depends_on_shapes = false;
+  /// Whether a plan for other shapes may read other parts of it.
+  bool is_viewed_by_shapes = false;
   /// Whether each run works it out although it is constant, as it is too large to keep.
   bool is_too_large_to_fold = false;
   /// The largest element size of its tensors.

@@ -6,29 +6,28 @@
 namespace at {
 namespace {
 
-ConvolutionAlgorithm algorithm_for(int64_t channels, int64_t side, int64_t kernel = 3,
-                                   int64_t stride = 1, int64_t dilation = 1, int64_t groups = 1) {
-  return static_cast<ConvolutionAlgorithm>(choose_convolution_algorithm(
-      {1, channels, side, side}, {channels, channels / groups, kernel, kernel}, {stride}, {1},
-      {dilation}, groups));
+int64_t side_for(int64_t channels, int64_t side, int64_t kernel = 3, int64_t stride = 1,
+                 int64_t dilation = 1, int64_t groups = 1) {
+  return choose_tile_side({1, channels, side, side}, {channels, channels / groups, kernel, kernel},
+                          {stride}, {1}, {dilation}, groups);
 }
 
-TEST(ConvolutionAlgorithm, TradesMemoryForSpeedOnlyWhereWeightsAreReused) {
-  EXPECT_EQ(algorithm_for(64, 60), ConvolutionAlgorithm::Winograd4);
-  EXPECT_EQ(algorithm_for(256, 10), ConvolutionAlgorithm::Winograd2);
-  EXPECT_EQ(algorithm_for(512, 4), ConvolutionAlgorithm::Direct);
+TEST(TileSide, TradesMemoryForSpeedOnlyWhereWeightsAreReused) {
+  EXPECT_EQ(side_for(64, 60), 4);
+  EXPECT_EQ(side_for(256, 10), 2);
+  EXPECT_EQ(side_for(512, 4), 1);
 }
 
-TEST(ConvolutionAlgorithm, IsDirectWhereNoOtherIsAllowed) {
-  EXPECT_EQ(algorithm_for(8, 60), ConvolutionAlgorithm::Direct);
-  EXPECT_EQ(algorithm_for(64, 60, 5), ConvolutionAlgorithm::Direct);
-  EXPECT_EQ(algorithm_for(64, 60, 3, 2), ConvolutionAlgorithm::Direct);
-  EXPECT_EQ(algorithm_for(64, 60, 3, 1, 2), ConvolutionAlgorithm::Direct);
-  EXPECT_EQ(algorithm_for(64, 60, 3, 1, 1, 2), ConvolutionAlgorithm::Direct);
+TEST(TileSide, IsDirectWhereNoOtherIsAllowed) {
+  EXPECT_EQ(side_for(8, 60), 1);
+  EXPECT_EQ(side_for(64, 60, 5), 1);
+  EXPECT_EQ(side_for(64, 60, 3, 2), 1);
+  EXPECT_EQ(side_for(64, 60, 3, 1, 2), 1);
+  EXPECT_EQ(side_for(64, 60, 3, 1, 1, 2), 1);
 }
 
-TEST(ConvolutionAlgorithm, RefusesOtherRanks) {
-  EXPECT_THROW(choose_convolution_algorithm({1, 2, 3}, {2, 2, 3}, {1}, {0}, {1}, 1), Error);
+TEST(TileSide, RefusesOtherRanks) {
+  EXPECT_THROW(choose_tile_side({1, 2, 3}, {2, 2, 3}, {1}, {0}, {1}, 1), Error);
 }
 
 }  // namespace

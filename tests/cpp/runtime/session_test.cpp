@@ -179,7 +179,7 @@ TEST(Session, PlansBesideAnotherTracer) {
 TEST(Session, AnObserverMayCallOperatorsAndEndTheRun) {
   struct Busy : at::runtime::Observer {
     virtual ~Busy() = default;
-    void before_step(size_t /*step*/) override { at::sort(at::randn({3000})); }
+    void before_step(size_t /*step*/) override { at::sort(at::randn({40, 3000})); }
     void after_step(size_t step) override { at::check(step != stops_at, "stopped"); }
     size_t stops_at = 0;
   } observer;

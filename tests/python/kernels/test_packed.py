@@ -26,7 +26,7 @@ ACTIVATIONS = [
     lambda x: functional.leaky_relu(x, LOW),
 ]
 CLAMP, GELU = 1, 4
-DIRECT, WINOGRAD = 0, (1, 2)
+DIRECT, WINOGRAD = 1, (2, 4)  # the sides of the tiles
 
 
 def random(*shape):
@@ -60,6 +60,12 @@ def spread(tensor):
     return torch.stack([tensor, tensor * math.nan], -1)[..., 0]
 
 
+def pack(weight, groups=1, side=DIRECT):
+    """The arguments `packed` and `winograd`."""
+    packed = aten._pack_convolution(ours(weight), groups)
+    return packed, None if side == DIRECT else aten._pack_winograd(packed, weight.shape, side)
+
+
 def check(set_threads, compute, expected, tolerance=3e-6):
     results = []
     for threads in (1, 2, 3):
@@ -78,6 +84,7 @@ def check_linear(set_threads, x, weight, bias=None, residual=None, activation=0,
 
     def compute():
         arguments = ours(residual), ours(x), aten._pack_linear(ours(weight)), ours(bias)
+        arguments += None, None
         outs = {} if out is None else {"out": ours(out)}
         return aten._packed_linear(*arguments, len(weight), activation, LOW, HIGH, **outs)
 
@@ -96,19 +103,22 @@ def check_convolution(
     activation=CLAMP,
     residual_layout=channels_last,
 ):
-    filters, _, *kernel = weight.shape
+    filters = len(weight)
     weight.mul_(0.5 / weight.square().mean().sqrt() / math.sqrt(weight[0].numel()))
     bias = random(filters, 1)[:, 0]
+    scale, shift = random(filters, 1, 1).cos(), random(filters, 1, 1, 1)[..., 0]
     expected = functional.conv2d(*map(wide, (x, weight, bias)), stride, padding, dilation, groups)
+    expected = expected * scale + shift
     residual = residual_layout and residual_layout(random(*expected.shape))
     expected = ACTIVATIONS[activation](expected if residual is None else expected + residual)
 
     def compute():
-        packed = aten._pack_convolution(ours(weight), stride, dilation, groups, algorithm)
-        settings = filters, kernel, stride, padding, dilation, groups, algorithm, activation
-        return aten._packed_convolution(
-            ours(residual), ours(x), packed, ours(bias), *settings, LOW, HIGH
+        operands = (
+            *pack(weight, groups, algorithm),
+            *map(ours, (bias, scale.flatten(), shift.flatten())),
         )
+        settings = weight.shape, stride, padding, dilation, groups, activation, LOW, HIGH
+        return aten._packed_convolution(ours(residual), ours(x), *operands, *settings)
 
     result = check(set_threads, compute, expected, 3e-6 if algorithm == DIRECT else 2e-5)
     assert result.is_contiguous(memory_format=torch.channels_last)
@@ -153,17 +163,17 @@ def test_linear_leaves_the_gaps_of_its_output(set_threads):
 def test_linear_may_write_over_its_residual(rows, layout):
     residual = ours(layout(random(rows, 75)))
     packed = aten._pack_linear(ours(random(75, 1500)))
-    arguments = residual, ours(random(rows, 1500)), packed, None, 75, CLAMP, -40.0, 40.0
+    arguments = residual, ours(random(rows, 1500)), packed, None, None, None, 75, CLAMP, -40.0, 40.0
     expected = aten._packed_linear(*arguments)
     assert aten_mini.equal(aten._packed_linear(*arguments, out=residual), expected)
 
 
-@pytest.mark.parametrize(("groups", "algorithm"), [(1, 0), (1, 1), (1, 2), (85, 0)])
+@pytest.mark.parametrize(("groups", "algorithm"), [(1, 1), (1, 2), (1, 4), (85, 1)])
 def test_a_convolution_may_write_over_its_residual(groups, algorithm):
     x, residual = (ours(channels_last(random(2, 85, 9, 10) + shift)) for shift in (0, 1))
-    settings = [1], groups, algorithm
-    packed = aten._pack_convolution(ours(random(85, 85 // groups, 3, 3)), [1], *settings)
-    arguments = residual, x, packed, None, 85, [3, 3], [1], [1], *settings, GELU, 0.0, 0.0
+    weight = random(85, 85 // groups, 3, 3)
+    settings = weight.shape, [1], [1], [1], groups, GELU, 0.0, 0.0
+    arguments = residual, x, *pack(weight, groups, algorithm), None, None, None, *settings
     expected = aten._packed_convolution(*arguments)
     assert aten_mini.equal(aten._packed_convolution(*arguments, out=residual), expected)
 
@@ -182,7 +192,8 @@ def test_activations(set_threads, activation):
 def test_a_clamp_keeps_nan_and_takes_infinite_bounds():
     x = aten_mini.tensor([[math.nan], [-math.inf], [math.inf], [-2.0], [2.0]])
     packed = aten._pack_linear(aten_mini.ones(1, 1))
-    result = aten._packed_linear(None, x, packed, None, 1, CLAMP, 0.0, math.inf).flatten().tolist()
+    settings = None, None, None, 1, CLAMP, 0.0, math.inf
+    result = aten._packed_linear(None, x, packed, *settings).flatten().tolist()
     assert math.isnan(result[0]) and result[1:] == [0, math.inf, 0, 2]
 
 
@@ -269,15 +280,105 @@ def test_winograd_spreads_infinities_and_nan_no_further_than_their_windows(
             x[y % 2, (y + column) % channels, y, column] = values[(y + column) % 3]
     bias, residual = random(filters), channels_last(random(2, filters, 37, 38))
     expected = functional.conv2d(*map(wide, (x, weight, bias)), padding=1) + residual
-    packed = aten._pack_convolution(ours(weight), [1], [1], 1, algorithm)
-    settings = filters, [3, 3], [1], [1], [1], 1, algorithm, CLAMP, -1.0, math.inf
+    packed = pack(weight, 1, algorithm)
+    settings = None, None, weight.shape, [1], [1], [1], 1, CLAMP, -1.0, math.inf
     for threads in (1, 2):
         set_threads(threads)
         out = ours(residual.clone())
-        aten._packed_convolution(out, ours(layout(x)), packed, ours(bias), *settings, out=out)
+        aten._packed_convolution(out, ours(layout(x)), *packed, ours(bias), *settings, out=out)
         torch.testing.assert_close(
             torch.from_dlpack(out).double(), expected.clamp(-1), rtol=0, atol=2e-5, equal_nan=True
         )
+
+
+def convolve_in_tiles(x, weight, side):
+    settings = None, None, None, weight.shape, [1], [1], [1], 1, 0, 0.0, 0.0
+    return torch.from_dlpack(
+        aten._packed_convolution(None, ours(x), *pack(weight, 1, side), *settings)
+    )
+
+
+def holes(channels):
+    """Each channel has a hole of its own, and all share one."""
+    x = random(1, channels, 26, 27).abs()
+    x[..., 13:22, 14:23] = 0
+    for channel in range(channels):
+        x[0, channel, channel % 7 : channel % 7 + 5, channel % 9 : channel % 9 + 6] = 0
+    return x
+
+
+def spiked(x, height):
+    x[0, 3, 2::7, 1::9] = height
+    return x
+
+
+def one_channel_each(filters, channels):
+    return random(filters, channels, 3, 3).abs() * torch.eye(filters, channels)[..., None, None]
+
+
+LOCAL_CASES = {
+    "a mask": lambda c: ((holes(c) > 0).float(), torch.ones(21, c, 3, 3)),
+    "holes": lambda c: (holes(c), random(21, c, 3, 3)),
+    "holes that one filter sees": lambda c: (holes(c), one_channel_each(21, c)),
+    "one tap": lambda c: (holes(c), one_channel_each(21, c) * (torch.arange(9) == 1).view(3, 3)),
+    "squares": lambda c: (
+        (random(1, 1, 26, 27) * 8).exp().repeat(1, c, 1, 1),
+        random(21, c, 3, 3).abs(),
+    ),
+    **{
+        f"a pixel of {height}": lambda c, h=height: (spiked(holes(c), h), random(21, c, 3, 3) / 8)
+        for height in (1e3, 1e4, 1e6, 1e12, 1e38)
+    },
+    "subnormal numbers": lambda c: (holes(c) * 1e-42, random(21, c, 3, 3).abs()),
+}
+
+
+@pytest.mark.parametrize("side", WINOGRAD)
+@pytest.mark.parametrize("channels", [16, 90])
+@pytest.mark.parametrize("case", LOCAL_CASES)
+def test_winograds_error_is_that_of_each_outputs_own_window(side, channels, case):
+    x, weight = LOCAL_CASES[case](channels)
+    result = convolve_in_tiles(x, weight, side).double()
+    expected = functional.conv2d(wide(x), wide(weight), padding=1)
+    magnitude = functional.conv2d(wide(x).abs(), wide(weight).abs(), padding=1)
+    assert (result[magnitude == 0] == 0).all()
+    assert (result[expected == magnitude] >= 0).all()
+    largest = magnitude.amax(1, keepdim=True)
+    assert ((result - expected).abs() <= 1e-4 * largest + 1e-45 * weight[0].numel()).all()
+
+
+@pytest.mark.parametrize("side", WINOGRAD)
+@pytest.mark.parametrize("value", [math.inf, -math.inf, math.nan, 3e38])
+def test_winograd_takes_any_weight(side, value):
+    x, weight = random(1, 16, 9, 10).clamp(-1, 1), random(40, 16, 3, 3)
+    weight[5, 2, 1, 1] = weight[37, 0, 1, 1] = value
+    expected = functional.conv2d(x, weight, padding=1)
+    result = convolve_in_tiles(x, weight, side)
+    torch.testing.assert_close(result, expected, rtol=1e-5, atol=1e-4, equal_nan=True)
+
+
+@pytest.mark.parametrize("depth", [30, 1500])
+@pytest.mark.parametrize("rows", [1, 20])
+def test_each_operation_of_an_epilogue_rounds_by_itself(rows, depth):
+    x, packed = ours(random(rows, depth)), aten._pack_linear(ours(random(75, depth)))
+    bias, scale = ours(random(75) + 3 * 2.0**22), ours(random(75, 1)[:, 0])
+    shift, residual = -bias * scale, ours(random(rows, 75) * 1e6)
+    product = aten._packed_linear(None, x, packed, None, None, None, 75, 0, 0.0, 0.0)
+    expected = (product + bias) * scale + shift + residual
+    aten._packed_linear(residual, x, packed, bias, scale, shift, 75, 0, 0.0, 0.0, out=residual)
+    assert aten_mini.equal(residual, expected)
+
+
+@pytest.mark.parametrize("count", [1, 7, 16, 50, 130, 333])
+def test_rows_of_a_packed_weight(count):
+    weight = random(count, 9)
+    packed = aten._pack_linear(ours(weight))
+    for index in (torch.arange(count).flip(0), torch.zeros(5, dtype=torch.int32)[::2]):
+        rows = aten._packed_rows(packed, ours(index), weight.shape)
+        assert torch.equal(torch.from_dlpack(rows), weight[index])
+    for bad in (-1, count):
+        with pytest.raises(IndexError, match="out of range"):
+            aten._packed_rows(packed, aten_mini.tensor([bad]), weight.shape)
 
 
 @pytest.mark.parametrize("device", ["cpu", "meta"])
@@ -287,7 +388,8 @@ def test_shapes_and_refusals(device):
 
     packed = aten._pack_linear(zeros(5, 3))
     assert packed.shape == (5 * 3 + 16,)
-    assert aten._packed_linear(None, zeros(2, 3), packed, None, 5, 0, 0.0, 0.0).shape == (2, 5)
+    result = aten._packed_linear(None, zeros(2, 3), packed, None, None, None, 5, 0, 0.0, 0.0)
+    assert result.shape == (2, 5)
     for message, x, bias, residual, features, activation in [
         ("packed must be 36", zeros(2, 4), None, None, 5, 0),
         ("input must have 2", zeros(3), None, None, 5, 0),
@@ -298,19 +400,24 @@ def test_shapes_and_refusals(device):
         ("activation must be", zeros(2, 3), None, None, 5, 10),
     ]:
         with pytest.raises(RuntimeError, match=message):
-            aten._packed_linear(residual, x, packed, bias, features, activation, 0.0, 0.0)
+            aten._packed_linear(
+                residual, x, packed, bias, None, None, features, activation, 0.0, 0.0
+            )
 
-    weight = zeros(4, 16, 3, 3)
-    packed = aten._pack_convolution(weight, [1], [1], 1, 2)
-    assert packed.shape == (4 * 16 * 36 + 16,)
-    with pytest.raises(RuntimeError, match="use algorithm 0"):
-        aten._pack_convolution(weight, [2], [1], 1, 1)
-    for message, x, groups, algorithm in [
-        ("same settings", zeros(1, 16, 5, 5), 1, 0),
-        ("does not fit", zeros(1, 16, 2, 5), 1, 2),
-        ("groups must divide", zeros(1, 16, 5, 5), 3, 0),
-        ("algorithm must be", zeros(1, 16, 5, 5), 1, 3),
+    shape = 4, 16, 3, 3
+    packed = aten._pack_convolution(zeros(*shape), 1)
+    winograd = aten._pack_winograd(packed, shape, 4)
+    assert (packed.shape, winograd.shape) == ((4 * 16 * 9 + 16,), (4 * 16 * 36 + 16,))
+    with pytest.raises(RuntimeError, match="side must be 2 or 4"):
+        aten._pack_winograd(packed, shape, 3)
+    for message, x, weights, stride, groups in [
+        ("same settings", zeros(1, 16, 5, 5), (winograd, None), 1, 1),
+        ("does not fit", zeros(1, 16, 2, 5), (packed, winograd), 1, 1),
+        ("groups must divide", zeros(1, 16, 5, 5), (packed, None), 1, 3),
+        ("input must have 16 channels", zeros(1, 17, 5, 5), (packed, None), 1, 1),
+        ("needs a 3x3 kernel, a stride", zeros(1, 16, 5, 5), (packed, winograd), 2, 1),
+        ("what _pack_winograd makes", zeros(1, 16, 5, 5), (packed, packed), 1, 1),
     ]:
         with pytest.raises(RuntimeError, match=message):
-            settings = 4, [3, 3], [1], [0], [1], groups, algorithm, 0, 0.0, 0.0
-            aten._packed_convolution(None, x, packed, None, *settings)
+            settings = shape, [stride], [0], [1], groups, 0, 0.0, 0.0
+            aten._packed_convolution(None, x, *weights, None, None, None, *settings)

@@ -32,7 +32,7 @@ def layer_arguments(random, name):
     pick = random.choice
     groups = pick((1, 1, 2, 16))
     inputs, outputs = (groups * pick((1, 1, 3) if groups > 1 else (1, 3, 16, 19)) for _ in "io")
-    if "linear" in name:
+    if "linear" in name or "rows" in name:
         weight = (outputs, inputs)
         packed = am.ops.aten._pack_linear(am.empty(weight, device="meta"))
         given = {"input": Spec((pick((1, 7, 30)), inputs)), "features": outputs}
@@ -40,21 +40,27 @@ def layer_arguments(random, name):
         kernel = [pick((1, 2, 3, 3, 3, 5))] * (1 if "1d" in name else 2)
         weight = (outputs, inputs // groups, *kernel)
         ones = [1] * len(kernel)
-        suits_winograd = kernel == [3, 3] and groups == 1 and inputs >= 16
-        algorithm = pick((0, 1, 2)) if suits_winograd else 0
         given = {"input": Spec((pick((1, 2)), inputs, *(pick((5, 9, 18)) for _ in kernel)))}
-        given |= {"stride": ones, "dilation": ones, "groups": groups, "algorithm": algorithm}
-        given |= {"channels": outputs, "kernel": kernel, "output_padding": [0] * len(kernel)}
+        given |= {"stride": ones, "dilation": ones, "groups": groups}
+        given |= {"side": pick((2, 4)), "winograd": None, "output_padding": [0] * len(kernel)}
         given |= {} if name.endswith("padding") else {"padding": ones}
         image = am.empty((*weight, 1)[:4], device="meta")
-        packed = am.ops.aten._pack_convolution(image, [1, 1], [1, 1], groups, algorithm)
+        packed = am.ops.aten._pack_convolution(image, groups)
+        if kernel == [3, 3] and groups == 1 and inputs >= 16 and pick((False, True, True)):
+            winograd = am.ops.aten._pack_winograd(packed, weight, given["side"])
+            given["winograd"] = Spec(tuple(winograd.shape))
         given["transposed"] = "transpose" in name or (
             name.startswith("convol") and pick((0, 1)) > 0
         )
         if given["transposed"]:
             weight = (inputs, outputs // groups, *kernel)
     given |= {"weight": Spec(weight), "packed": Spec(tuple(packed.shape)), "out": Spec((0,))}
-    return given | {"bias": Spec((outputs,)), "residual": None, "activation": random.randrange(10)}
+    given |= dict.fromkeys(("bias", "scale", "shift"), Spec((outputs,)))
+    return given | {
+        "weight_shape": list(weight),
+        "residual": None,
+        "activation": random.randrange(10),
+    }
 
 
 def flatten(value):
@@ -149,6 +155,10 @@ def trials(random, episode):
             for argument in random.choices(schema.arguments, k=random.choice((1, 1, 1, 2, 3, 5))):
                 arguments[argument.name] = chooser.mutate(argument, arguments[argument.name])
         else:
-            given = layer_arguments(random, name) if re.search("conv|_linear|^linear", name) else {}
+            given = (
+                layer_arguments(random, name)
+                if re.search("conv|_linear|^linear|_pack", name)
+                else {}
+            )
             arguments = {a.name: given.get(a.name, chooser.draw(a)) for a in schema.arguments}
         yield f"{name}({arguments})", partial(trial, arguments)

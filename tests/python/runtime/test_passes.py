@@ -52,13 +52,118 @@ def test_a_residual_block_is_two_steps(path, decomposed):
 
 def test_scales_fold_into_products_and_sequences(path):
     def forward(self, x):
-        product = norm(self, x[0].T @ self.weight[:, :, 0].T * self.mean + 2)
-        sequence = F.conv1d(x, self.weight, stride=2, padding=1) * self.mean[:, None]
-        return product, norm(self, sequence).amax(2)
+        product = norm(self, x[0].T @ self.weight[:, :, 0].T + 2)
+        scaled = F.conv1d(x, self.weight, stride=2, padding=1) * self.mean[:, None] + 1
+        return product, scaled.amax(2), norm(self, F.conv1d(x, self.weight)).amax(2)
 
     buffers = {"weight": torch.randn(5, 4, 3), "mean": torch.randn(5)}
     steps = check_passes(path, forward, torch.randn(2, 4, 9), **buffers)
-    assert steps == ["packed_linear", "packed_convolution", "amax"]
+    assert sorted(steps) == ["amax"] * 2 + ["packed_convolution"] * 2 + ["packed_linear"]
+
+
+MAGIC = 3 * 2.0**22  # adding it rounds to an integer
+EXTREMES = {
+    "infinite factor": lambda y, c: y * (c * torch.inf),
+    "overflow": lambda y, c: y * (c * 1e38) * 1e-38,
+    "underflow": lambda y, c: y * (c * 1e-44) * 1e38,
+    "rounding": lambda y, c: y + MAGIC - MAGIC,
+    "rounding by terms": lambda y, c: y * c + c * MAGIC + c * -MAGIC,
+    "no variance": lambda y, c: F.batch_norm(y, c.flatten() * 0, c.flatten() * 0 - 1e-5),
+    "cancelled mean": lambda y, c: F.batch_norm(y * 1e30, c.flatten(), c.flatten() * 1e38),
+}
+
+
+@pytest.mark.parametrize("case", EXTREMES)
+def test_extreme_constants_give_what_the_separate_operators_do(path, case):
+    def forward(self, x):
+        image = F.conv2d(x, self.weight, self.ones)
+        rows = F.linear(x[0, :, 0].T, self.weight[:, :, 0, 0])
+        return EXTREMES[case](image, self.ones[:, None, None]), EXTREMES[case](rows, self.ones)
+
+    # Small multiples of an eighth have exact sums.
+    x, weight = (torch.randint(-24, 24, shape) / 8 for shape in [(2, 6, 5, 5), (7, 6, 2, 2)])
+    module = Function(forward, weight=weight, ones=torch.ones(7))
+    results = runtime.load(export(path, module, (x,)))(x)
+    for ours, theirs in zip(results, module(x), strict=True):
+        torch.testing.assert_close(
+            torch.from_dlpack(ours), theirs, rtol=1e-6, atol=0, equal_nan=True
+        )
+
+
+FAILURES = {
+    "index": lambda self, n: self.table[n],
+    "gather": lambda self, n: self.table.gather(0, n + 1),
+    "division": lambda self, n: 1 // (n - 9),
+    "check": lambda self, n: torch._assert_async(n[0] < 9, "too large"),
+}
+
+
+@both_forms
+@pytest.mark.parametrize("failure", FAILURES)
+def test_no_write_moves_ahead_of_a_step_that_fails(path, failure, decomposed):
+    def forward(self, x, n):
+        total, doubled = self.total + x, x * 2
+        result = FAILURES[failure](self, n)
+        self.total.copy_(total)
+        x.copy_(doubled)
+        return result
+
+    module = Function(forward, total=torch.zeros(2), table=torch.zeros(4))
+    args = torch.ones(2), torch.tensor([1])
+    model, x = runtime.load(export(path, module, args, decomposed=decomposed)), torch.ones(2)
+    with pytest.raises((IndexError, RuntimeError)):
+        model(x, torch.tensor([9]))
+    assert (model.state()["total"].tolist(), x.tolist()) == ([0, 0], [1, 1])
+    model(x, torch.tensor([1]))
+    assert (model.state()["total"].tolist(), x.tolist()) == ([1, 1], [2, 2])
+
+
+def test_an_indexed_copy_of_a_buffer_is_not_written_early(path):
+    def forward(self, x, n):
+        updated = self.cache.index_copy(0, n * 0, x)
+        result = self.cache[n]
+        self.cache.copy_(updated)
+        return result
+
+    args = torch.ones(1), torch.tensor([1])
+    model = runtime.load(export(path, Function(forward, cache=torch.zeros(2)), args))
+    with pytest.raises(IndexError):
+        model(torch.ones(1), torch.tensor([9]))
+    assert model.state()["cache"].tolist() == [0, 0]
+
+
+@both_forms
+def test_a_cache_stays_in_place_before_a_step_that_can_fail(path, decomposed):
+    def forward(self, x, index):
+        self.keys.index_copy_(0, index, x)
+        self.values[1:2] = x
+        return self.keys[index] + self.values[index]
+
+    args = (torch.randn(1, 3), torch.tensor([2]))
+    buffers = {"keys": torch.randn(50, 3), "values": torch.randn(50, 3)}
+    check_passes(path, forward, *args, decomposed=decomposed, **buffers)
+    assert runtime.load(path).describe().arena_bytes < 50 * 3 * 4
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+@pytest.mark.parametrize("is_constant", [False, True])
+def test_a_dead_step_keeps_its_check(path, failure, is_constant):
+    def forward(self, n):
+        FAILURES[failure](self, self.nine if is_constant else n)
+        return n * 2
+
+    module = Function(forward, table=torch.zeros(4), nine=torch.tensor([9]))
+    model = runtime.load(export(path, module, (torch.tensor([1]),)))
+    with pytest.raises((IndexError, RuntimeError)):
+        model(torch.tensor([9]))
+
+
+def test_an_embedding_reads_the_packed_weight_that_it_is_tied_to(path):
+    def forward(self, tokens):
+        return F.linear(F.embedding(tokens, self.table), self.table)
+
+    steps = check_passes(path, forward, torch.tensor([[3, 40, 0]]), table=torch.randn(41, 8))
+    assert steps == ["packed_rows", "packed_linear"]
 
 
 def test_every_activation_is_fused(path):

@@ -14,7 +14,8 @@ _BATCH_NORM = "_native_batch_norm_legit_no_training"
 COMPANIONS = {
     "mm": ("addmm",),
     "addmm": ("_pack_linear", "_packed_linear"),
-    "convolution": ("_pack_convolution", "_packed_convolution"),
+    "convolution": ("_pack_convolution", "_pack_winograd", "_packed_convolution"),
+    "index_select": ("_packed_rows",),
     _BATCH_NORM: ("add", "mul", "neg", "rsqrt"),
     # The reader puts the first in the place of the second, and `inspect` lists what it put.
     "reshape": ("view",),
