@@ -15,7 +15,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # The hot loops are vectorised by hand, so -O3 would buy only size and build time.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-set(host_options -Wall -Wextra -ffp-contract=off -ffunction-sections -fdata-sections
+include("${CMAKE_CURRENT_LIST_DIR}/FloatingPoint.cmake")
+_aten_mini_floating_point_options(exact_compile exact_link)
+add_compile_options("${exact_compile}")
+add_link_options("${exact_link}")
+
+set(host_options -Wall -Wextra -ffunction-sections -fdata-sections
                  -fno-semantic-interposition -fno-plt)
 if(ATEN_MINI_WERROR)
   list(APPEND host_options -Werror)

@@ -1,5 +1,7 @@
 include_guard(GLOBAL)
 
+include("${CMAKE_CURRENT_LIST_DIR}/FloatingPoint.cmake")
+
 # In the source tree the generator is in tools/; an installed package has it beside this file.
 if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/codegen/__main__.py")
   set_property(GLOBAL PROPERTY ATEN_MINI_GENERATOR_ROOT "${CMAKE_CURRENT_LIST_DIR}")
@@ -65,7 +67,8 @@ endfunction()
 #
 # Generates every form of the operators in <file> and adds them to <target>, which supplies their
 # meta functions and impls. The namespace, by default the target's name, is theirs in schemas, in
-# C++ and in include paths. They run on the CPU and on Meta.
+# C++ and in include paths. They run on the CPU and on Meta. The target is built without
+# -ffast-math; see Note [Exact floating point].
 function(aten_mini_add_operators target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "YAML;NAMESPACE" "")
   if(NOT arg_YAML OR arg_UNPARSED_ARGUMENTS)
@@ -83,6 +86,9 @@ function(aten_mini_add_operators target)
   # A family's header of formulas is looked for beside the YAML too.
   target_include_directories(${target} PRIVATE "${yaml_folder}")
   target_link_libraries(${target} PUBLIC aten_mini::aten_mini)
+  _aten_mini_floating_point_options(exact_compile exact_link)
+  target_compile_options(${target} PRIVATE "${exact_compile}")
+  target_link_options(${target} PRIVATE "${exact_link}")
   _aten_mini_generate(${target} "${yaml}" ${arg_NAMESPACE}
                       "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated/${arg_NAMESPACE}" CPU)
 endfunction()

@@ -27,15 +27,15 @@ function(aten_mini_add_cpu_loops target)
       target_compile_features(${loops} PRIVATE cxx_std_20)
       target_include_directories(${loops} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
       target_compile_definitions(${loops} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
-      # Without contraction, a formula rounds the same way wherever it is inlined. Conversions are
-      # left to the vectoriser, which at -O2 GCC uses only on loops of a known length. Below
-      # -O2, GCC clears the upper halves of the AVX registers only with the expensive optimisations.
+      # Conversions are left to the vectoriser, which at -O2 GCC uses only on loops of a known
+      # length. Below -O2, GCC clears the upper halves of the AVX registers only with the expensive
+      # optimisations. See also Note [Exact floating point].
       target_compile_options(${loops} PRIVATE
         $<TARGET_PROPERTY:${target},COMPILE_OPTIONS>
         $<$<CONFIG:Sanitized>:-Og>
         $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>
         $<$<CXX_COMPILER_ID:GNU>:-fexpensive-optimizations>
-        -ffp-contract=off -fno-math-errno ${${instruction_set}_options})
+        "SHELL:-fno-fast-math -ffp-contract=off -fno-math-errno" ${${instruction_set}_options})
       target_sources(${target} PRIVATE $<TARGET_OBJECTS:${loops}>)
       set_property(TARGET ${target} APPEND PROPERTY ATEN_MINI_CPU_LOOPS ${loops})
     endif()

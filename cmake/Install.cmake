@@ -20,7 +20,7 @@ configure_file(cmake/aten_miniConfig.cmake.in aten_miniConfig.cmake @ONLY)
 write_basic_package_version_file(aten_miniConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/aten_miniConfig.cmake"
               "${PROJECT_BINARY_DIR}/aten_miniConfigVersion.cmake"
-              cmake/Codegen.cmake cmake/CpuTargets.cmake
+              cmake/Codegen.cmake cmake/CpuTargets.cmake cmake/FloatingPoint.cmake
         DESTINATION "${package}")
 install(DIRECTORY tools/codegen DESTINATION "${package}"
         FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)

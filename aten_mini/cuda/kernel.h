@@ -12,10 +12,17 @@ concept Cooperative = requires { typename Body::Shared; };
 
 #ifdef __CUDACC__
 
-/// As a grid constant, the plan can be indexed where it lies, without a copy in local memory.
+// As a grid constant, the plan can be indexed where it lies, without a copy in local memory. GPUs
+// before sm_70, for which nvcc 12 builds by default, have no such parameters.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define AT_GRID_CONSTANT __grid_constant__
+#else
+#define AT_GRID_CONSTANT
+#endif
+
 template <class Body>
 __global__ void __launch_bounds__(kBlockThreads)
-    entry(const __grid_constant__ typename Body::Plan plan, uint32_t* faults) {
+    entry(const AT_GRID_CONSTANT typename Body::Plan plan, uint32_t* faults) {
   const Thread thread = {blockIdx.x, threadIdx.x, faults};
   divided_by_zero() = false;
   if constexpr (Cooperative<Body>) {

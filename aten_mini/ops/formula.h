@@ -8,6 +8,12 @@
 #include <aten_mini/core/macros.h>
 #include <aten_mini/core/scalar_type.h>
 
+// See Note [Exact floating point].
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__
+#error "Formulas give wrong results under -ffast-math and its parts: add -fno-fast-math after them"
+#endif
+
 // Note [Formulas]
 // A formula is an empty struct whose call operator is a template over T: a number on a CUDA device,
 // and a vector of numbers on the host. Its arguments are the operator's inputs and then its
