@@ -593,6 +593,7 @@
 - func: masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   pointwise: {formula: MaskedFill, dtypes: all, casts_output: False, meta: manual}
+  dispatch: {CPU: masked_fill_tensor_cpu}
   autogen: [functional, inplace]
   variants: function, method
 

@@ -26,6 +26,11 @@ void build_masked(TensorIteratorBase& op, std::initializer_list<const TensorBase
   op.declare(MetaBase::kUpdatesFirstInput);
 }
 
+void check_number_fits(const TensorBase& operand, ScalarType dtype, const char* argument) {
+  if (!operand.is_wrapped_number() || !operand.is_cpu()) return;
+  Scalar::load(operand.raw_data(), operand.dtype()).check_fits(dtype, argument);
+}
+
 }  // namespace
 
 void clamp_meta::meta(const TensorBase& self, const std::optional<Scalar>& min,
@@ -52,6 +57,10 @@ void where_self_meta::meta(const TensorBase& condition, const TensorBase& self,
                            const TensorBase& other) {
   check(condition.dtype() == kBool, "condition must have dtype bool, got ", condition.dtype());
   build_pointwise({&condition, &self, &other}, kRules);
+  // As in PyTorch, a number that is too large for a 16-bit float becomes infinite.
+  if (isReducedFloatingType(result_dtype())) return;
+  check_number_fits(self, result_dtype(), "self");
+  check_number_fits(other, result_dtype(), "other");
 }
 
 void masked_fill_Scalar_meta::meta(const TensorBase& self, const TensorBase& mask,
