@@ -1,4 +1,3 @@
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include <aten_mini/core/cgroup.h>
 #include <aten_mini/core/cpu_count.h>
+#include <aten_mini/core/cpu_set.h>
 
 namespace at::inline mini::detail {
 namespace {
@@ -22,11 +22,8 @@ int parse_quota(const std::string& text) {
 }
 
 int affinity_cpus() {
-#ifdef __linux__
-  cpu_set_t sets[8];  // room for 8192 CPUs
-  if (sched_getaffinity(0, sizeof sets, sets) == 0) return CPU_COUNT_S(sizeof sets, sets);
-#endif
-  return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+  const int cpus = CpuSet::of_process().count();
+  return cpus > 0 ? cpus : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 }  // namespace

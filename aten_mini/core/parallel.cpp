@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 
 #include <aten_mini/core/check.h>
 #include <aten_mini/core/cpu_count.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/core/scratch_space.h>
 #include <aten_mini/core/worker_pool.h>
@@ -17,10 +19,23 @@ constexpr int64_t kChunksPerThread = 8;
 constinit std::atomic<int> thread_count{0};  // 0 until first asked for or set
 constinit std::atomic<const detail::LongWorkHooks*> long_work_hooks{nullptr};
 
+/// The first of the list in OMP_NUM_THREADS, or 0. The variable is other libraries' too, so a value
+/// that is of no use here is no error.
+int openmp_thread_count() {
+  const char* text = std::getenv("OMP_NUM_THREADS");
+  if (text == nullptr) return 0;
+  char* rest = nullptr;
+  const long count = std::strtol(text, &rest, 10);
+  rest += std::strspn(rest, " \t\r\n");
+  if (*rest != '\0' && *rest != ',') return 0;
+  return static_cast<int>(std::clamp<long>(count, 0, detail::kMaxThreads));
+}
+
 int default_thread_count() {
   const char* text = std::getenv("ATEN_MINI_NUM_THREADS");
   if (text == nullptr || *text == '\0') {
-    return std::min(detail::available_cpus(), detail::kMaxThreads);
+    const int count = openmp_thread_count();
+    return count > 0 ? count : std::min(detail::available_cpus(), detail::kMaxThreads);
   }
   char* rest = nullptr;
   const long count = std::strtol(text, &rest, 10);
@@ -28,6 +43,18 @@ int default_thread_count() {
                     "ATEN_MINI_NUM_THREADS must be a number from 1 to ", detail::kMaxThreads,
                     ", got '", text, "'");
   return static_cast<int>(count);
+}
+
+void run_alone(int64_t begin, int64_t end, int64_t chunks, detail::RangeFunction function,
+               const void* context) {
+  detail::Interrupter* interrupter = detail::Interrupter::current();
+  if (interrupter == nullptr) return function(context, begin, end);
+  const int64_t chunk_size = (end - begin - 1) / chunks + 1;
+  for (; end - begin > chunk_size; begin += chunk_size) {
+    function(context, begin, begin + chunk_size);
+    interrupter->poll();
+  }
+  function(context, begin, end);
 }
 
 }  // namespace
@@ -70,7 +97,6 @@ void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction funct
   const LongWorkHooks* hooks = long_work_hooks.load(std::memory_order_acquire);
   void* token = hooks != nullptr ? hooks->enter() : nullptr;
   in_parallel_region = true;
-  // Not a destructor, since `leave` may end the thread by unwinding, as Python does at its exit.
   const auto leave = [&] {
     in_parallel_region = false;
     if (hooks != nullptr) hooks->leave(token);
@@ -78,7 +104,7 @@ void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction funct
   try {
     if (useful_threads == 1 || !run_on_workers(begin, end, chunks - chunks % useful_threads,
                                                useful_threads, function, context)) {
-      function(context, begin, end);
+      run_alone(begin, end, chunks, function, context);
     }
   } catch (...) {
     leave();

@@ -4,14 +4,17 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
+#include <cfenv>
 #include <cstdint>
 #include <ctime>
 #include <exception>
 #include <new>
 #include <utility>
 
+#include <aten_mini/core/cpu_set.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/worker_pool.h>
+#include <aten_mini/core/worker_thread.h>
 
 namespace at::inline mini::detail {
 
@@ -109,13 +112,13 @@ class WorkerPool;
 
 /// What belongs to one thread of a job. Seat 0 is the caller's.
 struct alignas(128) Seat {
-  enum State : uint8_t { kIdle, kInvited, kWorking };
+  enum State : uint8_t { kStarting, kIdle, kInvited, kWorking };
 
   bool move(State from, State to) { return state.compare_exchange_strong(from, to); }
 
   WorkerPool* pool = nullptr;
   int index = 0;
-  std::atomic<State> state{kIdle};
+  std::atomic<State> state{kStarting};
   std::atomic<int64_t> next_chunk{0};
   int64_t end_chunk = 0;
   Doorbell doorbell;
@@ -131,8 +134,9 @@ class WorkerPool {
 
   /// Runs the job and releases the pool.
   void run(const Job& job) {
-    while (seat_count_ < job.threads && start_worker()) ++seat_count_;
+    if (seat_count_ < job.threads) start_workers(job.threads);
     job_ = job;
+    std::fegetenv(&floating_point_mode_);
     job_.threads = std::min(job.threads, seat_count_);
     const int64_t chunks = (job.end - job.begin - 1) / job.chunk_size + 1;
     for (int i = 0; i < job_.threads; ++i) {
@@ -143,7 +147,7 @@ class WorkerPool {
       seats_[i]->state.store(Seat::kInvited);
       seats_[i]->doorbell.ring();
     }
-    work(0);
+    work(0, Interrupter::current());
     for (int i = 1; i < job_.threads; ++i) {
       Seat& seat = *seats_[i];
       if (seat.move(Seat::kInvited, Seat::kIdle)) continue;
@@ -156,73 +160,79 @@ class WorkerPool {
   }
 
  private:
-  void work(int own_seat) noexcept {
+  void work(int own_seat, Interrupter* interrupter) noexcept {
     try {
-      for (int i = 0; i < job_.threads; ++i) drain(*seats_[(own_seat + i) % job_.threads]);
+      for (int i = 0; i < job_.threads; ++i) {
+        drain(*seats_[(own_seat + i) % job_.threads], interrupter);
+      }
     } catch (...) {
       if (!failed_.exchange(true)) error_ = std::current_exception();
     }
   }
 
-  void drain(Seat& seat) {
+  void drain(Seat& seat, Interrupter* interrupter) {
     while (!failed_.load(std::memory_order_relaxed)) {
       const int64_t chunk = seat.next_chunk.fetch_add(1, std::memory_order_relaxed);
       if (chunk >= seat.end_chunk) return;
       const int64_t first = job_.begin + chunk * job_.chunk_size;
       job_.function(job_.context, first, first + std::min(job_.chunk_size, job_.end - first));
+      if (interrupter != nullptr) interrupter->poll();
     }
   }
 
   static void* serve(void* argument) {
     Seat& seat = *static_cast<Seat*>(argument);
+    WorkerPool& pool = *seat.pool;
     in_parallel_region = true;
+    pool.cpus_.apply();
+    allocate_thread_data();
     while (true) {
-      seat.doorbell.wait_until([&] { return seat.state.load() == Seat::kInvited; },
-                               /*is_worker=*/true);
-      if (!seat.move(Seat::kInvited, Seat::kWorking)) continue;
-      seat.pool->work(seat.index);
       seat.state.store(Seat::kIdle);
-      seat.pool->caller_.doorbell.ring();
+      pool.caller_.doorbell.ring();
+      do {
+        seat.doorbell.wait_until([&] { return seat.state.load() == Seat::kInvited; },
+                                 /*is_worker=*/true);
+      } while (!seat.move(Seat::kInvited, Seat::kWorking));
+      std::fesetenv(&pool.floating_point_mode_);
+      pool.work(seat.index, nullptr);
     }
   }
 
-  /// If the system refuses a thread, the job runs on those that there are.
+  /// If a thread cannot start, the job runs on those that there are. The new ones have all that
+  /// they need before the job can use memory up.
+  void start_workers(int threads) {
+    allocate_thread_data();
+    const int first = seat_count_;
+    while (seat_count_ < threads && start_worker()) ++seat_count_;
+    for (int i = first; i < seat_count_; ++i) {
+      caller_.doorbell.wait_until([&] { return seats_[i]->state.load() == Seat::kIdle; });
+    }
+  }
+
   bool start_worker() {
     auto* seat = new (std::nothrow) Seat;
     if (seat == nullptr) return false;
     seat->pool = this;
     seat->index = seat_count_;
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, size_t{4} << 20);
-    // Signals are for the program's own threads, so workers inherit a mask that blocks them.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    pthread_t thread;
-    const bool started = pthread_create(&thread, &attributes, serve, seat) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    pthread_attr_destroy(&attributes);
-
-    if (started) {
-      seats_[seat_count_] = seat;
-    } else {
+    if (!start_worker_thread(serve, seat, seat_count_)) {
       delete seat;
+      return false;
     }
-    return started;
+    seats_[seat_count_] = seat;
+    return true;
   }
 
   Seat caller_;
   Job job_ = {};
+  /// The caller's rounding, and whether it flushes subnormals to zero.
+  std::fenv_t floating_point_mode_ = {};
   std::atomic<bool> busy_{false};
   std::atomic<bool> failed_{false};
   std::exception_ptr error_;
   int seat_count_ = 1;
   Seat* seats_[kMaxThreads] = {};
+  /// A worker would otherwise keep the CPUs of whichever thread started it.
+  const CpuSet cpus_ = CpuSet::of_process();
 };
 
 // Never destroyed: workers sleep through the exit of the process.
