@@ -79,6 +79,16 @@ nb::object model_signature(nb::handle model) {
                         structure_to_python(graph.arguments), structure_to_python(graph.result));
 }
 
+/// The positions of the inputs that a run writes to.
+nb::tuple written_inputs(nb::handle model) {
+  const auto& inputs = model_argument(model).graph.input_details;
+  nb::list positions;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].is_mutated) positions.append(i);
+  }
+  return nb::tuple(positions);
+}
+
 void read_model_inputs(nb::handle model, const nb::tuple& objects, std::vector<Tensor>& inputs) {
   const size_t count = model_argument(model).graph.inputs.size();
   check<TypeError>(objects.size() == count, "expected a tuple of ", count, " inputs");
@@ -182,6 +192,7 @@ void bind_model_details(nb::module_& module) {
   module.def("_model_operators", [](nb::handle model) {
     return map_to_tuple(operator_names(model_argument(model).graph), text_to_python);
   });
+  module.def("_written_inputs", written_inputs);
   module.def("_describe_model", describe_model);
   module.def("_profile_model", profile_model);
   module.def("_report_last_run", report_last_run);

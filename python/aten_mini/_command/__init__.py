@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from .. import _C
-from . import bench, inspect, run
+from . import bench, destinations, inputs, inspect, run
 
 _EXIT_ON_INTERRUPT = 130
 
@@ -53,8 +56,17 @@ def _print_cmake_dir() -> None:
     print(folder)
 
 
-def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> None:
-    arguments, rest = parser.parse_known_args(argv)
+def _check_destinations(arguments: argparse.Namespace) -> None:
+    options = vars(arguments)
+    files = [inputs.split_word(word)[1] for word in options.get("inputs", ())]
+    paths = [options[key] for key in ("output", "svg", "trace") if options.get(key)]
+    destinations.check(paths, [arguments.model, *arguments.library, *files])
+
+
+def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:
+    # argparse would take a number such as -1e-3 for an option.
+    words = [f" {w}" if w.startswith("-") and inputs.NUMBER.fullmatch(w) else w for w in argv]
+    arguments, rest = parser.parse_known_args(words)
     # Between a command's options, argparse does not take more of its positional arguments.
     if hasattr(arguments, "inputs") and not any(word.startswith("-") for word in rest):
         arguments.inputs += rest
@@ -65,6 +77,7 @@ def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> No
     elif hasattr(arguments, "command"):
         from .. import ops, runtime
 
+        _check_destinations(arguments)
         for library in arguments.library:
             ops.load_library(os.path.abspath(library))
         model = runtime.load(arguments.model, disabled_passes=arguments.disable_pass)
@@ -73,19 +86,38 @@ def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> No
         parser.print_help()
 
 
+def _flush(stream: TextIO) -> None:
+    try:
+        stream.flush()
+    except OSError:
+        # Python would try again at its exit, and complain in lines of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):
+        try:
+            sys.stderr.write(f"{message}\n")
+        finally:
+            _flush(sys.stderr)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
+    # Python has None for a stream that was closed when it started.
+    sys.stderr = sys.stderr or io.StringIO()
     try:
-        _dispatch(_make_parser(), argv)
-        sys.stdout.flush()
+        if not sys.stdout:
+            raise OSError("standard output is closed")
+        try:
+            _dispatch(_make_parser(), sys.argv[1:] if argv is None else argv)
+        finally:
+            _flush(sys.stdout)
     except KeyboardInterrupt:
-        print(file=sys.stderr)
+        _complain("")
         return _EXIT_ON_INTERRUPT
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python must not flush again at its exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except (OSError, ValueError, TypeError, IndexError, RuntimeError, MemoryError) as error:
-        print(f"aten-mini: {str(error) or type(error).__name__}", file=sys.stderr)
+        _complain(f"aten-mini: {str(error) or type(error).__name__}")
         return 1
     return 0

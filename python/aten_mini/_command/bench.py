@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from .. import _C
 from ..runtime import Model, Report
 from ..runtime._records import read_report
-from . import inputs, memory_map
+from . import destinations, inputs, memory_map
 from .text import bytes_text, count_text, print_json, print_table, shapes_text, time_text
 
 _WARM_UP_SECONDS = 0.2
@@ -73,13 +73,32 @@ class _Progress:
             sys.stderr.write("\r\x1b[K")
 
 
-def _time_runs(model: Model, values: tuple[Any, ...], seconds: float, runs: int) -> list[float]:
+class _Subject:
+    """A model with its inputs."""
+
+    def __init__(self, model: Model, values: tuple[Any, ...]) -> None:
+        self.model, self.values = model, values
+        self._written = [(values[i], values[i].clone()) for i in _C._written_inputs(model)]
+
+    def restore(self) -> None:
+        """Undoes what a run has written to buffers and to inputs."""
+        self.model.reset()
+        for tensor, original in self._written:
+            tensor.copy_(original)
+
+    def profile(self) -> _Spans:
+        self.restore()
+        return _C._profile_model(self.model, self.values)
+
+
+def _time_runs(subject: _Subject, seconds: float, runs: int) -> list[float]:
     """Stops at whichever of `seconds` and `runs` comes first."""
-    run, clock = model._run_flat, time.perf_counter
+    run, values, clock = subject.model._run_flat, subject.values, time.perf_counter
     progress = _Progress()
     latencies: list[float] = []
     begin = end = clock()
     while not latencies or (len(latencies) < runs and end - begin < seconds):
+        subject.restore()
         start = clock()
         run(values)
         end = clock()
@@ -131,26 +150,12 @@ def _print_operators(operators: list[OperatorTime]) -> None:
     print_table(rows, "<>>>>")
 
 
-def main(model: Model, arguments: argparse.Namespace) -> None:
-    values = inputs.prepare(model, arguments)
-    (first,) = _time_runs(model, values, math.inf, 1)
-    report = read_report(*_C._report_last_run(model))
-    if arguments.svg:
-        memory_map.write(arguments.svg, report, arguments.model.name)
-    seconds = math.inf if arguments.runs else arguments.seconds
-    runs = arguments.runs or _MOST_RUNS
-    _time_runs(model, values, min(_WARM_UP_SECONDS, seconds), runs)
-    latencies = _time_runs(model, values, seconds, runs)
-    # Timing each step costs time, so these runs are apart from the ones above.
-    profiled_runs = min(len(latencies) // 4 + 1, _MOST_PROFILED_RUNS) if report.steps else 0
-    profiles = [_C._profile_model(model, values) for _ in range(profiled_runs)]
-
-    if arguments.trace:
-        trace = {"traceEvents": list(_trace_events(report, profiles)), "displayTimeUnit": "ns"}
-        arguments.trace.write_text(json.dumps(trace), encoding="utf-8")
+def _print_results(
+    first: float, latencies: list[float], report: Report, profiles: Sequence[_Spans], as_json: bool
+) -> None:
     summary, operators = _summarize(latencies), _by_operator(report, profiles)
     threads = _C.get_num_threads()
-    if arguments.json:
+    if as_json:
         setting = {"runs": len(latencies), "threads": threads, "first_run_seconds": first}
         memory = {"arena_bytes": report.arena_bytes, "peak_live_bytes": report.peak_live_bytes}
         print_json({**setting, **memory, "latency_seconds": summary, "operators": operators})
@@ -163,3 +168,23 @@ def main(model: Model, arguments: argparse.Namespace) -> None:
         print(f"\nThe model runs node by node, without a plan: {report.unplanned_because}")
     else:
         print(f"\nArena: {bytes_text(report.arena_bytes)}, with the kernels' working memory.")
+
+
+def main(model: Model, arguments: argparse.Namespace) -> None:
+    subject = _Subject(model, inputs.prepare(model, arguments))
+    (first,) = _time_runs(subject, math.inf, 1)
+    report = read_report(*_C._report_last_run(model))
+    if arguments.svg:
+        memory_map.write(arguments.svg, report, arguments.model.name)
+    seconds = math.inf if arguments.runs else arguments.seconds
+    runs = arguments.runs or _MOST_RUNS
+    _time_runs(subject, min(_WARM_UP_SECONDS, seconds), runs)
+    latencies = _time_runs(subject, seconds, runs)
+    # Timing each step costs time, so these runs are apart from the ones above.
+    profiled_runs = min(len(latencies) // 4 + 1, _MOST_PROFILED_RUNS) if report.steps else 0
+    profiles = [subject.profile() for _ in range(profiled_runs)]
+
+    _print_results(first, latencies, report, profiles, arguments.json)
+    if arguments.trace:
+        trace = {"traceEvents": list(_trace_events(report, profiles)), "displayTimeUnit": "ns"}
+        destinations.write_text(arguments.trace, json.dumps(trace))

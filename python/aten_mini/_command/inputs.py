@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import argparse
+import math
 import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from .. import _C
 from .._functions import ones, randn
 from ..runtime import Model, Port
-from . import arrays
+from . import arrays, elements
 from .text import dtype_name, printable
+
+NUMBER = re.compile(r"\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d{1,9})?|inf|infinity|nan)", re.IGNORECASE)
+_TRUTHS = {"false": "0", "true": "1"}
+
+_Source = arrays.Array | str
+"""A string is a number."""
 
 
 def positive_integer(text: str) -> int:
@@ -95,67 +103,96 @@ def make_up(model: Model, words: Sequence[str]) -> tuple[Any, ...]:
     return tuple(map(make, model.inputs, choose_shapes(model, words)))
 
 
-def _fit(port: Port, value: Any) -> Any:
-    """Converts floats, since NumPy's default is not PyTorch's, and whatever loses nothing."""
-    if port.is_number or not isinstance(value, _C.Tensor) or value.dtype is port.dtype:
-        return value
-    converted = value.to(port.dtype)
-    rounds = value.is_floating_point() and converted.is_floating_point()
-    if not rounds and not converted.double().equal(value.double()):
-        return value
-    change = f"{dtype_name(value.dtype)} to {dtype_name(port.dtype)}"
-    print(f"aten-mini: input {port.name} is converted from {change}", file=sys.stderr)
-    return converted
+def _number_as(word: str, dtype: _C.dtype) -> _C.Tensor | None:
+    """None if `dtype` cannot hold it. Only a word with a point or an exponent may be rounded."""
+    from decimal import Decimal
+
+    number = Decimal(word)
+    if dtype.is_floating_point and not word.lstrip(" +-").isdecimal():
+        value = _C.tensor(float(number), dtype=dtype)
+        is_lost = (value.item() == 0) != (number == 0) or math.isinf(value) != number.is_infinite()
+        return None if is_lost else value
+    if not number.is_finite() or number != number.to_integral_value():
+        return None
+    if -(2**63) <= number < 2**63:
+        return elements.convert(_C.tensor(int(number)), dtype)
+    is_exact = Decimal(float(number)) == number
+    return elements.convert(_C.tensor(float(number), dtype=_C.float64), dtype) if is_exact else None
 
 
-def _read_word(word: str) -> Any:
-    if re.fullmatch(r"[-+]?\d{1,18}", word):
-        return int(word)
-    return float(word) if re.fullmatch(r"[-+]?\d*\.\d+", word) else arrays.read(word)
+def _load(port: Port, source: _Source) -> Any:
+    wanted = dtype_name(port.dtype)
+    if isinstance(source, str):
+        value = _number_as(source, port.dtype)
+        if value is None:
+            raise ValueError(f"input {port.name} must fit {wanted}, got {source.strip()}")
+        return value.item() if port.is_number else value
+    value, stored = source.read(port.dtype), source.element.name
+    if value is None:
+        raise ValueError(
+            f"input {port.name} must have dtype {wanted}, got {stored} with values that {wanted} "
+            "cannot hold exactly. Convert the array with astype before saving it"
+        )
+    if stored != wanted:
+        note = f"input {port.name} is converted from {stored} to {wanted}"
+        print(f"aten-mini: {note}", file=sys.stderr)
+    return value
 
 
-def _split_archive(model: Model, archive: dict[str, Any]) -> list[tuple[str, Any]]:
+def split_word(word: str) -> tuple[str, str]:
+    """The input's name, or an empty one, and the file or the number."""
+    name, equals, rest = word.partition("=")
+    is_named = bool(equals) and name.isidentifier() and not os.path.exists(word)
+    return (name, rest) if is_named else ("", word)
+
+
+def _split_archive(model: Model, archive: arrays.Archive) -> list[tuple[str, _Source]]:
     """Names count if they are the model's, and order if `numpy.savez` numbered the arrays."""
-    if list(archive) == [f"arr_{i}" for i in range(len(archive))]:
-        return [("", value) for value in archive.values()]
-    found = [(port.name, archive[port.name]) for port in model.inputs if port.name in archive]
-    if not found:
+    named = [port.name for port in model.inputs if port.name in archive]
+    numbered = [f"arr_{i}" for i in range(len(archive)) if len(named) < len(model.inputs)]
+    members = named + [key for key in numbered if key in archive and key not in named]
+    if not members:
         raise ValueError(
             f"the .npz file must name the inputs {_names(model)}, got "
             f"{printable(', '.join(archive))}. numpy.savez(path, name=array) names them"
         )
-    return found
+    return [(key if key in named else "", archive[key]()) for key in members]
+
+
+def _open_word(model: Model, word: str, stack: ExitStack) -> list[tuple[str, _Source]]:
+    name, text = split_word(word)
+    number = _TRUTHS.get(text.lower(), text)
+    if NUMBER.fullmatch(number):
+        return [(name, number)]
+    opened = arrays.open_file(text, stack)
+    if isinstance(opened, arrays.Array):
+        return [(name, opened)]
+    if not name:
+        return _split_archive(model, opened)
+    if name not in opened and len(opened) != 1:
+        raise ValueError(f"{text} must hold one array, or one named {name}; it has {len(opened)}")
+    return [(name, opened[name if name in opened else next(iter(opened))]())]
 
 
 def read(model: Model, words: Sequence[str]) -> tuple[Any, ...]:
     """One value for each input."""
-    given: list[tuple[str, Any]] = []
-    for word in words:
-        name, equals, rest = word.partition("=")
-        is_named = bool(equals) and name.isidentifier() and not os.path.exists(word)
-        value = _read_word(rest if is_named else word)
-        if not isinstance(value, dict):
-            given.append((name if is_named else "", value))
-        elif not is_named:
-            given += _split_archive(model, value)
-        elif len(value) == 1:
-            given += [(name, array) for array in value.values()]
-        else:
-            raise ValueError(f"{rest} must hold one array for input {name}, got {len(value)}")
-
-    values: dict[int, Any] = {}
-    for name, value in given:
-        if name and values.setdefault(_index_of(model, name), value) is not value:
-            raise ValueError(f"input {name} is given twice")
-    if len(given) != len(model.inputs):
-        raise ValueError(
-            f"the model takes {len(model.inputs)} inputs ({_names(model)}), got {len(given)}"
+    with ExitStack() as stack:
+        given = [entry for word in words for entry in _open_word(model, word, stack)]
+        named: dict[int, _Source] = {}
+        for name, source in given:
+            if name:
+                if _index_of(model, name) in named:
+                    raise ValueError(f"input {name} is given twice")
+                named[_index_of(model, name)] = source
+        if len(given) != len(model.inputs):
+            raise ValueError(
+                f"the model takes {len(model.inputs)} inputs ({_names(model)}), got {len(given)}"
+            )
+        unnamed = (source for name, source in given if not name)
+        return tuple(
+            _load(port, named[index] if index in named else next(unnamed))
+            for index, port in enumerate(model.inputs)
         )
-    unnamed = (value for name, value in given if not name)
-    return tuple(
-        _fit(port, values[index] if index in values else next(unnamed))
-        for index, port in enumerate(model.inputs)
-    )
 
 
 def prepare(model: Model, arguments: argparse.Namespace) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 
 from ..runtime import Report
+from . import destinations
 from .text import bytes_text, printable, shapes_text
 
 _WIDTH, _HEIGHT = 1000, 540
@@ -106,4 +107,4 @@ def write(path: Path, report: Report, name: str) -> None:
         chart.live_bytes(),
         "</svg>\n",
     ]
-    path.write_text("\n".join(parts), encoding="utf-8")
+    destinations.write_text(path, "\n".join(parts))
