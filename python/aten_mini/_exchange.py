@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _DLPACK_VERSION = (1, 0)
 _DLPACK_CPU = 1
 _DLPACK_CUDA = 2
+_HOST = (_DLPACK_CPU, 0)
 _NO_HANDSHAKE = -1
 _LEGACY_STREAM = 1
 """DLPack's name for stream 0. Like its 2 for the per-thread stream, it is also CUDA's."""
@@ -51,6 +52,8 @@ def __dlpack__(
     For a CUDA tensor, the consumer's `stream` is made to wait for the current one.
     """
     device = __dlpack_device__(self)
+    if self.is_cuda and copy is not False and tuple(dl_device or ()) == _HOST:
+        return __dlpack__(self.cpu(), stream=stream, max_version=max_version)
     if dl_device is not None and tuple(dl_device) != device:
         raise BufferError(f"__dlpack__: the tensor is on device {device}, not on {dl_device}")
     if stream not in (None, _NO_HANDSHAKE):
@@ -76,22 +79,52 @@ def _handshake(producer: Any) -> dict[str, int]:
     return {}
 
 
+def _capsule_of(producer: Any, to_host: bool, copy: bool | None) -> Any:
+    _C._check_unmasked(producer)
+    if hasattr(producer, "is_neg") and producer.is_neg():
+        # PyTorch notes the sign of such a view beside its memory, and DLPack drops it.
+        if not copy:
+            raise BufferError("from_dlpack: the tensor is a negated view; copy=True makes a copy")
+        producer = producer.resolve_neg()
+    keywords: dict[str, Any] = {"dl_device": _HOST} if to_host else _handshake(producer)
+    if copy is not None:
+        keywords["copy"] = copy
+    try:
+        return producer.__dlpack__(max_version=_DLPACK_VERSION, **keywords)
+    except TypeError:  # a producer from before version 1
+        return producer.__dlpack__(**_handshake(producer))
+
+
 def from_dlpack(
     ext_tensor: Any, *, device: _C.device | str | int | None = None, copy: bool | None = None
 ) -> _C.Tensor:
     """A tensor that shares the memory of an object with `__dlpack__`, or of a DLPack capsule.
 
     With `copy=True` the tensor has its own memory, and a source on the CPU may have any strides.
+    The producer is told of `copy`, and of a `device` that is the CPU, where it alone may know the
+    way.
     """
     capsule = ext_tensor
     if hasattr(ext_tensor, "__dlpack__"):
-        handshake = _handshake(ext_tensor)
-        try:
-            capsule = ext_tensor.__dlpack__(max_version=_DLPACK_VERSION, **handshake)
-        except TypeError:  # a producer from before version 1
-            capsule = ext_tensor.__dlpack__(**handshake)
+        to_host = device is not None and _C.device(device).type == "cpu"
+        capsule = _capsule_of(ext_tensor, to_host, copy)
     shared = _C._from_capsule(capsule, bool(copy))
     result = shared.to(device=device)
     if copy is False and result is not shared:
         raise ValueError(f"from_dlpack: the array cannot move to {device} without a copy")
     return result
+
+
+def readable(array: Any) -> Any:
+    """For `tensor`: another library's array without a buffer, as a tensor or a NumPy array."""
+    try:
+        if hasattr(array, "resolve_neg"):  # PyTorch's, which it shares only without gradients
+            array = array.detach().resolve_neg()
+        if hasattr(array, "__dlpack__"):
+            return from_dlpack(array, device="cpu")
+        import numpy
+
+        return numpy.asanyarray(array)
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
+        name = f"{type(array).__module__}.{type(array).__name__}"
+        raise TypeError(f"tensor: cannot read this {name}: {error}") from error

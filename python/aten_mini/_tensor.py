@@ -90,7 +90,8 @@ def install() -> None:
     methods += [_exchange.__dlpack__, _exchange.__dlpack_device__]
     methods += [_cast(name, dtype) for name, dtype in _CASTS.items()]
     for method in methods:
-        method.__qualname__ = f"Tensor.{method.__name__}"
+        # Where pickle looks for it.
+        method.__module__, method.__qualname__ = "aten_mini", f"Tensor.{method.__name__}"
         setattr(_C.Tensor, method.__name__, method)
     for function in (_composites.allclose, _composites.isclose, _composites.nonzero):
         setattr(_C.Tensor, function.__name__, function)

@@ -1,6 +1,7 @@
 #include "advanced_index.h"
 
 #include "arguments.h"
+#include "foreign_objects.h"
 #include "from_data.h"
 #include "tensor_object.h"
 
@@ -10,7 +11,8 @@ namespace {
 bool is_mask(const Tensor& tensor) { return tensor.dtype() == kBool || tensor.dtype() == kByte; }
 
 bool is_index_sequence(PyObject* object) {
-  return PySequence_Check(object) != 0 && !PyUnicode_Check(object) && !PyBytes_Check(object);
+  if (PySequence_Check(object) != 0) return !PyUnicode_Check(object) && !PyBytes_Check(object);
+  return has_heap_type(object) && is_foreign_array(object);
 }
 
 /// As in PyTorch, a short list with anything but numbers in it stands for a tuple.

@@ -5,6 +5,8 @@
 
 #include <aten_mini/core/geometry.h>
 
+#include "foreign_objects.h"
+
 namespace at::inline mini::python {
 namespace {
 
@@ -29,10 +31,16 @@ ScalarType signed_integer_of(Py_ssize_t size) {
 
 std::unique_ptr<Buffer> Buffer::of(PyObject* object) {
   if (PyObject_CheckBuffer(object) == 0) return nullptr;
+  check_unmasked(object);
   std::unique_ptr<Buffer> buffer(new Buffer);
-  if (PyObject_GetBuffer(object, &buffer->view_, PyBUF_RECORDS_RO) == 0) return buffer;
-  PyErr_Clear();
-  return nullptr;
+  if (PyObject_GetBuffer(object, &buffer->view_, PyBUF_RECORDS_RO) != 0) {
+    PyErr_Clear();
+    return nullptr;
+  }
+  // NumPy's scalars for dates and durations offer their eight bytes.
+  const bool is_bytes = buffer->rank() == 1 && buffer->view_.len == 8 && buffer->dtype() == kByte;
+  if (is_bytes && declared_rank(object) == 0) return nullptr;
+  return buffer;
 }
 
 Buffer::~Buffer() {
@@ -66,14 +74,10 @@ ScalarType Buffer::dtype() const {
 ForeignArray Buffer::array(const char* reader) const {
   ForeignArray array;
   array.dtype = dtype();
-  const Format format(view_.format);
-  check<TypeError>(array.dtype != ScalarType::Undefined, reader,
-                   ": the array's dtype must be bool, uint8, int8, int16, int32, int64, float16, "
-                   "float32 or float64, got the buffer format '",
-                   format.code, "'");
+  if (array.dtype == ScalarType::Undefined) refuse_array(reader, view_.obj);
   array.data = static_cast<char*>(view_.buf);
   array.is_read_only = view_.readonly != 0;
-  array.is_byte_swapped = format.is_swapped && view_.itemsize > 1;
+  array.is_byte_swapped = Format(view_.format).is_swapped && view_.itemsize > 1;
   for (int dim = 0; dim < rank(); ++dim) array.sizes.push_back(view_.shape[dim]);
   // ctypes leaves out the strides even when asked for them.
   if (view_.strides == nullptr) {

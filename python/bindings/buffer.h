@@ -12,7 +12,7 @@ namespace at::inline mini::python {
 /// A hold on the memory of an object with the buffer protocol.
 class Buffer final : public ForeignOwner {
  public:
-  /// Null if the object offers no strided buffer.
+  /// Null if the object offers no strided buffer of its elements. Refuses a masked array.
   static std::unique_ptr<Buffer> of(PyObject* object);
   ~Buffer() override;
 

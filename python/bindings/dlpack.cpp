@@ -138,6 +138,8 @@ nb::object consume(PyObject* capsule, bool copy) {
   ForeignArray array = array_from(managed->array);
   if constexpr (kIsVersioned<Managed>) {
     array.is_read_only = (managed->flags & dlpack::kReadOnly) != 0;
+    const bool is_own = (managed->flags & dlpack::kCopied) != 0 && !array.is_read_only;
+    if (is_own && array.obstacle().empty()) copy = false;
   }
   const std::string obstacle = array.obstacle();
   const bool is_host = array.place.is_cpu();

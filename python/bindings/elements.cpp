@@ -7,7 +7,7 @@ namespace at::inline mini::python {
 namespace {
 
 /// The elements from dimension `dim` on, starting `offset` elements after the first.
-PyObject* list_from(const Tensor& tensor, int64_t dim, int64_t offset) {
+PyObject* list_from(const Tensor& tensor, int64_t dim, int64_t offset, SignalCheck& signals) {
   if (dim == tensor.dim()) {
     const char* element = tensor.raw_data() + offset * tensor.element_size();
     return number_to_python(Scalar::load(element, tensor.dtype()));
@@ -16,7 +16,8 @@ PyObject* list_from(const Tensor& tensor, int64_t dim, int64_t offset) {
   const int64_t stride = tensor.numel() > 0 ? tensor.stride(dim) : 0;
   nb::object list = owned(PyList_New(size));
   for (int64_t i = 0; i < size; ++i) {
-    PyList_SetItem(list.ptr(), i, list_from(tensor, dim + 1, offset + i * stride));
+    signals.count_item();
+    PyList_SetItem(list.ptr(), i, list_from(tensor, dim + 1, offset + i * stride, signals));
   }
   return list.release().ptr();
 }
@@ -36,7 +37,8 @@ Tensor on_host(const Tensor& tensor, const char* reader) {
 PyObject* to_list(const Tensor& tensor) {
   // Making a list may start the garbage collector, and with it any Python code.
   const PinnedTensor pinned(on_host(tensor, "tolist"));
-  return list_from(*pinned, 0, 0);
+  SignalCheck signals;
+  return list_from(*pinned, 0, 0, signals);
 }
 
 }  // namespace at::inline mini::python

@@ -6,6 +6,7 @@
 
 #include "buffer.h"
 #include "elements.h"
+#include "foreign_objects.h"
 #include "module.h"
 #include "numbers.h"
 #include "options.h"
@@ -19,6 +20,18 @@ namespace {
 using namespace nb::literals;
 
 bool is_text(PyObject* object) { return PyUnicode_Check(object) || PyBytes_Check(object); }
+
+/// A copy of an array that offers no buffer, through the other protocols.
+AT_COLD Tensor copy_foreign_array(PyObject* object, std::optional<ScalarType> dtype,
+                                  Device device) {
+  const nb::object readable =
+      nb::module_::import_("aten_mini._exchange").attr("readable")(nb::handle(object));
+  if (is_tensor(readable.ptr())) return tensor_from_data(readable.ptr(), dtype, device);
+  const auto buffer = Buffer::of(readable.ptr());
+  if (!buffer || buffer->dtype() == ScalarType::Undefined) refuse_array("tensor", object);
+  const ForeignArray array = buffer->array("tensor");
+  return array.copy(dtype.value_or(array.dtype), device);
+}
 
 /// Reads numbers, tensors and arrays, and sequences of them to any depth, in row-major order. The
 /// first branch sets the shape, and every other must agree with it.
@@ -57,9 +70,15 @@ class NestedReader {
         const ForeignArray array = buffer->array("tensor");
         return add_tensor(array.copy(array.dtype, kCPU), depth);
       }
+      // NumPy's integers of the widths that there is no dtype for are read as numbers.
+      const bool is_numpy_integer = !has_heap_type(object) && PyIndex_Check(object) != 0;
+      if (!is_numpy_integer && is_foreign_array(object)) {
+        return add_tensor(copy_foreign_array(object, std::nullopt, kCPU), depth);
+      }
       if (const auto number = read_number(object, Match::Loose)) {
         return add_number(*number, number->isFloatingPoint() ? kDefaultFloat : kLong, depth);
       }
+      if (is_foreign_array(object)) refuse_array("tensor", object);
       if (PySequence_Check(object) != 0) return add_sequence(object, depth);
     }
     fail<TypeError>("tensor: expected a number, a sequence, an array or a Tensor, got ",
@@ -82,6 +101,7 @@ class NestedReader {
     expect_size(size, depth);
     if (size == 0) expect_end(depth + 1);
     for (Py_ssize_t i = 0; i < size; ++i) {
+      signals_.count_item();
       read(owned(PySequence_GetItem(sequence, i)).ptr(), depth + 1);
     }
   }
@@ -133,6 +153,7 @@ class NestedReader {
   DimVector shape_;
   bool has_shape_ = false;
   std::vector<Scalar> values_;
+  SignalCheck signals_;
 };
 
 nb::object tensor(nb::handle data, nb::handle dtype, nb::handle device, nb::handle requires_grad,
@@ -158,6 +179,9 @@ Tensor tensor_from_data(PyObject* data, std::optional<ScalarType> dtype,
       buffer && buffer->rank() > 0) {
     const ForeignArray array = buffer->array("tensor");
     return array.copy(dtype.value_or(array.dtype), target);
+  }
+  if (has_heap_type(data) && is_foreign_array(data) && declared_rank(data) > 0) {
+    return copy_foreign_array(data, dtype, target);
   }
   const Tensor result = NestedReader(data, dtype).to_tensor();
   return result.to(target, result.dtype());

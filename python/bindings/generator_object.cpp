@@ -71,6 +71,12 @@ void bind_generator_class(nb::module_& module) {
             return nb::find(self);
           },
           "new_state"_a, "Continues from a result of get_state, and returns the generator.")
+      // The default refuses the protocols before 2, though they can hold what it gives for that
+      // one.
+      .def("__reduce_ex__",
+           [](nb::handle self, int /*protocol*/) {
+             return nb::handle(&PyBaseObject_Type).attr("__reduce_ex__")(self, 2);
+           })
       .def("__getstate__", pickle_generator)
       .def("__setstate__", unpickle_generator)
       .attr("__module__") = "aten_mini";

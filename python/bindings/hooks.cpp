@@ -1,3 +1,10 @@
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <optional>
+
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/parallel.h>
 
 #include "frame.h"
@@ -5,11 +12,11 @@
 #include "unlocked.h"
 
 // Note [Python code in the middle of a call]
-// Other Python code runs at two points of a call: on other threads during long work, and in the
-// handler of a warning. It could resize or transpose an argument under the kernel's feet. So for
-// that time the call keeps its arguments' headers to itself and leaves aliases in the Python
-// objects, and it pins the storages. The other code never waits, and only growing a storage in use
-// is refused. A call without long work or a warning pays nothing.
+// Other Python code runs at two points of a call: during long work, on other threads and in the
+// handlers of signals, and in the handler of a warning. It could resize or transpose an argument
+// under the kernel's feet. So for that time the call keeps its arguments' headers to itself and
+// leaves aliases in the Python objects, and it pins the storages. The other code never waits, and
+// only growing a storage in use is refused. A call without long work or a warning pays nothing.
 
 namespace at::inline mini::python {
 namespace {
@@ -48,15 +55,44 @@ class Isolation {
     }
   }
 
+  bool writes_an_argument() const {
+    return std::ranges::any_of(operands_, &Frame::Operand::is_written);
+  }
+
  private:
   Frame* frame_ = Frame::active();
   Frame::Activation none_active_{nullptr};
   std::vector<Frame::Operand> operands_;
 };
 
+/// Lets Ctrl-C end a kernel between two of its chunks.
+class SignalPoller final : public at::detail::Interrupter {
+ public:
+  explicit SignalPoller(const Unlocked& unlocked) : unlocked_(unlocked) {}
+
+  void poll() override {
+    if (Clock::now() < next_check_) return;
+    // Python handles signals on the main thread alone.
+    if (syscall(SYS_gettid) == getpid()) unlocked_.check_signals();
+    next_check_ = Clock::now() + kSignalInterval;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const Unlocked& unlocked_;
+  Clock::time_point next_check_ = Clock::now() + kSignalInterval;
+};
+
 struct LongWork {
+  // An interrupt must not leave an argument half written.
+  LongWork() {
+    if (!isolation.writes_an_argument()) poller.emplace(unlocked);
+  }
+
   Isolation isolation;
-  PyThreadState* thread = PyEval_SaveThread();
+  Unlocked unlocked;
+  std::optional<SignalPoller> poller;
 };
 
 void* enter_long_work() noexcept {
@@ -68,13 +104,13 @@ void* enter_long_work() noexcept {
   }
 }
 
-void leave_long_work(void* token) {
-  if (token == nullptr) return;
-  const std::unique_ptr<LongWork> work(static_cast<LongWork*>(token));
-  take_lock(work->thread);
-}
+void leave_long_work(void* token) { delete static_cast<LongWork*>(token); }
+
+constinit WarningHandler earlier_handler = nullptr;
 
 void warn_in_python(const char* message) {
+  // C++ code may outlive the interpreter.
+  if (Frame::active() == nullptr && Py_IsInitialized() == 0) return earlier_handler(message);
   const nb::gil_scoped_acquire lock;
   const Isolation isolation;
   if (PyErr_WarnEx(PyExc_UserWarning, message, 1) != 0) throw_pending();
@@ -85,9 +121,7 @@ void warn_in_python(const char* message) {
 void install_hooks() {
   static constexpr at::detail::LongWorkHooks kHooks = {enter_long_work, leave_long_work};
   at::detail::set_long_work_hooks(&kHooks);
-  // Warnings from C++ code that outlives the interpreter go where they went before.
-  static const WarningHandler previous = set_warning_handler(warn_in_python);
-  Py_AtExit([] { set_warning_handler(previous); });
+  earlier_handler = set_warning_handler(warn_in_python);
 }
 
 }  // namespace at::inline mini::python

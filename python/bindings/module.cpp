@@ -1,5 +1,7 @@
 #include "module.h"
 
+#include <vector>
+
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/target.h>
@@ -25,9 +27,7 @@ TensorBase promotion_operand(nb::handle object) {
 
 void bind_utilities(nb::module_& module) {
   module.def("get_num_threads", &get_num_threads, "The number of threads that a kernel may use.");
-  // Changing the pool may wait for a kernel of another thread, which then needs the lock.
   module.def("set_num_threads", &set_num_threads, "count"_a,
-             nb::call_guard<nb::gil_scoped_release>(),
              "Sets the number of threads that a kernel may use, the caller's included.");
   module.def(
       "get_cpu_capability", [] { return nb::str(str(get_cpu_capability()).c_str()); },
@@ -52,10 +52,37 @@ void bind_utilities(nb::module_& module) {
       "tensor"_a, "other"_a, "The dtype of arithmetic on two tensors or numbers.");
 }
 
+/// Makes nanobind's functions and methods pickle by name, as Python's own do. Their classes are
+/// closed to `setattr`, but belong to this module's domain alone.
+void make_functions_picklable(const nb::module_& module) {
+  const nb::object by_name = nb::cpp_function(
+      [](nb::handle function) -> nb::object { return function.attr("__qualname__"); },
+      nb::is_method());
+  for (const nb::handle type : {by_name.type(), nb::getattr(module, "tensor").type()}) {
+    owned(PyObject_GenericGetDict(type.ptr(), nullptr))["__reduce__"] = by_name;
+    PyType_Modified(reinterpret_cast<PyTypeObject*>(type.ptr()));
+  }
+}
+
+/// The classes, the pool of tensors and the hooks exist once in a process.
+int refuse_other_imports(PyObject* /*module*/) {
+  static bool is_imported = false;
+  if (PyInterpreterState_GetID(PyInterpreterState_Get()) != 0) {
+    PyErr_SetString(PyExc_ImportError,
+                    "aten_mini cannot be imported in a subinterpreter, only in the main one. Under "
+                    "mod_wsgi, set WSGIApplicationGroup %{GLOBAL}");
+    return -1;
+  }
+  if (!std::exchange(is_imported, true)) return 0;
+  PyErr_SetString(PyExc_ImportError,
+                  "aten_mini cannot be imported again after its removal from sys.modules");
+  return -1;
+}
+
 }  // namespace
 }  // namespace at::inline mini::python
 
-NB_MODULE(_C, module) {
+NB_MODULE(aten_mini, module) {
   using namespace at::python;
 
   // The dtypes and the operators live as long as the process, by design.
@@ -82,5 +109,19 @@ NB_MODULE(_C, module) {
   bind_model(module);
   bind_model_details(module);
   bind_utilities(module);
+  make_functions_picklable(module);
   install_hooks();
+}
+
+/// The module above, after a check. Within it that would be too late, since nanobind has by then
+/// replaced the main interpreter's state by the importing one's.
+PyMODINIT_FUNC PyInit__C() {
+  static std::vector<PyModuleDef_Slot> slots;
+  PyObject* object = PyInit_aten_mini();
+  if (object == nullptr || !slots.empty()) return object;
+  auto* definition = reinterpret_cast<PyModuleDef*>(object);
+  slots.push_back({Py_mod_exec, reinterpret_cast<void*>(at::python::refuse_other_imports)});
+  for (size_t i = 0; slots.back().slot != 0; ++i) slots.push_back(definition->m_slots[i]);
+  definition->m_slots = slots.data();
+  return object;
 }

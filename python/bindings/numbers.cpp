@@ -2,6 +2,8 @@
 
 #include "buffer.h"
 #include "elements.h"
+#include "foreign_objects.h"
+#include "from_data.h"
 #include "tensor_object.h"
 
 namespace at::inline mini::python {
@@ -17,6 +19,19 @@ std::optional<int64_t> call_index(PyObject* object) {
   return std::nullopt;
 }
 
+/// Another library's tensor may have `__index__` whatever its shape and dtype.
+bool is_foreign_tensor(PyObject* object) {
+  return has_heap_type(object) && is_foreign_array(object);
+}
+
+/// Its element, if it has no dimensions.
+AT_COLD std::optional<Scalar> read_foreign_number(PyObject* object) {
+  if (declared_rank(object) != 0) return std::nullopt;
+  const Tensor tensor = tensor_from_data(object);
+  if (tensor.dim() != 0) return std::nullopt;
+  return only_element(tensor);
+}
+
 }  // namespace
 
 void detail::fail_integer_overflow() {
@@ -27,8 +42,11 @@ std::optional<int64_t> detail::read_other_integer(PyObject* object, Match match)
   if (PyBool_Check(object)) return std::nullopt;
   if (PyLong_Check(object)) return int_value(object);
   if (match == Match::Exact) return std::nullopt;
-  if (is_tensor(object) && unwrap(object).dtype() == kBool) return std::nullopt;
-  return call_index(object);
+  if (is_tensor(object)) return unwrap(object).dtype() == kBool ? std::nullopt : call_index(object);
+  if (!is_foreign_tensor(object)) return call_index(object);
+  const auto number = read_foreign_number(object);
+  if (!number || number->isFloatingPoint() || number->isBoolean()) return std::nullopt;
+  return number->cast<int64_t>();
 }
 
 std::optional<Scalar> detail::read_other_number(PyObject* object, Match match) {
@@ -41,6 +59,7 @@ std::optional<Scalar> detail::read_other_number(PyObject* object, Match match) {
   if (PyFloat_Check(object)) return Scalar(float_value(object));
   if (match == Match::Exact) return std::nullopt;
   if (const auto scalar = read_array_scalar(object)) return scalar->value;
+  if (is_foreign_tensor(object)) return read_foreign_number(object);
   if (const auto index = call_index(object)) return Scalar(*index);
   return std::nullopt;
 }

@@ -16,7 +16,7 @@ namespace at::inline mini::python {
 enum class Match : bool {
   /// Python's own numbers. Reading one runs no Python code.
   Exact,
-  /// Also NumPy's scalars, objects with `__index__`, and 0-dim tensors.
+  /// Also NumPy's scalars, objects with `__index__`, and any library's 0-dim tensors.
   Loose,
 };
 

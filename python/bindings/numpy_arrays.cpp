@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "buffer.h"
+#include "foreign_objects.h"
 #include "module.h"
 #include "size.h"
 #include "tensor_object.h"
@@ -24,7 +25,7 @@ nb::object from_numpy(nb::handle ndarray) {
     fail<TypeError>("from_numpy: expected a numpy.ndarray, got ", type_name(ndarray.ptr()));
   }
   auto buffer = Buffer::of(ndarray.ptr());
-  check<TypeError>(buffer != nullptr, "from_numpy: the array's dtype is not a number's");
+  if (!buffer) refuse_array("from_numpy", ndarray.ptr());
   const ForeignArray array = buffer->array("from_numpy");
   const std::string obstacle = array.obstacle();
   check<ValueError>(obstacle.empty(), "from_numpy: the array cannot be shared: ", obstacle,
@@ -75,6 +76,7 @@ struct ArrayExport {
 void bind_arrays(nb::module_& module) {
   module.def("from_numpy", from_numpy, "ndarray"_a,
              "A tensor that shares the memory of a NumPy array, and is read-only if that is.");
+  module.def("_check_unmasked", check_unmasked, "object"_a.none());
   nb::class_<ArrayExport>(module, "_ArrayExport", nb::is_final())
       .def(nb::init<nb::handle>())
       .def_prop_ro("__array_interface__", &ArrayExport::interface);

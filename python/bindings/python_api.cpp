@@ -49,6 +49,18 @@ void set_python_error() noexcept {
   }
 }
 
+// From Python 3.14 on a tuple caches its hash, in a field that only tuple's own functions set up.
+PyObject* allocate_tuple(PyTypeObject* type, Py_ssize_t size) {
+  PyObject* tuple = checked(PyTuple_New(size));
+  if (size == 0) {  // that one is shared
+    const auto construct = reinterpret_cast<newfunc>(PyType_GetSlot(&PyTuple_Type, Py_tp_new));
+    return construct(type, nb::steal(tuple).ptr(), nullptr);
+  }
+  Py_INCREF(reinterpret_cast<PyObject*>(type));
+  Py_SET_TYPE(tuple, type);
+  return tuple;
+}
+
 std::string type_name(PyObject* object) {
   return nb::str(nb::handle(object).type().attr("__name__")).c_str();
 }

@@ -78,6 +78,17 @@ inline nb::object owned(PyObject* result) { return nb::steal(checked(result)); }
 /// The name of the object's class, for messages.
 std::string type_name(PyObject* object);
 
+/// Lets Ctrl-C end a loop over very many Python objects.
+class SignalCheck {
+ public:
+  void count_item() {
+    if (++items_ == 0 && PyErr_CheckSignals() != 0) throw_pending();
+  }
+
+ private:
+  uint16_t items_ = 0;
+};
+
 namespace detail {
 
 template <auto Function>
@@ -110,11 +121,14 @@ PyType_Slot slot(int id) {
   return {id, reinterpret_cast<void*>(guarded<Function>)};
 }
 
+/// An instance of a subclass of tuple that adds no field, with its items not yet set.
+PyObject* allocate_tuple(PyTypeObject* type, Py_ssize_t size);
+
 /// A tuple, or an instance of the subclass `type`, whose items are the new references `item(i)`.
 template <class F>
 PyObject* build_tuple(size_t size, const F& item, PyTypeObject* type = nullptr) {
   const auto count = static_cast<Py_ssize_t>(size);
-  nb::object tuple = owned(type == nullptr ? PyTuple_New(count) : PyType_GenericAlloc(type, count));
+  nb::object tuple = owned(type == nullptr ? PyTuple_New(count) : allocate_tuple(type, count));
   for (Py_ssize_t i = 0; i < count; ++i) {
     PyTuple_SetItem(tuple.ptr(), i, checked(item(static_cast<size_t>(i))));
   }

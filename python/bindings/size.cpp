@@ -50,7 +50,12 @@ PyObject* numel(PyObject* self, PyObject*) {
   return product.release().ptr();
 }
 
+PyObject* reduce_size(PyObject* self, PyObject*) {
+  return Py_BuildValue("O(O)", size_type, owned(PySequence_Tuple(self)).ptr());
+}
+
 PyMethodDef methods[] = {
+    {"__reduce__", guarded<reduce_size>, METH_NOARGS, nullptr},
     {"numel", guarded<numel>, METH_NOARGS, "numel($self)\n--\n\nThe product of the sizes."},
     {},
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "foreign_objects.h"
 #include "from_data.h"
 #include "named_operator.h"
 #include "tensor_object.h"
@@ -62,10 +63,10 @@ PyObject* compare_operands(PyObject* self, PyObject* other, int comparison) {
 
 PyObject* compare(PyObject* self, PyObject* other, int comparison) {
   nb::object result = nb::steal(compare_operands(self, other, comparison));
-  if (result.ptr() != Py_NotImplemented || !nb::hasattr(other, "__array_interface__")) {
+  if (result.ptr() != Py_NotImplemented || !is_foreign_array(other)) {
     return result.release().ptr();
   }
-  // NumPy leaves a comparison to the tensor, and Python would then compare identities.
+  // The other library leaves a comparison to the tensor, and Python would then compare identities.
   const nb::object array = nb::steal(wrap(tensor_from_data(other)));
   return compare_operands(self, array.ptr(), comparison);
 }

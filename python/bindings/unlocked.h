@@ -9,16 +9,13 @@ namespace at::inline mini::python {
 /// How often long work looks for Ctrl-C.
 inline constexpr std::chrono::milliseconds kSignalInterval{50};
 
-/// `PyEval_RestoreThread`, but a daemon thread of a finished interpreter sleeps for good.
-void take_lock(PyThreadState* thread);
-
 /// Lets other Python threads run while it lives.
 class Unlocked {
  public:
   Unlocked() = default;
   Unlocked(const Unlocked&) = delete;
   Unlocked& operator=(const Unlocked&) = delete;
-  ~Unlocked() { take_lock(thread_); }
+  ~Unlocked() { PyEval_RestoreThread(thread_); }
 
   /// Runs the handlers of pending signals under the lock, and throws what they raise.
   void check_signals() const;
