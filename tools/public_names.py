@@ -1,8 +1,12 @@
-"""Prints the public names of the operators, of C++ and of the importable Python package."""
+"""Prints the names that the manual, the examples and the operator reference show.
+
+Of all that the C++ headers and the importable Python package define, a name counts if it is a word
+of the code there, and a member if its class is one too.
+"""
 
 import importlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from codegen.loader import load_library
@@ -24,51 +28,47 @@ HEADERS = (
     "ops/view_iterator.h",
     "runtime/session.h",
 )
-# What those headers show only because templates, generated code or the bindings need it. A class
-# stands for its members too.
-PLUMBING = (
-    r".*::unsafe\w+",
-    r".*::bind_outputs",
-    r"ActivityScope::note_allocation",
-    r"Backend::(casts_outputs|dispatches|key_for|reus\w+|without_output_cast)",
-    r"Error::set_operator",
-    r"LoopNest::build_\w+",
-    r"Operator::(Invoker|Preparer|call_untyped|preparer|select)",
-    r"OperatorLibrary",
-    r"Registration::Clear",
-    r"SchemaArgument::(Flag|flags)",
-    r"Storage::(check_can_reserve|identity|is_padded|pin|unpin)",
-    r"TensorIteratorBase::(is_trivial|skips_common_dtype)",
-    r"TypedOperator::call_slowly",
-    r"UntypedResults",
-    r"cpu::Target",
-    r"distribution::\w+::(from_words|kWords|below|standard_pair|trial)",
-    r"distribution::(Drawable|draw_words|join|largest_below|unit_interval)",
-    r"formula::(arity|compute_dtype_for)",
-    r"k(DefaultSeed|NumDispatchKeys|NumScalarTypes|StoragePadding)",
-)
+# For those who work on the library.
+INNER_PAGES = ("architecture.md", "performance.md", "stability.md", "testing.md")
+# The manual shows members of these, which a program gets without spelling the class.
+UNSPELLED = {"Model", "Port", "Report", "Shape", "Size", "Step", "TensorBase", "return_types"}
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 MODULES = ("", ".cuda", ".linalg", ".nn", ".nn.functional", ".ops", ".return_types", ".runtime")
 
 
-def operator_names() -> Iterator[str]:
-    """A schema stands for all of its generated C++ forms."""
+def shown_words(language: str, *suffixes: str) -> set[str]:
+    """The words of the examples and blocks in one language, and of all code within sentences."""
+    pages = [ROOT / "README.md", *(p for p in ROOT.glob("docs/*.md") if p.name not in INNER_PAGES)]
+    examples = [path for path in ROOT.glob("examples/**/*") if path.suffix in suffixes]
+    code = [path.read_text(encoding="utf-8") for path in examples]
+    for text in (page.read_text(encoding="utf-8") for page in pages):
+        code += [block for kind, block in FENCE.findall(text) if kind == language]
+        code += re.findall(r"`([^`]+)`", FENCE.sub("", text))
+    return set(re.findall(r"\w+", re.sub(r"(//|# ).*", "", "\n".join(code))))
+
+
+def only_shown(names: Iterable[str], separator: str, words: set[str]) -> Iterator[str]:
+    for name in names:
+        _, *owners, last = name.split(separator)
+        if last in words and all(owner in words or owner in UNSPELLED for owner in owners):
+            yield name
+
+
+def public_names() -> Iterator[str]:
+    python_words = shown_words("python", ".py")
+    # A schema of the operator reference stands for all of its generated C++ forms.
     for function in load_library(ROOT / "aten_mini/native_functions.yaml").functions:
         if not function.schema.name.startswith("_pack"):
             variants = ["function"] * function.is_function + ["method"] * function.is_method
+            python_words.add(function.schema.name.removeprefix("linalg_"))
             yield f"operator {function.schema}  [{', '.join(variants)}]"
+    for name in only_shown(cpp_names(), "::", shown_words("cpp", ".cpp", ".h")):
+        yield f"c++ {name}"
+    for name in only_shown(python_names(), ".", python_words):
+        yield f"python {name}"
 
 
 def cpp_names() -> Iterator[str]:
-    names = set(_declared_names())
-    for pattern in PLUMBING:
-        plumbing = {name for name in names if re.fullmatch(f"at::(?:{pattern})(::.*)?", name)}
-        if not plumbing:
-            raise SystemExit(f"PLUMBING has {pattern}, which matches no name")
-        names -= plumbing
-    return (f"c++ {name}" for name in names)
-
-
-def _declared_names() -> Iterator[str]:
     elementary = (ROOT / "aten_mini/ops/elementary.h").read_text(encoding="utf-8")
     for name in re.findall(r"^AT_UNARY\((\w+)\)", elementary, re.MULTILINE):
         yield f"at::formula::{name}"
@@ -124,12 +124,12 @@ def python_names() -> Iterator[str]:
             value = getattr(module, name)
             if name.startswith("_") or name == "annotations":
                 continue
-            yield f"python {module.__name__}.{name}"
+            yield f"{module.__name__}.{name}"
             for base in value.__mro__ if isinstance(value, type) else ():
                 if base.__module__.startswith("aten_mini"):
                     members = (member for member in vars(base) if not member.startswith("_"))
-                    yield from (f"python {module.__name__}.{name}.{member}" for member in members)
+                    yield from (f"{module.__name__}.{name}.{member}" for member in members)
 
 
 if __name__ == "__main__":
-    print(*sorted({*operator_names(), *cpp_names(), *python_names()}), sep="\n")
+    print(*sorted(set(public_names())), sep="\n")

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -13,6 +14,7 @@
 
 #include <aten_mini/core/cpu_count.h>
 #include <aten_mini/core/error.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/parallel.h>
 
 namespace at {
@@ -136,6 +138,46 @@ TEST_F(Parallel, HooksBracketOnlyTheOutermostLongCall) {
     EXPECT_EQ(left, 2);
   }
   detail::set_long_work_hooks(nullptr);
+}
+
+TEST_F(Parallel, WorkersRoundAsTheCallerDoesAtEachCall) {
+  const auto third = [] {
+    const volatile float one = 1;
+    const volatile float quotient = one / 3;
+    return quotient;
+  };
+  for (const int mode : {FE_DOWNWARD, FE_UPWARD, FE_TONEAREST}) {
+    std::fesetround(mode);
+    const float expected = third();
+    on_each_thread(4, [&] { EXPECT_EQ(third(), expected); });
+  }
+}
+
+TEST_F(Parallel, AnInterrupterEndsALoopFromTheCallersThread) {
+  struct Stop final : detail::Interrupter {
+    void poll() override {
+      EXPECT_EQ(std::this_thread::get_id(), home);
+      has_stopped = true;
+      fail<ValueError>("stop");
+    }
+    std::thread::id home = std::this_thread::get_id();
+    std::atomic<bool> has_stopped = false;
+  };
+  for (const int threads : {1, 4}) {
+    set_num_threads(threads);
+    Stop stop;
+    std::atomic<int> own_chunks = 0;
+    const auto body = [&](int64_t, int64_t) {
+      if (std::this_thread::get_id() == stop.home) {
+        ++own_chunks;
+      } else {
+        while (!stop.has_stopped) std::this_thread::yield();
+      }
+    };
+    EXPECT_THROW(parallel_for(0, 1000, 1, body), ValueError);
+    EXPECT_EQ(own_chunks, 1);
+  }
+  EXPECT_TRUE(visits_each_index_once(0, 1000, 1));
 }
 
 TEST_F(Parallel, RefusesABadThreadCount) {

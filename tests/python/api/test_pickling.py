@@ -84,3 +84,21 @@ def test_the_stored_form_is_versioned():
 def test_tensors_cross_to_another_process_and_back():
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.apply(operator.neg, [am.arange(3)]).tolist() == [0, -1, -2]
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_shapes_and_generators_pickle_in_every_protocol(protocol):
+    duplicate = round_trip(protocol)
+    for shape in [(), (2, 3)]:
+        result = duplicate(am.ones(shape).shape)
+        assert (type(result), result) == (am.Size, shape)
+    generator = am.Generator().manual_seed(5)
+    assert duplicate(generator).get_state().equal(generator.get_state())
+
+
+def test_every_public_function_pickles():
+    owners = [am, am.cuda, am.linalg, am.nn.functional, am.ops, am.ops.aten, am.runtime]
+    for owner in [*owners, am.Tensor, am.Generator, am.runtime.Model]:
+        for name in dir(owner):
+            if not name.startswith("_") and callable(function := getattr(owner, name)):
+                assert round_trip(2)(function) is function, name

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+import torch
 
 import aten_mini as am
 import aten_mini.nn.functional as F
@@ -61,3 +62,23 @@ def test_a_tensor_that_stands_twice_in_a_list_of_outputs_is_not_resized():
     with pytest.raises(RuntimeError, match="also entry"):
         am.ops.aten.split_with_sizes_copy.out(am.ones(3), [2, 1], out=[out, out])
     assert out.shape == (0,)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "int32", "int64", "float16", "float32", "bool"])
+@pytest.mark.parametrize("value", [100, 300, -300, 2**40, 1e9, 1e300, float("nan")])
+def test_a_value_to_fill_with_is_checked_as_in_pytorch(dtype, value):
+    def outcomes(library):
+        x, mask = library.zeros(2, dtype=getattr(library, dtype)), library.tensor([True, False])
+        held = library.tensor(value, dtype=type(value))
+        for call in (
+            lambda: x.masked_fill(mask, held),
+            lambda: x.clone().masked_fill_(mask, held),
+            lambda: library.where(mask, x, value),
+            lambda: library.where(mask, value, x),
+        ):
+            try:
+                yield str(call().tolist())
+            except RuntimeError:
+                yield "refused"
+
+    assert list(outcomes(am)) == list(outcomes(torch))

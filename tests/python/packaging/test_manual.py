@@ -44,8 +44,8 @@ def test_the_python_runs(page, folder):
     run(sys.executable, "-c", "\n".join(blocks(page, "python")), cwd=folder)
 
 
-def test_the_commands_of_the_runtimes_page_run(folder):
-    for line in re.findall(r"^aten-mini (.*)", read(ROOT / "docs/runtime.md"), re.MULTILINE):
+def test_the_commands_of_the_manual_run(folder):
+    for line in re.findall(r"^aten-mini (.*)", read(ROOT / "docs/command.md"), re.MULTILINE):
         run(sys.executable, "-m", "aten_mini", *shlex.split(line), cwd=folder)
     written = {path.name for path in folder.iterdir()}
     assert written == {"examples", "plan.svg", "inside.npy", "trace.json"}

@@ -50,3 +50,56 @@ def test_tensors_are_freed_at_exit(case):
     command = [sys.executable, "-c", PRELUDE + CASES[case]]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "6", "")
+
+
+DAEMON = """
+import time, warnings
+import numpy
+model, x, inside = load(), am.ones(2, 2), threading.Event()
+
+def wait(*_):
+    inside.set()
+    while True:
+        time.sleep(0.001)
+
+class Index:
+    __index__ = wait
+
+class Producer:
+    __dlpack__ = wait
+
+class Array(numpy.ndarray):
+    __del__ = wait
+
+warnings.showwarning = wait
+
+def work():
+    while True:
+        {call}
+        inside.set()
+
+threading.Thread(target=work, daemon=True).start()
+inside.wait()
+# The thread asks for the lock while the interpreter is being taken down.
+sys.late = Late(lambda sleep=time.sleep: sleep(0.05) or 6)
+"""
+DAEMON_CALLS = [
+    "model(points=x)",
+    "model(Producer())",
+    "am.set_num_threads(1)",
+    "am.ones(1 << 22).sin()",
+    "x.reshape([Index(), 1])",
+    "x[Index()]",
+    "am.tensor([[Index()]])",
+    "am.Generator().manual_seed(Index())",
+    "am.add(x, x, out=am.ones(1))",
+    "am.from_numpy(Array(1))",
+    "am.from_dlpack(Array(1))",
+]
+
+
+@pytest.mark.parametrize("call", DAEMON_CALLS)
+def test_a_daemon_thread_may_be_in_any_call_at_exit(call):
+    command = [sys.executable, "-c", PRELUDE + DAEMON.format(call=call)]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "6", "")

@@ -1,6 +1,8 @@
 """The `aten-mini` command."""
 
+import functools
 import json
+import os
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -8,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import torch
-from exporting import export, graph_of, rewrite
+from exporting import Function, export, graph_of, rewrite
 from torch.export import Dim
 
 from aten_mini._command import main
@@ -169,3 +171,190 @@ def test_the_command_needs_neither_numpy_nor_pytorch(layer_file, tmp_path):
     words = ["run", layer_file, tmp_path / "x.npy", "-o", tmp_path / "y.npz"]
     subprocess.run([sys.executable, "-c", script, *words], check=True)
     assert np.load(tmp_path / "y.npz")["output"].shape == (1, 3)
+
+
+@pytest.fixture(scope="module")
+def echo(tmp_path_factory):
+    """Gives the file of a model that returns a copy of its input."""
+    folder = tmp_path_factory.mktemp("echo")
+
+    @functools.cache
+    def make(dtype, rank=1):
+        example, sizes = torch.ones([3] * rank, dtype=dtype), dict.fromkeys(range(rank), Dim.AUTO)
+        path = folder / f"{dtype}{rank}.pt2"
+        return export(path, lambda self, x: x.clone(), (example,), None, [sizes])
+
+    return make
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_every_numeric_dtype_is_read(command, echo, order):
+    for code in "?" + np.typecodes["AllInteger"] + np.typecodes["AllFloat"]:
+        values = np.array([0, 1, 100]).astype(np.dtype(code).newbyteorder(order))
+        np.save("x.npy", values)
+        command("run", echo(torch.float32), "x.npy", "-o", "y.npy")
+        assert np.load("y.npy").tolist() == values.tolist(), code
+
+
+@pytest.mark.parametrize(
+    ("version", "header"),
+    [
+        (1, "{'descr': '<f4', 'fortran_order': False, 'shape': (2L,), }"),
+        (2, "{'descr': 'float32', 'fortran_order': False, 'shape': (2,)}"),
+        (3, "{'shape': (2,), 'descr': '=f', 'fortran_order': True}".ljust(9999)),
+    ],
+    ids=["python2", "named", "long"],
+)
+def test_headers_of_other_writers_are_read(command, echo, tmp_path, version, header):
+    length = len(header).to_bytes(2 if version == 1 else 4, "little")
+    start = b"\x93NUMPY" + bytes([version, 0]) + length + header.encode()
+    (tmp_path / "x.npy").write_bytes(start + np.float32([3, 4]).tobytes())
+    assert "[3., 4.]" in command("run", echo(torch.float32), "x.npy")
+
+
+@pytest.mark.parametrize("shape", [(700, 400), (2, 300_000), (300_000, 2), (0, 3)])
+def test_arrays_of_many_blocks_keep_their_order(command, echo, shape):
+    values = np.arange(np.prod(shape), dtype=np.uint32).reshape(shape)
+    for stored in (values, np.asfortranarray(values)):
+        np.savez("x.npz", x=stored)
+        command("run", echo(torch.int64, 2), "x.npz", "-o", "y.npz")
+        np.testing.assert_array_equal(np.load("y.npz")["output"], values)
+
+
+@pytest.mark.parametrize(
+    ("stored", "kept", "lost", "dtype"),
+    [
+        ("f8", [0.5, np.nan, -np.inf], [0.1, 1e300, 1e-300], torch.float32),
+        ("i8", [2**53, -(2**63)], [2**53 + 1, 2**63 - 1], torch.float64),
+        ("u8", [2**63, 1], [2**64 - 1], torch.float64),
+        ("u8", [2**63 - 1], [2**63], torch.int64),
+        ("f8", [-(2.0**63), 3], [2.0**63, np.nan, 0.5], torch.int64),
+        ("u4", [2**32 - 1], [], torch.int64),
+        ("i1", [127], [-1], torch.uint8),
+        ("i8", [0, 1], [2], torch.bool),
+        ("c8", [2], [2 + 1j], torch.float32),
+        ("g", [0.1, np.nan], [np.longdouble(1) / 3], torch.float64),
+    ],
+)
+def test_no_conversion_changes_a_value(command, echo, stored, kept, lost, dtype):
+    np.save("x.npy", np.array(kept, stored))
+    command("run", echo(dtype), "x.npy", "-o", "y.npy")
+    np.testing.assert_array_equal(np.load("y.npy"), np.load("x.npy"))
+    for value in lost:
+        np.save("x.npy", np.array([value], stored))
+        assert "cannot hold exactly" in command("run", echo(dtype), "x.npy", status=1), value
+
+
+def test_a_number_serves_for_a_0_dim_input(command, echo):
+    for dtype, taken, refused in [
+        (torch.float32, {"-1e-3": np.float32(-1e-3), "2": 2, "-inf": -np.inf}, ["1e39", "1e-50"]),
+        (torch.float32, {str(2**70): 2.0**70}, ["16777217"]),
+        (torch.int64, {"1e3": 1000, str(2**63 - 1): 2**63 - 1}, ["0.5", "nan", str(2**63)]),
+        (torch.bool, {"True": True, "0": False}, ["2"]),
+    ]:
+        for word, expected in taken.items():
+            command("run", echo(dtype, 0), word, "-o", "y.npy")
+            assert np.load("y.npy") == expected
+        for word in refused:
+            assert "input x must fit" in command("run", echo(dtype, 0), word, status=1)
+
+
+def test_only_the_members_that_are_needed_are_read(command, echo, tmp_path):
+    x, others = (
+        np.float32([3, 4]),
+        {"labels": ["cat"], "seed": {1: 2}, "bad": np.full(9000, 7, "u1")},
+    )
+    for words, arguments, names in [
+        (["x.npz"], [x], {}),
+        (["x.npz"], [], {"x": x}),
+        (["x=x.npz"], [], {"x": x}),
+    ]:
+        np.savez("x.npz", *arguments, **names, **others)
+        archive = tmp_path / "x.npz"
+        archive.write_bytes(archive.read_bytes().replace(b"\7" * 99, b"\6" * 99))
+        assert "[3., 4.]" in command("run", echo(torch.float32), *words)
+    archive.write_bytes(archive.read_bytes().replace(x.tobytes(), (-x).tobytes()))
+    assert "damaged" in command("run", echo(torch.float32), "x.npz", status=1)
+
+
+def test_paths_are_checked_before_the_model_is_loaded(command, tmp_path):
+    for name in ("model.pt2", "x.npy"):
+        (tmp_path / name).write_text("kept")
+    (tmp_path / "link.npy").symlink_to("x.npy")
+    (tmp_path / "folder.npy").mkdir()
+    before = set(tmp_path.iterdir())
+    for words, message in [
+        (["run", "x=x.npy", "-o", "link.npy"], "reads that file"),
+        (["inspect", "--svg", "./model.pt2"], "reads that file"),
+        (["run", "-o", "folder.npy"], "Is a directory"),
+        (["bench", "--trace", "missing/t.json"], "cannot write missing/t.json: No such file"),
+        (["bench", "--trace", "t", "--svg", "t"], "two outputs"),
+    ]:
+        assert message in command(words[0], "model.pt2", *words[1:], status=1)
+    assert set(tmp_path.iterdir()) == before
+    assert (tmp_path / "x.npy").read_text() == "kept"
+
+
+def in_a_process(*words, before="pass", after="", **options):
+    script = f"import os, resource, sys; from aten_mini._command import main; {before}\n"
+    script += f"status = main(sys.argv[1:])\n{after}\nsys.exit(status)"
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONUNBUFFERED"}
+    command = [sys.executable, "-c", script, *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True, env=environment, **options)
+
+
+def test_an_output_is_replaced_whole_or_not_at_all(echo, tmp_path):
+    target = tmp_path / "target.npy"
+    target.write_text("earlier")
+    target.chmod(0o640)
+    (tmp_path / "y.npy").symlink_to(target)
+    words = ["run", echo(torch.float32), "--random", "--shape", "9000", "-o", tmp_path / "y.npy"]
+    done = in_a_process(*words, before="resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))")
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert (target.read_text(), len(list(tmp_path.iterdir()))) == ("earlier", 2)
+    assert in_a_process(*words).returncode == 0
+    assert (np.load(target).shape, target.stat().st_mode & 0o777) == ((9000,), 0o640)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda: os.close(1),
+        lambda: os.dup2(os.open("/dev/full", os.O_WRONLY), 1),
+        lambda: os.dup2(os.pipe()[1], 1),
+    ],
+    ids=["closed", "full", "unread"],
+)
+def test_an_output_that_takes_nothing_is_one_message(echo, spoil):
+    model = echo(torch.float32)
+    for words in (
+        ["inspect", model],
+        ["run", model, "--random", "--json", "--shape", "9999"],
+        ["-h"],
+    ):
+        done = in_a_process(*words, preexec_fn=spoil)
+        assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr
+
+
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="it holds freed memory back")
+def test_each_array_is_in_memory_once(echo, tmp_path):
+    peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+
+    def mebibytes(rows):
+        np.savez(tmp_path / "x.npz", x=np.ones((rows, 1024), ">f8", order="F"))
+        words = ["run", echo(torch.float32, 2), tmp_path / "x.npz", "-o", tmp_path / "y.npz"]
+        return int(in_a_process(*words, after=peak).stdout.split()[-1]) >> 10
+
+    assert mebibytes(16384) - mebibytes(2) < 2.5 * 64
+
+
+def test_bench_starts_each_run_from_the_same_state(command, path):
+    def forward(self, position):
+        picked = self.table[self.position] + self.table[position]
+        self.position.add_(1)
+        position.add_(1)
+        return picked
+
+    one = torch.ones(1, dtype=torch.int64)
+    export(path, Function(forward, table=torch.ones(2), position=one), (one,))
+    assert json.loads(command("bench", path, "--runs", 9, "--json"))["runs"] == 9

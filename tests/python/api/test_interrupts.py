@@ -1,0 +1,54 @@
+"""Ctrl-C in long calls. Each signal comes from a timer on CPU time, so within the call."""
+
+import signal
+from contextlib import contextmanager
+
+import pytest
+
+import aten_mini as am
+
+
+@contextmanager
+def interrupted():
+    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def finish(function, *arguments, results):
+    """With no Python code between the call and the note of its result."""
+    results.extend(map(function, *([argument] for argument in arguments)))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_kernel_ends_early(threads, set_threads):
+    set_threads(threads)
+    x, results = am.ones(4096).expand(2 << 20, 4096), []
+    with interrupted():
+        finish(am.sum, x, 1, results=results)
+    assert not results
+    assert am.ones(1 << 20).sum().item() == 1 << 20
+
+
+@pytest.mark.parametrize(
+    ("function", "argument"),
+    [(am.tensor, range(1 << 25)), (am.Tensor.tolist, am.ones(1).expand(1 << 25))],
+    ids=["tensor", "tolist"],
+)
+def test_a_conversion_ends_early(function, argument):
+    results = []
+    with interrupted():
+        finish(function, argument, results=results)
+    assert not results
+
+
+def test_an_argument_is_not_left_half_written():
+    x, out = am.ones(4096).expand(1 << 20, 4096), am.zeros(1 << 20)
+    with interrupted():
+        am.sum(x, 1, out=out)
+    assert out.eq(4096).all()
