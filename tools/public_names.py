@@ -32,6 +32,8 @@ HEADERS = (
 INNER_PAGES = ("architecture.md", "performance.md", "stability.md", "testing.md")
 # The manual shows members of these, which a program gets without spelling the class.
 UNSPELLED = {"Model", "Port", "Report", "Shape", "Size", "Step", "TensorBase", "return_types"}
+# The manual has these words in another sense.
+HOMONYMS = re.compile(r".*(Error::Error|::impl|Operator::select|Scalar::load)")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 MODULES = ("", ".cuda", ".linalg", ".nn", ".nn.functional", ".ops", ".return_types", ".runtime")
 
@@ -63,7 +65,8 @@ def public_names() -> Iterator[str]:
             python_words.add(function.schema.name.removeprefix("linalg_"))
             yield f"operator {function.schema}  [{', '.join(variants)}]"
     for name in only_shown(cpp_names(), "::", shown_words("cpp", ".cpp", ".h")):
-        yield f"c++ {name}"
+        if not HOMONYMS.fullmatch(name):
+            yield f"c++ {name}"
     for name in only_shown(python_names(), ".", python_words):
         yield f"python {name}"
 

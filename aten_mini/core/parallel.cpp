@@ -6,6 +6,7 @@
 #include <aten_mini/core/check.h>
 #include <aten_mini/core/cpu_count.h>
 #include <aten_mini/core/interrupter.h>
+#include <aten_mini/core/long_work.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/core/scratch_space.h>
 #include <aten_mini/core/worker_pool.h>
@@ -45,6 +46,13 @@ int default_thread_count() {
   return static_cast<int>(count);
 }
 
+struct ParallelRegion {
+  ParallelRegion() { detail::in_parallel_region = true; }
+  ParallelRegion(const ParallelRegion&) = delete;
+  ParallelRegion& operator=(const ParallelRegion&) = delete;
+  ~ParallelRegion() { detail::in_parallel_region = false; }
+};
+
 void run_alone(int64_t begin, int64_t end, int64_t chunks, detail::RangeFunction function,
                const void* context) {
   detail::Interrupter* interrupter = detail::Interrupter::current();
@@ -78,6 +86,12 @@ void set_long_work_hooks(const LongWorkHooks* hooks) {
   long_work_hooks.store(hooks, std::memory_order_release);
 }
 
+void LongWorkScope::enter() {
+  if (in_parallel_region) return;
+  hooks_ = long_work_hooks.load(std::memory_order_acquire);
+  if (hooks_ != nullptr) token_ = hooks_->enter();
+}
+
 void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction function,
                   const void* context) {
   if (begin >= end) return;
@@ -94,23 +108,12 @@ void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction funct
       std::min((end - begin - 1) / std::max<int64_t>(grain, 1) + 1, threads * kChunksPerThread);
   const int useful_threads = static_cast<int>(std::min<int64_t>(threads, chunks));
 
-  const LongWorkHooks* hooks = long_work_hooks.load(std::memory_order_acquire);
-  void* token = hooks != nullptr ? hooks->enter() : nullptr;
-  in_parallel_region = true;
-  const auto leave = [&] {
-    in_parallel_region = false;
-    if (hooks != nullptr) hooks->leave(token);
-  };
-  try {
-    if (useful_threads == 1 || !run_on_workers(begin, end, chunks - chunks % useful_threads,
-                                               useful_threads, function, context)) {
-      run_alone(begin, end, chunks, function, context);
-    }
-  } catch (...) {
-    leave();
-    throw;
+  const LongWorkScope long_work;
+  const ParallelRegion region;
+  if (useful_threads == 1 || !run_on_workers(begin, end, chunks - chunks % useful_threads,
+                                             useful_threads, function, context)) {
+    run_alone(begin, end, chunks, function, context);
   }
-  leave();
 }
 
 }  // namespace detail

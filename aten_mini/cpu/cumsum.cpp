@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <aten_mini/core/long_work.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/byte_stride.h>
@@ -100,6 +101,7 @@ void accumulate(const TensorBase& self, int64_t dim, ScalarType wide, const Tens
   const int64_t depth = kTileElements / lines;
   const TileGrid grid = {nest.loops, nest.depth, 2, 0, TileGrid::kNoLoop, {lines, 1}, false};
 
+  const detail::LongWorkScope long_work(lines * length);
   parallel_for(
       0, grid.count(), divide_up(kGrainElements, lines * length), [&](int64_t tile, int64_t end) {
         Accumulator<T> sums;

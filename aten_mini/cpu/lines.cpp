@@ -1,3 +1,4 @@
+#include <aten_mini/core/long_work.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/lines.h>
@@ -122,6 +123,7 @@ void for_each_line(uint64_t dims, std::initializer_list<LineOperand> list,
   int64_t nbytes = 0;
   for (const Split& split : splits) nbytes = checked_add(nbytes, split.staged_bytes(height));
 
+  const LongWorkScope long_work(length * height);
   parallel_for(0, grid.count(), divide_up(kGrainElements / 4, length * height),
                [&](int64_t begin, int64_t end) {
                  const Scratch<char> scratch(nbytes);

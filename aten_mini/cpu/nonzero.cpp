@@ -1,3 +1,4 @@
+#include <aten_mini/core/long_work.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/index_functions.h>
@@ -8,6 +9,7 @@ Tensor nonzero_cpu(const Tensor& self) {
   const TensorBase mask = detail::dense_as(self, kBool);
   const uint8_t* flags = detail::elements_of<uint8_t>(mask);
   const int64_t numel = mask.numel();
+  const detail::LongWorkScope long_work(numel);
   int64_t count = 0;
   for (int64_t i = 0; i < numel; ++i) count += flags[i] != 0 ? 1 : 0;
 

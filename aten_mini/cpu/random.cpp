@@ -1,5 +1,6 @@
 // Random operators on the CPU, chunk by chunk in row-major order. See Note [The random stream].
 
+#include <aten_mini/core/long_work.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/random_loops.h>
 #include <aten_mini/cpu/shared_impls.h>
@@ -46,6 +47,7 @@ void for_each_chunk(GeneratorImpl& generator, int64_t numel, int64_t words_each,
     }
   };
   const int64_t chunks = (numel + kChunk - 1) / kChunk;
+  const detail::LongWorkScope long_work(sequential == nullptr ? numel : 0);
   parallel_for(0, chunks, may_reorder && sequential == nullptr ? kGrainChunks : chunks, run);
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/core/long_work.h>
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/runs.h>
 #include <aten_mini/cpu/tile_grid.h>
@@ -25,6 +26,7 @@ void for_each_run(const LoopNest& nest, std::initializer_list<char*> data, bool 
   const TileGrid grid = {nest.loops,  nest.depth, nest.operand_count, along, TileGrid::kNoLoop,
                          {length, 1}, false};
   const int64_t count = grid.count();
+  const LongWorkScope long_work(in_order ? nest.numel : 0);
   parallel_for(0, count, in_order ? count : kGrainElements / length,
                [&](int64_t begin, int64_t end) {
                  TileCursor cursor(grid, begin);

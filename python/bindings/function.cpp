@@ -97,15 +97,17 @@ PyObject* Function::call_unmatched(const Call& call) const {
   }
   const bool hides_self = entry_ != nullptr && entry_->place == Place::Method &&
                           call.positional_count > 0 && is_tensor(call.arguments[0]);
-  std::string message = str(qualified_name(), ": cannot be called with (",
+  const std::string prefix =
+      entry_ == nullptr ? str(operators_.front()->schema().name_space, ".") : "";
+  std::string message = str(prefix, qualified_name(), ": cannot be called with (",
                             describe(call, hides_self ? 1 : 0), "). It accepts:");
   for_each_piece(doc(), '\n', [&](auto line) { message += str("\n  ", line); });
   // The classes are PyTorch's.
   throw_python(entry_ != nullptr ? PyExc_TypeError : PyExc_RuntimeError, message);
 }
 
-const char* Function::module() const {
-  if (entry_ == nullptr) return "aten_mini.ops";
+std::string Function::module() const {
+  if (entry_ == nullptr) return str("aten_mini.ops.", operators_.front()->schema().name_space);
   if (entry_->place == Place::Linalg) return "aten_mini.linalg";
   return entry_->place == Place::NN ? "aten_mini.nn.functional" : "aten_mini";
 }
@@ -117,8 +119,7 @@ std::string Function::name() const {
 }
 
 std::string Function::qualified_name() const {
-  if (entry_ == nullptr) return str(operators_.front()->schema().name_space, ".", name());
-  return entry_->place == Place::Method ? str("Tensor.", name()) : name();
+  return entry_ != nullptr && entry_->place == Place::Method ? str("Tensor.", name()) : name();
 }
 
 std::string Function::doc() const {

@@ -26,9 +26,9 @@ class Function {
     return result != nullptr ? result : call_unmatched(call);
   }
 
-  const char* module() const;
+  std::string module() const;
   std::string name() const;
-  /// The path from the module, such as "Tensor.add" or "aten.add.out".
+  /// The path from the module, such as "Tensor.add" or "add.out".
   std::string qualified_name() const;
   /// The signatures, one a line.
   std::string doc() const;

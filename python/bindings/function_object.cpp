@@ -50,7 +50,7 @@ PyObject* text(PyObject* self, void*) {
 
 PyObject* repr(PyObject* self) {
   const Function& function = function_of(self);
-  return PyUnicode_FromFormat("<operator %s.%s>", function.module(),
+  return PyUnicode_FromFormat("<operator %s.%s>", function.module().c_str(),
                               function.qualified_name().c_str());
 }
 

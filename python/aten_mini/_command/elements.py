@@ -83,7 +83,7 @@ def _from_long_doubles(raw: _C.Tensor) -> _C.Tensor | None:
 
 def _from_unsigned(signed: _C.Tensor) -> _C.Tensor | None:
     if signed.dtype is not _C.int64:
-        return signed.long() & (256**signed.itemsize - 1)
+        return signed.long() & ((1 << 8 * signed.itemsize) - 1)
     if signed.ge(0).all():
         return signed
     numbers = [number % 2**64 for number in signed.tolist()]

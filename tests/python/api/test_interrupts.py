@@ -1,11 +1,15 @@
-"""Ctrl-C in long calls. Each signal comes from a timer on CPU time, so within the call."""
+"""Ctrl-C and other threads in long calls. A timer on CPU time puts each signal within the call."""
 
 import signal
+import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
 
 import aten_mini as am
+
+MASK = am.ones(1 << 20, dtype=am.bool)
 
 
 @contextmanager
@@ -52,3 +56,31 @@ def test_an_argument_is_not_left_half_written():
     with interrupted():
         am.sum(x, 1, out=out)
     assert out.eq(4096).all()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: x.sort(),
+        lambda x: x.cumsum(0),
+        lambda x: x.softmax(0),
+        lambda x: MASK.nonzero(),
+        lambda x: am.randperm(len(x)),
+    ],
+    ids=["sort", "cumsum", "softmax", "nonzero", "randperm"],
+)
+def test_other_threads_run_during_work_that_cannot_be_divided(call):
+    x = am.rand(1 << 20)
+    has_run = threading.Event()
+    gate = threading.Lock()
+    gate.acquire()
+    other = threading.Thread(target=lambda: gate.acquire() and has_run.set())
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # so only a call can give the lock away
+    try:
+        other.start()
+        gate.release()
+        assert any(call(x) is None or has_run.is_set() for _ in range(200))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()

@@ -98,7 +98,13 @@ def test_shapes_and_generators_pickle_in_every_protocol(protocol):
 
 def test_every_public_function_pickles():
     owners = [am, am.cuda, am.linalg, am.nn.functional, am.ops, am.ops.aten, am.runtime]
+    owners += [am.ops.aten.add]
     for owner in [*owners, am.Tensor, am.Generator, am.runtime.Model]:
         for name in dir(owner):
             if not name.startswith("_") and callable(function := getattr(owner, name)):
                 assert round_trip(2)(function) is function, name
+
+
+def test_an_operator_loads_under_the_name_that_version_1_gave_it():
+    stored = b"\x80\x04\x8c\x0daten_mini.ops\x8c\x0faten.add.Tensor\x93."
+    assert pickle.loads(stored) is am.ops.aten.add.Tensor
