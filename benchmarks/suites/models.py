@@ -19,11 +19,11 @@ from harness import OURS, Row, Settings, Statement, Table, Unavailable, WrongRes
 import aten_mini
 
 ONNX_RUNTIME = "ONNX Runtime"
-LIMITS = {"deep_wide": 0.1, "mlp": 0.4, "minilm": 0.95, "resnet50": 0.95, "mobilenet_v2": 1.0}
+LIMITS = {"deep_wide": 0.1, "mlp": 0.4, "minilm": 0.95, "resnet50": 0.9, "mobilenet_v2": 1.0}
 """Against ONNX Runtime. Every model must beat PyTorch."""
 
 TINY = ("deep_wide", "mlp")
-COLD_START_LIMIT = 0.1
+COLD_START_LIMIT = 0.03
 GROWTH_LIMIT = 1.5
 
 _COLD_STARTS = {

@@ -86,6 +86,19 @@ TEST(Session, ItsStateMayBeAnOutputButNoInput) {
   EXPECT_EQ(values(state), helpers::Values(2, 10));
 }
 
+TEST(Session, LoadsAStateOfTheRightShape) {
+  Session session(Program::load(ATEN_MINI_SOURCE_DIR "/tests/cpp/runtime/counter.pt2"));
+  EXPECT_TRUE(
+      fails_with<at::ValueError>("must have shape", [&] { session.load_state(at::ones({3})); }));
+  session.load_state(at::full({2}, 7.0));
+  session.run(at::ones({2}));
+  EXPECT_EQ(values(session.state()[0]), helpers::Values(2, 8));
+}
+
+TEST(Session, RunsOnMappedWeights) {
+  EXPECT_EQ(values(Session(circle({.mmap = true})).run(points(3))[0]), expected(points(3)));
+}
+
 int count_packings(const at::ActivityScope& scope) {
   int count = 0;
   for (const auto& kernel : scope.kernels()) {

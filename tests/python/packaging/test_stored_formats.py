@@ -49,6 +49,11 @@ def test_a_pickled_model_continues_from_its_state():
     assert model(aten_mini.tensor([10.0, 20.0])).tolist() == [22, 44]
 
 
+def test_a_pickled_model_of_version_2():
+    model = unpickle("model_v2.pickle")  # the same model, stored with mmap=True
+    assert model(aten_mini.tensor([10.0, 20.0])).tolist() == [22, 44]
+
+
 def test_an_exported_model():
     inside, outside = aten_mini.runtime.load(CIRCLE)(aten_mini.tensor([[0.0, 0.5], [2.0, 0.0]]))
     assert inside > 0.9 and outside < 0.1
