@@ -1,3 +1,4 @@
+#include <charconv>
 #include <limits>
 
 #include <aten_mini/runtime/archive/json.h>
@@ -7,8 +8,9 @@
 namespace at::inline mini::runtime::detail {
 
 void Json::expect(bool is_right, const char* wanted) const {
-  static constexpr const char* kNames[] = {"null",     "a bool", "an integer", "a real number",
-                                           "a string", "a list", "an object"};
+  static constexpr const char* kNames[] = {
+      "null",          "a bool",   "an integer", "a larger integer",
+      "a real number", "a string", "a list",     "an object"};
   if (is_right) return;
   fail_damaged("expected ", wanted, " for \"", printable(key()), "\", got ",
                kNames[static_cast<int>(kind_)]);
@@ -24,9 +26,19 @@ int64_t Json::integer() const {
   return integer_;
 }
 
+std::string_view Json::digits() const {
+  expect(kind_ == Kind::LargeInteger, "a large integer");
+  return {text_, size_};
+}
+
 double Json::real() const {
   using Limits = std::numeric_limits<double>;
   if (kind_ == Kind::Integer) return static_cast<double>(integer_);
+  if (kind_ == Kind::LargeInteger) {
+    double value = 0;
+    std::from_chars(text_, text_ + size_, value);
+    return value;
+  }
   if (kind_ == Kind::Text) {
     if (text() == "Infinity") return Limits::infinity();
     if (text() == "-Infinity") return -Limits::infinity();
@@ -53,10 +65,11 @@ size_t Json::size() const {
 
 const Json* Json::find(std::string_view key) const {
   expect(kind_ == Kind::Object, "an object");
+  const Json* found = nullptr;
   for (const Json& member : *this) {
-    if (member.key() == key) return member.kind_ != Kind::Null ? &member : nullptr;
+    if (member.key() == key) found = &member;
   }
-  return nullptr;
+  return found != nullptr && found->kind_ != Kind::Null ? found : nullptr;
 }
 
 const Json& Json::operator[](std::string_view key) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,7 +11,8 @@ namespace at::inline mini::runtime::detail {
 /// A value inside a JsonDocument, which it borrows. Asking for what it is not raises ValueError.
 class Json {
  public:
-  enum class Kind : uint8_t { Null, Bool, Integer, Real, Text, Array, Object };
+  /// A `LargeInteger` does not fit `int64_t`.
+  enum class Kind : uint8_t { Null, Bool, Integer, LargeInteger, Real, Text, Array, Object };
 
   class Iterator {
    public:
@@ -29,7 +31,9 @@ class Json {
 
   bool boolean() const;
   int64_t integer() const;
-  /// Also takes an integer, and the strings that stand for infinities and NaN.
+  /// The decimal digits of a `LargeInteger`, after a minus sign if it is negative.
+  std::string_view digits() const;
+  /// Also takes any integer, and the strings that stand for infinities and NaN.
   double real() const;
   std::string_view text() const;
 
@@ -38,7 +42,8 @@ class Json {
   Iterator end() const { return Iterator(this + span_); }
   size_t size() const;
 
-  /// These take time in proportion to the object's size. A member that is null counts as absent.
+  /// These take time in proportion to the object's size. A member that is null counts as absent,
+  /// and of two with one name the last counts, as in Python.
   const Json* find(std::string_view key) const;
   const Json& operator[](std::string_view key) const;
   /// The one member of an object that stands for a tagged union.
@@ -63,16 +68,24 @@ class Json {
   Kind kind_ = Kind::Null;
 };
 
-/// Parsed JSON, within the limits of limits.h. The "metadata" of nodes is left out: it holds
-/// stack traces, which are most of a file.
+/// Parsed JSON as Python writes it, within the limits of limits.h. The "metadata" of nodes is left
+/// out: it holds stack traces, which are most of a file.
 class JsonDocument {
  public:
   /// `name` is for messages.
   JsonDocument(std::string_view text, std::string_view name);
 
+  /// Nothing if `text` is no JSON.
+  static std::optional<JsonDocument> try_parse(std::string_view text);
+
   const Json& root() const { return values_.front(); }
 
  private:
+  JsonDocument() = default;
+
+  /// Returns the position of the first error, if there is one.
+  std::optional<size_t> parse(std::string_view text);
+
   std::vector<Json> values_;
   std::unique_ptr<char[]> strings_;
 };

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include <aten_mini/runtime/archive/json.h>
+#include <aten_mini/runtime/archive/json_dialect.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 
@@ -14,8 +15,12 @@ namespace at::inline mini::runtime::detail {
 /// Takes the parser's events.
 class JsonBuilder {
  public:
-  JsonBuilder(std::vector<Json>& values, char* strings, std::string_view name)
-      : values_(values), strings_(strings), name_(name) {}
+  /// `words` are `StandardJson::numbers`.
+  JsonBuilder(std::vector<Json>& values, char* strings,
+              const std::unordered_map<size_t, double>& words)
+      : values_(values), strings_(strings), words_(words) {}
+
+  std::optional<size_t> error_position() const { return error_position_; }
 
   bool null() {
     add(Json::Kind::Null);
@@ -26,23 +31,24 @@ class JsonBuilder {
     return true;
   }
   bool number_integer(int64_t value) {
+    ++numbers_;
     add(Json::Kind::Integer).integer_ = value;
     return true;
   }
   bool number_unsigned(uint64_t value) {
     return value <= INT64_MAX ? number_integer(static_cast<int64_t>(value))
-                              : number_float(static_cast<double>(value), {});
+                              : number_float(0, std::to_string(value));
   }
-  bool number_float(double value, const std::string& /*text*/) {
-    add(Json::Kind::Real).real_ = value;
+  /// The parser gives an integer that no 64 bits hold as a real number.
+  bool number_float(double value, const std::string& text) {
+    const auto word = words_.find(numbers_++);
+    if (text.find_first_not_of("-0123456789") == std::string::npos) {
+      return add_text(Json::Kind::LargeInteger, text);
+    }
+    add(Json::Kind::Real).real_ = word != words_.end() ? word->second : value;
     return true;
   }
-  bool string(const std::string& text) {
-    Json& value = add(Json::Kind::Text);
-    value.text_ = &value == &left_out_ ? "" : keep(text).data();
-    value.size_ = static_cast<uint32_t>(text.size());
-    return true;
-  }
+  bool string(const std::string& text) { return add_text(Json::Kind::Text, text); }
   bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
 
   bool start_array(size_t /*size*/) { return open(Json::Kind::Array); }
@@ -55,7 +61,8 @@ class JsonBuilder {
   }
 
   bool parse_error(size_t position, const std::string& /*token*/, const std::exception& /*why*/) {
-    fail_damaged(printable(name_), " is not valid JSON at byte ", position);
+    error_position_ = position;
+    return false;
   }
 
  private:
@@ -63,6 +70,13 @@ class JsonBuilder {
   std::string_view keep(const std::string& text) {
     std::memcpy(strings_, text.data(), text.size());
     return {std::exchange(strings_, strings_ + text.size()), text.size()};
+  }
+
+  bool add_text(Json::Kind kind, const std::string& text) {
+    Json& value = add(kind);
+    value.text_ = &value == &left_out_ ? "" : keep(text).data();
+    value.size_ = static_cast<uint32_t>(text.size());
+    return true;
   }
 
   Json& add(Json::Kind kind) {
@@ -94,8 +108,10 @@ class JsonBuilder {
   /// A tensor or a weight may have this name too, so the object's own name is asked as well.
   bool is_metadata(Json::Kind kind) const {
     if (kind != Json::Kind::Object || key_ != "metadata" || open_.empty()) return false;
-    const std::string_view owner = values_[open_.back()].key();
-    return owner == "nodes" || owner == "graph_module";
+    // An item of an array has no name: `key_` is then the last one that was seen before it.
+    const Json& owner = values_[open_.back()];
+    return owner.kind_ == Json::Kind::Object &&
+           (owner.key() == "nodes" || owner.key() == "graph_module");
   }
 
   bool close() {
@@ -110,22 +126,41 @@ class JsonBuilder {
 
   std::vector<Json>& values_;
   char* strings_;
-  std::string_view name_;
+  const std::unordered_map<size_t, double>& words_;
+  std::optional<size_t> error_position_;
   std::string_view key_ = "";
   std::vector<size_t> open_;
   size_t count_ = 0;
+  size_t numbers_ = 0;
   size_t skipped_depth_ = 0;
   Json left_out_;
 };
 
 JsonDocument::JsonDocument(std::string_view text, std::string_view name) {
+  if (const std::optional<size_t> position = parse(text)) {
+    fail_damaged(printable(name), " is not valid JSON at byte ", *position);
+  }
+}
+
+std::optional<JsonDocument> JsonDocument::try_parse(std::string_view text) {
+  JsonDocument document;
+  if (document.parse(text)) return std::nullopt;
+  return document;
+}
+
+std::optional<size_t> JsonDocument::parse(std::string_view text) {
   check_limit(text.size(), kMaxJsonBytes, "bytes of JSON");
   strings_ = std::make_unique_for_overwrite<char[]>(text.size());
   values_.reserve(text.size() / 16);
-  JsonBuilder builder(values_, strings_.get(), name);
-  // `json::sax_parse` would compile the readers of five binary formats as well.
-  const auto input = [&] { return nlohmann::detail::input_adapter(text.begin(), text.end()); };
-  nlohmann::detail::parser<nlohmann::json, decltype(input())>(input()).sax_parse(&builder);
+  const auto attempt = [&](std::string_view json, const std::unordered_map<size_t, double>& words) {
+    values_.clear();
+    JsonBuilder builder(values_, strings_.get(), words);
+    nlohmann::json::sax_parse(json.begin(), json.end(), &builder);
+    return builder.error_position();
+  };
+  if (!attempt(text, {})) return std::nullopt;
+  const StandardJson standard = standardize(text);
+  return attempt(standard.text, standard.numbers);
 }
 
 }  // namespace at::inline mini::runtime::detail
