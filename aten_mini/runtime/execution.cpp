@@ -69,12 +69,18 @@ Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State
     }
   }
   for (const Tensor& output : plan_->outputs) output_bytes_ += output.nbytes();
+  std::vector<bool> is_written(graph.inputs.size());
   for (size_t i = 0; i < slots_.size(); ++i) {
     for (const BufferId id : plan_->trace.steps[i].writes) {
-      if (plan_->trace.buffers[id].role != Role::State) continue;
+      const Buffer& buffer = plan_->trace.buffers[id];
+      if (buffer.role == Role::Input) is_written[buffer.index] = true;
+      if (buffer.role != Role::State) continue;
       first_state_write_ = std::min(first_state_write_, i);
       state_writes_end_ = i + 1;
     }
+  }
+  for (size_t i = 0; i < is_written.size(); ++i) {
+    if (is_written[i] || graph.input_details[i].is_mutated) mutated_inputs_.push_back(i);
   }
 }
 

@@ -22,6 +22,8 @@ class Execution {
   const Plan& plan() const { return *plan_; }
   const ArenaLayout& layout() const { return layout_; }
   size_t output_bytes() const { return output_bytes_; }
+  /// The indices of the inputs that a run at these sizes writes to.
+  ArrayRef<size_t> mutated_inputs() const { return mutated_inputs_; }
   /// See `Session::unsafe_is_brief`.
   bool is_brief() const { return is_brief_; }
 
@@ -48,6 +50,7 @@ class Execution {
   State& state_;
   ArenaLayout layout_;
   size_t output_bytes_ = 0;
+  std::vector<size_t> mutated_inputs_;
   /// The steps that write to the state: the first, and the one after the last.
   size_t first_state_write_ = SIZE_MAX;
   size_t state_writes_end_ = 0;

@@ -30,11 +30,7 @@ class SessionImpl {
   explicit SessionImpl(Program program)
       : state(program.unsafe_impl().graph(), program.unsafe_impl().weights()),
         program_(std::move(program)),
-        graph_(program_.unsafe_impl().graph()) {
-    for (size_t i = 0; i < graph_.inputs.size(); ++i) {
-      if (graph_.input_details[i].is_mutated) mutated_inputs_.push_back(i);
-    }
-  }
+        graph_(program_.unsafe_impl().graph()) {}
 
   std::vector<Tensor> run(TensorList inputs) {
     Execution& execution = execution_for(inputs);
@@ -86,7 +82,7 @@ class SessionImpl {
     if (!bring_to_front(inputs)) [[unlikely]] {
       add_execution(inputs);
     }
-    for (const size_t index : mutated_inputs_) check_mutable(inputs, index);
+    for (const size_t index : executions_.front()->mutated_inputs()) check_mutable(inputs, index);
     for (size_t i = 0; !state.is_empty() && i < inputs.size(); ++i) {
       check(!state.holds(inputs[i]), "input ", graph_.inputs[i].name,
             " shares memory with the Session's state; clone it");
@@ -198,7 +194,6 @@ class SessionImpl {
 
   Program program_;
   const Graph& graph_;
-  std::vector<size_t> mutated_inputs_;
   /// The most recently run comes first.
   std::vector<std::unique_ptr<Execution>> executions_;
   Workspace workspace_;

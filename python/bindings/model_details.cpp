@@ -27,9 +27,22 @@ nb::object map_to_tuple(const List& list, const Convert& convert) {
       build_tuple(list.size(), [&](size_t i) { return convert(list[i]).release().ptr(); }));
 }
 
-nb::object constant_to_python(const IValue& value) {
+nb::object constant_to_python(const runtime::detail::Literal& literal) {
+  using Kind = runtime::detail::Literal::Kind;
+  if (literal.kind == Kind::Sequence) return map_to_tuple(literal.items, constant_to_python);
+  if (literal.kind == Kind::Object) {
+    const nb::dict members;
+    for (size_t i = 0; i < literal.items.size(); i += 2) {
+      members[constant_to_python(literal.items[i])] = constant_to_python(literal.items[i + 1]);
+    }
+    return members;
+  }
+  const IValue& value = literal.value;
   if (value.isScalar()) return owned(number_to_python(value.toScalar()));
-  if (const auto* text = value.get_if<std::string>()) return text_to_python(*text);
+  if (const auto* text = value.get_if<std::string>()) {
+    if (literal.kind == Kind::Plain) return text_to_python(*text);
+    return owned(checked(PyLong_FromString(text->c_str(), nullptr, 10)));
+  }
   if (const auto* dtype = value.get_if<ScalarType>()) return to_python(*dtype);
   return nb::none();
 }
@@ -40,7 +53,9 @@ nb::object structure_to_python(const runtime::detail::Structure& structure) {
       structure.keys ? map_to_tuple(*structure.keys, constant_to_python) : nb::none(),
       map_to_tuple(structure.children, structure_to_python),
       structure.port ? nb::cast(*structure.port) : nb::none(),
-      constant_to_python(structure.constant));
+      constant_to_python(structure.constant),
+      map_to_tuple(structure.none_fields, constant_to_python),
+      constant_to_python(structure.context));
 }
 
 nb::object port_to_python(const runtime::Port& port) {

@@ -1,23 +1,22 @@
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
-#include <aten_mini/core/geometry.h>
-#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registry.h>
-#include <aten_mini/ops/view_strides.h>
 #include <aten_mini/runtime/graph/aliasing.h>
+#include <aten_mini/runtime/graph/probe.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
 
-/// How the results of a node relate to its first argument.
+/// When a value shares the memory of its base in PyTorch. Each is rarer than the next.
 enum class Sharing : uint8_t {
   Never,
-  Always,
-  /// In PyTorch they shared its memory, which they do only under some strides.
+  /// Not in the exported example, but perhaps at other sizes.
+  BySizes,
+  /// In the example, but perhaps not under other strides.
   ByStrides,
-  /// In PyTorch they were a copy, but under other strides they would share its memory.
-  CopiedByStrides,
+  Always,
 };
 
 bool is_one_of(const Node& node, std::initializer_list<std::string_view> names) {
@@ -25,115 +24,181 @@ bool is_one_of(const Node& node, std::initializer_list<std::string_view> names) 
   return std::find(names.begin(), names.end(), node.op->schema().name) != names.end();
 }
 
-const Operand* find_argument(const Node& node, std::string_view name) {
-  for (size_t i = 0; i < node.arguments.size(); ++i) {
-    if (node.op->schema().arguments[i].name == name) return &node.arguments[i];
-  }
-  return nullptr;
-}
-
-bool is_true(const Node& node, std::string_view name) {
-  const Operand* flag = find_argument(node, name);
-  return flag != nullptr && flag->constant.isScalar() && flag->constant.toScalar().toBool();
-}
-
 bool is_dtype_view(const Node& node) {
-  return is_one_of(node, {"view", "view_copy"}) && find_argument(node, "dtype") != nullptr;
+  return is_one_of(node, {"view", "view_copy"}) &&
+         node.op->schema().arguments[1].type == SchemaType::ScalarType;
 }
 
 bool spells_out_strides(const Node& node) {
   return node.kind == Node::Kind::Stride || node.kind == Node::Kind::StorageOffset ||
-         is_one_of(node, {"as_strided", "as_strided_copy", "resize", "resize_"}) ||
+         is_one_of(node,
+                   {"as_strided", "as_strided_copy", "as_strided_scatter", "resize", "resize_"}) ||
          is_dtype_view(node);
-}
-
-bool had_view(const Recorded& from, const Recorded& to) {
-  const TensorBase base = at::detail::allocate_strided(from.sizes, from.strides, kByte, kMeta);
-  DimVector strides;
-  // Sizes that depend on values are made up, and need not agree.
-  return checked_numel(to.sizes) != base.numel() ||
-         native::find_view_strides(base, to.sizes, strides);
-}
-
-Sharing sharing_of(const Graph& graph, const Node& node) {
-  if (node.op == nullptr || node.results.empty() || node.arguments.empty() ||
-      node.arguments[0].kind != Operand::Kind::Value) {
-    return Sharing::Never;
-  }
-  const std::optional<Recorded>& from = graph.values[node.arguments[0].value].recorded;
-  const std::optional<Recorded>& to = graph.values[node.results[0]].recorded;
-  if (is_one_of(node, {"view", "view_as", "unflatten"})) return Sharing::ByStrides;
-  if (is_one_of(node, {"reshape", "reshape_as", "flatten"})) {
-    return !from || !to || had_view(*from, *to) ? Sharing::ByStrides : Sharing::CopiedByStrides;
-  }
-  if (is_one_of(node, {"contiguous", "to", "type_as"})) {
-    if (is_true(node, "copy") || (from && to && from->dtype != to->dtype)) return Sharing::Never;
-    const Operand* format = find_argument(node, "memory_format");
-    if (format == nullptr || format->constant.isNone()) return Sharing::Always;
-    return !from || !to || from->strides == to->strides ? Sharing::ByStrides
-                                                        : Sharing::CopiedByStrides;
-  }
-  const std::string_view schema = node.op->schema().text;
-  return schema.ends_with("(a)") || schema.ends_with("(a)[]") ? Sharing::Always : Sharing::Never;
-}
-
-void find_roots(Graph& graph) {
-  std::unordered_map<const void*, ValueId> owners;
-  for (const Weight& weight : graph.weights) {
-    if (weight.tensor.numel() == 0) continue;
-    graph.values[weight.value].root =
-        owners.emplace(weight.tensor.storage().identity(), weight.value).first->second;
-  }
-  for (const Node& node : graph.nodes) {
-    const Sharing sharing = sharing_of(graph, node);
-    for (size_t i = 0; node.op != nullptr && i < node.results.size(); ++i) {
-      const ArrayRef<SchemaResult> results = node.op->schema().results;
-      const int shared = sharing == Sharing::Always || sharing == Sharing::ByStrides
-                             ? 0
-                             : results[std::min(i, results.size() - 1)].argument;
-      if (shared < 0 || node.arguments[shared].kind != Operand::Kind::Value) continue;
-      graph.values[node.results[i]].root = graph.values[node.arguments[shared].value].root;
-    }
-  }
-}
-
-/// For each root, one more than the index of the last node that writes to it, or 0.
-std::vector<size_t> find_last_writes(const Graph& graph) {
-  std::vector<size_t> ends(graph.values.size());
-  for (size_t n = 0; n < graph.nodes.size(); ++n) {
-    const Node& node = graph.nodes[n];
-    for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
-      if (!node.op->schema().arguments[i].is_written()) continue;
-      for_each_value(node.arguments[i], [&](ValueId id) { ends[graph.values[id].root] = n + 1; });
-    }
-  }
-  return ends;
 }
 
 /// Lets a `view` copy where our strides allow no view.
 void relax(Node& node) {
-  if (!is_one_of(node, {"view", "view_as"}) || is_dtype_view(node)) return;
   const Operator* reshape =
       find_operator(is_one_of(node, {"view"}) ? "aten::reshape" : "aten::reshape_as");
   if (reshape != nullptr) node.op = reshape;
 }
 
-void settle_strides(Graph& graph, const std::vector<size_t>& write_ends) {
-  for (size_t n = 0; n < graph.nodes.size(); ++n) {
-    Node& node = graph.nodes[n];
-    if (node.arguments.empty() || node.arguments[0].kind != Operand::Kind::Value) continue;
-    const ValueId root = graph.values[node.arguments[0].value].root;
-    const bool is_written_later = write_ends[root] > n;
-    const Sharing sharing = sharing_of(graph, node);
-    if (spells_out_strides(node) || (sharing == Sharing::ByStrides && is_written_later)) {
-      graph.values[root].needs_recorded_strides = graph.values[root].recorded.has_value();
-    } else if (sharing == Sharing::ByStrides) {
-      relax(node);
-    } else if (sharing == Sharing::CopiedByStrides) {
-      node.must_copy = is_written_later || write_ends[node.results[0]] > n;
+/// A list of tensors has one entry for all its items.
+const SchemaResult& schema_result(const Node& node, size_t index) {
+  const ArrayRef<SchemaResult> results = node.op->schema().results;
+  return results[std::min(index, results.size() - 1)];
+}
+
+bool is_expanded(const Recorded& recorded) {
+  for (size_t d = 0; d < recorded.sizes.size(); ++d) {
+    if (recorded.sizes[d] > 1 && recorded.strides[d] == 0) return true;
+  }
+  return false;
+}
+
+/// The sets of values that may share memory. Each is named by its root, which owns the memory.
+struct AliasSets {
+  bool is_written_after(ValueId id, size_t node) const { return write_ends[roots[id]] > node; }
+
+  std::vector<ValueId> roots;
+  /// For each root, one more than the index of the last node that writes to it, or 0.
+  std::vector<size_t> write_ends;
+};
+
+class AliasAnalysis {
+ public:
+  /// Starts from what the operators declare: a result that may be a view is taken for one.
+  explicit AliasAnalysis(Graph& graph) : graph_(graph), sharing_(graph.values.size()) {
+    for (const Node& node : graph.nodes) {
+      for (size_t i = 0; node.op != nullptr && i < node.results.size(); ++i) declare(node, i);
     }
   }
-}
+
+  /// With the values that share memory at least as often as `least`.
+  AliasSets sets(Sharing least = Sharing::BySizes) const {
+    AliasSets sets{std::vector<ValueId>(sharing_.size()), std::vector<size_t>(sharing_.size())};
+    std::iota(sets.roots.begin(), sets.roots.end(), 0);
+    std::unordered_map<const void*, ValueId> owners;
+    for (const Weight& weight : graph_.weights) {
+      if (weight.tensor.numel() == 0) continue;
+      sets.roots[weight.value] =
+          owners.emplace(weight.tensor.storage().identity(), weight.value).first->second;
+    }
+    for (size_t n = 0; n < graph_.nodes.size(); ++n) {
+      const Node& node = graph_.nodes[n];
+      for (const ValueId id : node.results) {
+        if (sharing_[id] >= least) sets.roots[id] = sets.roots[graph_.values[id].base];
+      }
+      for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
+        if (!node.op->schema().arguments[i].is_written()) continue;
+        for_each_value(node.arguments[i],
+                       [&](ValueId id) { sets.write_ends[sets.roots[id]] = n + 1; });
+      }
+    }
+    return sets;
+  }
+
+  /// Asks the operators that decide in each call, wherever the answer matters.
+  void refine() {
+    const AliasSets declared = sets();
+    std::vector<bool> matters(declared.write_ends.begin(), declared.write_ends.end());
+    for (const Node& node : graph_.nodes) {
+      if (!spells_out_strides(node)) continue;
+      for_each_value(node.arguments[0], [&](ValueId id) { matters[declared.roots[id]] = true; });
+    }
+    if (std::find(matters.begin(), matters.end(), true) == matters.end()) return;
+    for (const Node& node : graph_.nodes) {
+      for (size_t i = 0; i < node.results.size(); ++i) {
+        const ValueId id = node.results[i];
+        if (sharing_[id] != Sharing::ByStrides) continue;
+        // Of a list, only the first tensor was taken for the base.
+        const bool has_choice = node.arguments[schema_result(node, i).aliased].items.size() > 1;
+        if (matters[declared.roots[id]] || has_choice) ask(node, i);
+      }
+    }
+  }
+
+  /// See Note [Recorded strides].
+  void settle_strides(const AliasSets& sets) {
+    const auto conform = [&](ValueId id) {
+      Value& owner = graph_.values[sets.roots[id]];
+      // No tensor with elements of its own can be given the strides of an expanded one.
+      owner.needs_recorded_strides = owner.recorded && !is_expanded(*owner.recorded);
+    };
+    for (size_t n = 0; n < graph_.nodes.size(); ++n) {
+      Node& node = graph_.nodes[n];
+      if (spells_out_strides(node)) {
+        for_each_value(node.arguments[0], conform);
+      } else if (is_one_of(node, {"view", "view_as"})) {
+        sets.is_written_after(node.results[0], n) ? conform(node.results[0]) : relax(node);
+      }
+      // A structured operator's results are new, whatever it does.
+      if (node.op == nullptr || node.op->kind() == Operator::Kind::Structured) continue;
+      bool has_written_argument = false;
+      for (const Operand& argument : node.arguments) {
+        for_each_value(argument,
+                       [&](ValueId id) { has_written_argument |= sets.is_written_after(id, n); });
+      }
+      for (const ValueId id : node.results) {
+        const bool is_written = sets.is_written_after(id, n);
+        if (sharing_[id] == Sharing::Never) {
+          node.must_copy |= is_written || has_written_argument;
+        } else if (sharing_[id] != Sharing::Always && is_written) {
+          conform(id);
+        }
+      }
+    }
+  }
+
+ private:
+  void link(ValueId id, ValueId base, Sharing sharing) {
+    graph_.values[id].base = sharing == Sharing::Never ? id : base;
+    sharing_[id] = sharing;
+  }
+
+  void declare(const Node& node, size_t index) {
+    const SchemaResult& result = schema_result(node, index);
+    const int position = std::max(result.argument, result.aliased);
+    if (position < 0) return;
+    const Operand& argument = node.arguments[position];
+    const Operand& base = argument.items.empty() ? argument : argument.items[0];
+    if (base.kind != Operand::Kind::Value || !graph_.values[base.value].is_tensor) return;
+    const ValueId id = node.results[index];
+    if (result.argument >= 0 || result.is_always_view) return link(id, base.value, Sharing::Always);
+    const std::optional<Recorded>& from = graph_.values[base.value].recorded;
+    const std::optional<Recorded>& to = graph_.values[id].recorded;
+    const bool is_copy = argument.items.size() < 2 && from && to &&
+                         (from->dtype != to->dtype || from->device != to->device);
+    link(id, base.value, is_copy ? Sharing::Never : Sharing::ByStrides);
+  }
+
+  void ask(const Node& node, size_t index) {
+    const ValueId id = node.results[index];
+    const std::optional<Probed> example = probe(graph_, node);
+    if (!example) return link(id, graph_.values[id].base, Sharing::BySizes);
+    const bool is_dynamic = std::ranges::any_of(example->arguments, [&](const auto& argument) {
+      return graph_.values[argument.first].recorded->is_dynamic;
+    });
+    if (const std::optional<ValueId> base = example->base_of(index)) {
+      // Dynamic sizes that are equal only in the example could spare a reshape its work.
+      const std::optional<Recorded>& to = graph_.values[id].recorded;
+      const bool is_typical =
+          !is_dynamic || (to && to->formulas == graph_.values[*base].recorded->formulas);
+      const std::optional<Probed> scattered = probe(graph_, node, Geometry::Scattered);
+      const bool is_sure = is_typical && scattered && scattered->base_of(index);
+      return link(id, *base, is_sure ? Sharing::Always : Sharing::ByStrides);
+    }
+    if (!is_dynamic) return link(id, id, Sharing::Never);
+    // What copies even a single element always copies.
+    const std::optional<Probed> single = probe(graph_, node, Geometry::Single);
+    const std::optional<ValueId> base = single ? single->base_of(index) : graph_.values[id].base;
+    link(id, base.value_or(id), base ? Sharing::BySizes : Sharing::Never);
+  }
+
+  Graph& graph_;
+  /// For each value.
+  std::vector<Sharing> sharing_;
+};
 
 void find_last_uses(Graph& graph) {
   std::vector<bool> is_needed(graph.values.size());
@@ -143,7 +208,10 @@ void find_last_uses(Graph& graph) {
       if (!is_needed[id]) node->last_uses.push_back(id);
       is_needed[id] = true;
     };
-    for (const ValueId id : node->results) use(id);
+    for (const ValueId id : node->results) {
+      graph.values[id].is_used = is_needed[id];
+      use(id);
+    }
     for (const Operand& argument : node->arguments) for_each_value(argument, use);
   }
 }
@@ -153,11 +221,11 @@ void find_last_uses(Graph& graph) {
 void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
   if (mutations.empty()) return;
   Graph& graph = builder.graph();
-  find_roots(graph);
+  const std::vector<ValueId> roots = AliasAnalysis(graph).sets().roots;
   std::vector<bool> is_target(graph.values.size());
-  for (const Mutation& mutation : mutations) is_target[graph.values[mutation.target].root] = true;
+  for (const Mutation& mutation : mutations) is_target[roots[mutation.target]] = true;
   const auto preserved = [&](ValueId id) {
-    if (!is_target[graph.values[id].root]) return id;
+    if (!is_target[roots[id]]) return id;
     return builder.call("aten::clone", {value_operand(id)}).value;
   };
 
@@ -172,12 +240,19 @@ void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
 }
 
 void analyze(Graph& graph) {
-  find_roots(graph);
-  const std::vector<size_t> write_ends = find_last_writes(graph);
-  const auto is_written = [&](ValueId id) { return write_ends[graph.values[id].root] > 0; };
-  for (Weight& weight : graph.weights) weight.is_mutated = is_written(weight.value);
-  for (Input& input : graph.input_details) input.is_mutated = is_written(input.value);
-  settle_strides(graph, write_ends);
+  AliasAnalysis analysis(graph);
+  analysis.refine();
+  const AliasSets possible = analysis.sets();
+  const AliasSets usual = analysis.sets(Sharing::ByStrides);
+  for (size_t id = 0; id < graph.values.size(); ++id) graph.values[id].root = possible.roots[id];
+  for (Weight& weight : graph.weights) {
+    weight.is_mutated = possible.is_written_after(weight.value, 0);
+  }
+  for (Input& input : graph.input_details) {
+    input.is_mutated = usual.is_written_after(input.value, 0);
+    input.may_be_mutated = possible.is_written_after(input.value, 0);
+  }
+  analysis.settle_strides(possible);
   find_last_uses(graph);
 }
 

@@ -1,3 +1,4 @@
+#include <charconv>
 #include <cmath>
 
 #include <aten_mini/core/check.h>
@@ -16,13 +17,13 @@ struct Spellings {
 };
 
 constexpr Spellings kSpellings[] = {
-    {Add, "add Add sym_sum "},
+    {Add, "add Add sum "},
     {Mul, "mul Mul "},
-    {Max, "max Max sym_max "},
-    {Min, "min Min sym_min "},
+    {Max, "max Max "},
+    {Min, "min Min "},
     {And, "and_ And BitwiseFn_bitwise_and "},
     {Or, "or_ Or BitwiseFn_bitwise_or "},
-    {Xor, "xor BitwiseFn_bitwise_xor "},
+    {Xor, "xor Xor BitwiseFn_bitwise_xor "},
     {Sub, "sub "},
     {TrueDiv, "truediv IntTrueDiv FloatTrueDiv Rational "},
     {FloorDiv, "floordiv FloorDiv CleanDiv "},
@@ -37,18 +38,34 @@ constexpr Spellings kSpellings[] = {
     {Le, "le LessThan "},
     {Gt, "gt StrictGreaterThan "},
     {Ge, "ge GreaterThan "},
+    {RoundDecimal, "RoundDecimal "},
     {Identity, "pos Identity Integer "},
     {Neg, "neg "},
     {Abs, "abs Abs "},
-    {Not, "not_ Not sym_not "},
+    {Not, "not_ Not not "},
     {Floor, "floor FloorToInt "},
     {Ceil, "ceil ceiling CeilToInt "},
-    {Trunc, "trunc int sym_int TruncToInt "},
+    {Trunc, "trunc int TruncToInt "},
     {Round, "round RoundToInt "},
-    {Float, "float Float sym_float ToFloat "},
-    {Sqrt, "sqrt sym_sqrt _sym_sqrt OpaqueUnaryFn_sqrt "},
-    {Log2, "log2 _sym_log2 OpaqueUnaryFn_log2 "},
-    {Where, "where Where sym_ite "},
+    {Float, "float Float ToFloat "},
+    {TruncToFloat, "TruncToFloat "},
+    {IsNan, "isnan "},
+    {Sqrt, "sqrt "},
+    {Exp, "exp "},
+    {Log, "log "},
+    {Log2, "log2 "},
+    {Sin, "sin "},
+    {Cos, "cos "},
+    {Tan, "tan "},
+    {Asin, "asin "},
+    {Acos, "acos "},
+    {Atan, "atan "},
+    {Sinh, "sinh "},
+    {Cosh, "cosh "},
+    {Tanh, "tanh "},
+    {Asinh, "asinh "},
+    {Where, "where Where ite ITE "},
+    {ModularIndexing, "ModularIndexing "},
 };
 
 int64_t to_integer(double value) {
@@ -128,7 +145,24 @@ Scalar on_integers(Function function, int64_t a, int64_t b) {
   }
 }
 
+/// As in Python, it is the exact value of `number` that is rounded, and a tie goes to even.
+double round_decimal(double number, int64_t digits) {
+  constexpr int64_t kMostDigits = 330;
+  if (!std::isfinite(number) || digits > kMostDigits) return number;
+  if (digits < 0) {
+    const double unit = std::pow(10.0, -static_cast<double>(digits));
+    return std::isinf(unit) ? 0 : number - std::remainder(number, unit);
+  }
+  char text[2 * kMostDigits];
+  const char* end = std::to_chars(text, std::end(text), number, std::chars_format::fixed,
+                                  static_cast<int>(digits))
+                        .ptr;
+  std::from_chars(text, end, number);
+  return number;
+}
+
 Scalar binary(Function function, const Scalar& a, const Scalar& b) {
+  if (function == RoundDecimal) return round_decimal(a.cast<double>(), b.toLong());
   if (a.isFloatingPoint() || b.isFloatingPoint() || function == TrueDiv ||
       (function == Pow && b.cast<int64_t>() < 0)) {
     return on_reals(function, a.cast<double>(), b.cast<double>());
@@ -138,8 +172,34 @@ Scalar binary(Function function, const Scalar& a, const Scalar& b) {
   return is_logical ? result.toBool() : result;
 }
 
+double transcendental(Function function, double a) {
+  switch (function) {
+    case Sqrt: return std::sqrt(a);
+    case Exp: return std::exp(a);
+    case Log: return std::log(a);
+    case Log2: return std::log2(a);
+    case Sin: return std::sin(a);
+    case Cos: return std::cos(a);
+    case Tan: return std::tan(a);
+    case Asin: return std::asin(a);
+    case Acos: return std::acos(a);
+    case Atan: return std::atan(a);
+    case Sinh: return std::sinh(a);
+    case Cosh: return std::cosh(a);
+    case Tanh: return std::tanh(a);
+    default: return std::asinh(a);
+  }
+}
+
 Scalar unary(Function function, const Scalar& a) {
   const auto real = a.cast<double>();
+  if (function >= Sqrt) {
+    const double result = transcendental(function, real);
+    // Python raises outside a function's domain, and on overflow.
+    check(std::isfinite(result) || std::isnan(real) || (std::isinf(real) && !std::isnan(result)),
+          name_of(function), " has no value at ", real);
+    return result;
+  }
   const auto rounded = [&](double value) {
     return a.isFloatingPoint() ? to_integer(value) : a.cast<int64_t>();
   };
@@ -152,16 +212,20 @@ Scalar unary(Function function, const Scalar& a) {
     case Trunc: return rounded(std::trunc(real));
     case Round: return rounded(std::nearbyint(real));
     case Float: return real;
-    case Sqrt: check(!(real < 0), "the square root of ", real); return std::sqrt(real);
-    case Log2: check(!(real <= 0), "the logarithm of ", real); return std::log2(real);
+    case TruncToFloat: return std::trunc(real);
+    case IsNan: return std::isnan(real);
     default: return a;
   }
 }
 
 }  // namespace
 
-std::optional<Function> find_function(std::string_view name) {
+std::optional<Function> find_function(std::string_view name, size_t argument_count) {
   name.remove_prefix(name.rfind('.') + 1);
+  for (const std::string_view prefix : {"OpaqueUnaryFn_", "_sym_", "sym_"}) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  if (name == "round" && argument_count == 2) return RoundDecimal;
   for (const Spellings& entry : kSpellings) {
     for (std::string_view names = entry.names; !names.empty();) {
       const size_t length = names.find(' ');
@@ -178,13 +242,16 @@ std::string_view name_of(Function function) {
 }
 
 void check_argument_count(Function function, size_t count) {
-  const size_t wanted = function == Where ? 3 : function >= Identity ? 1 : 2;
+  const size_t wanted = function >= Where ? 3 : function >= Identity ? 1 : 2;
   check<NotImplementedError>(function < Sub ? count > 0 : count == wanted, name_of(function),
                              " with ", count, " arguments");
 }
 
 Scalar calculate(Function function, ArrayRef<Scalar> arguments) {
   if (function == Where) return arguments[arguments[0].toBool() ? 1 : 2];
+  if (function == ModularIndexing) {
+    return binary(Mod, binary(FloorDiv, arguments[0], arguments[1]), arguments[2]);
+  }
   if (function >= Identity) return unary(function, arguments[0]);
   Scalar result = arguments[0];
   for (const Scalar& next : arguments.slice(1)) result = binary(function, result, next);

@@ -34,6 +34,7 @@ enum class Function : uint8_t {
   Le,
   Gt,
   Ge,
+  RoundDecimal,
   // Of one.
   Identity,
   Neg,
@@ -44,14 +45,30 @@ enum class Function : uint8_t {
   Trunc,
   Round,
   Float,
+  TruncToFloat,
+  IsNan,
   Sqrt,
+  Exp,
+  Log,
   Log2,
+  Sin,
+  Cos,
+  Tan,
+  Asin,
+  Acos,
+  Atan,
+  Sinh,
+  Cosh,
+  Tanh,
+  Asinh,
   // Of three.
   Where,
+  ModularIndexing,
 };
 
 /// Finds a function by the name that Python, PyTorch or SymPy gives it, with or without a module.
-std::optional<Function> find_function(std::string_view name);
+/// Python's `round` is one of two, by its number of arguments.
+std::optional<Function> find_function(std::string_view name, size_t argument_count = 1);
 
 std::string_view name_of(Function function);
 

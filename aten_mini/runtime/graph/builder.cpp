@@ -67,7 +67,7 @@ ValueId Builder::add_value(bool is_tensor) {
   const auto id = static_cast<ValueId>(graph_.values.size());
   Value& value = graph_.values.emplace_back();
   value.is_tensor = is_tensor;
-  value.root = id;
+  value.base = value.root = id;
   return id;
 }
 

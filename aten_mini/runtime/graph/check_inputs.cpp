@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include <aten_mini/core/error.h>
 #include <aten_mini/runtime/graph/graph.h>
 
@@ -42,9 +44,12 @@ void check_type(const Port& port, const Tensor& input) {
                    " is a number, so it must be on the CPU, got ", input.device());
 }
 
-/// A guard that cannot be evaluated, such as one that divides by an empty size, does not hold.
-bool holds(const Guard& guard, IntArrayRef symbols) try {
-  return guard.condition.evaluate(symbols).toBool();
+/// A guard that raises, such as one that divides by an empty size, does not hold. One that only a
+/// layout could break does.
+bool holds(const Guard& guard, ArrayRef<Extent> extents) try {
+  const std::optional<Scalar> value = guard.condition.evaluate_partly(
+      [&](size_t index) { return std::optional(extents[index].actual); });
+  return !value || value->toBool();
 } catch (const Error&) {
   return false;
 }
@@ -55,14 +60,17 @@ class Solver {
   explicit Solver(const Graph& graph)
       : graph_(graph), values_(graph.symbols.size()), sources_(graph.symbols.size()) {}
 
-  const std::vector<int64_t>& values() const { return values_; }
+  std::optional<int64_t> value_of(size_t symbol) const {
+    return sources_[symbol] != nullptr ? std::optional(values_[symbol]) : std::nullopt;
+  }
 
-  /// Takes the value of a symbol from `extent`, if just one that it mentions is still unknown.
-  /// Export allows only `a*symbol + b` there; `verify` refuses what does not come out.
-  void solve(const Extent& extent) {
+  /// Takes the value of a symbol from `extent`, if just one that it mentions is still unknown, and
+  /// says whether it did. Export allows only `a*symbol + b` there; `verify` refuses what does not
+  /// come out.
+  bool solve(const Extent& extent) {
     std::vector<size_t> unknown = extent.expected->symbols();
     std::erase_if(unknown, [&](size_t symbol) { return sources_[symbol] != nullptr; });
-    if (unknown.size() != 1) return;
+    if (unknown.size() != 1) return false;
     const size_t symbol = unknown[0];
     const auto at = [&](int64_t value) {
       values_[symbol] = value;
@@ -70,16 +78,22 @@ class Solver {
     };
     const Scalar base = at(0);
     const Scalar slope = calculate(Function::Sub, {at(1), base});
-    if (!slope.toBool()) return;
+    if (!slope.toBool()) return false;
     const Scalar rise = calculate(Function::Sub, {extent.actual, base});
     values_[symbol] = calculate(Function::FloorDiv, {rise, slope}).toLong();
     sources_[symbol] = &extent;
+    return true;
   }
 
-  void verify(const Extent& extent) const {
+  void verify(const Extent& extent) {
     const std::vector<size_t> symbols = extent.expected->symbols();
     for (const size_t symbol : symbols) {
-      if (sources_[symbol] == nullptr) return;
+      if (sources_[symbol] != nullptr) continue;
+      // No input tells its symbols apart, so it may be anything, but only one thing.
+      const Extent& first = *unsolved_.emplace(text_of(extent), &extent).first->second;
+      check<ValueError>(first.actual == extent.actual, extent.place(), " must be ", first.actual,
+                        ", as ", first.place(), " is, got ", extent.actual);
+      return;
     }
     const int64_t expected = extent.expected->evaluate(values_).toLong();
     if (expected != extent.actual) fail_mismatch(extent, expected, symbols);
@@ -88,10 +102,31 @@ class Solver {
     }
   }
 
- private:
-  std::string text_of(const Extent& extent) const {
-    return extent.expected->format([&](size_t symbol) { return graph_.symbols[symbol].name; });
+  void verify(const DerivedRange& range, ArrayRef<Extent> extents) const {
+    const std::optional<Scalar> value =
+        range.size.evaluate_partly([&](size_t symbol) { return value_of(symbol); });
+    const auto is_inside = [&](int64_t size) { return size >= range.min && size <= range.max; };
+    const auto bound = [&](int64_t size) {
+      return size < range.min ? str("at least ", range.min) : str("at most ", range.max);
+    };
+    if (value && is_inside(value->toLong())) return;
+    constexpr const char* kRemedy = ". For other sizes, export the model with a wider Dim";
+    const std::string text = text_of(range.size);
+    for (const Extent& extent : extents) {
+      if (is_inside(extent.actual) || text_of(extent) != text) continue;
+      fail<ValueError>(extent.place(), " must be ", bound(extent.actual), ", got ", extent.actual,
+                       kRemedy);
+    }
+    if (!value) return;
+    fail<ValueError>("the inputs' size ", text, " must be ", bound(value->toLong()), ", got ",
+                     value->toLong(), kRemedy);
   }
+
+ private:
+  std::string text_of(const Expression& size) const {
+    return size.format([&](size_t symbol) { return graph_.symbols[symbol].name; });
+  }
+  std::string text_of(const Extent& extent) const { return text_of(*extent.expected); }
 
   [[noreturn]] void fail_mismatch(const Extent& extent, int64_t expected,
                                   const std::vector<size_t>& symbols) const {
@@ -126,11 +161,12 @@ class Solver {
   std::vector<int64_t> values_;
   /// What gave each symbol its value; null while it is unknown.
   std::vector<const Extent*> sources_;
+  std::unordered_map<std::string, const Extent*> unsolved_;
 };
 
 }  // namespace
 
-std::vector<int64_t> check_inputs(const Graph& graph, TensorList inputs) {
+std::vector<std::optional<int64_t>> check_inputs(const Graph& graph, TensorList inputs) {
   check_count(graph, inputs.size());
   std::vector<Extent> extents;
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -148,13 +184,19 @@ std::vector<int64_t> check_inputs(const Graph& graph, TensorList inputs) {
   for (const Extent& extent : extents) {
     if (extent.expected->as_symbol()) solver.solve(extent);
   }
-  for (const Extent& extent : extents) solver.solve(extent);
-  for (const Extent& extent : extents) solver.verify(extent);
-  for (const Guard& guard : graph.guards) {
-    check<ValueError>(holds(guard, solver.values()), "the model was exported for inputs with ",
-                      guard.text, ", which these do not meet. Export it with an example like them");
+  for (bool has_solved = true; has_solved;) {
+    has_solved = false;
+    for (const Extent& extent : extents) has_solved |= solver.solve(extent);
   }
-  return solver.values();
+  for (const Extent& extent : extents) solver.verify(extent);
+  for (const DerivedRange& range : graph.ranges) solver.verify(range, extents);
+  for (const Guard& guard : graph.guards) {
+    check<ValueError>(holds(guard, extents), "the model was exported for inputs with ", guard.text,
+                      ", which these do not meet. Export it with an example like them");
+  }
+  std::vector<std::optional<int64_t>> values(graph.symbols.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = solver.value_of(i);
+  return values;
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -23,7 +23,9 @@ MemoryFormat decode_memory_format(int64_t code) {
 }
 
 bool has_example(const Json& sym_int) {
-  return sym_int.choice().key() == "as_int" || sym_int.choice().find("hint") != nullptr;
+  if (sym_int.choice().key() == "as_int") return true;
+  const Json* hint = sym_int.choice().find("hint");
+  return hint != nullptr && hint->choice().kind() != Json::Kind::LargeInteger;
 }
 
 /// The value of a `SymInt` if every symbol were of one size that is neither 0 nor 1.
@@ -53,7 +55,7 @@ std::vector<int64_t> decode_list(const Json& list, int64_t (*decode)(const Json&
 
 JsonIndex index_members(const Json& object) {
   JsonIndex index(object.size());
-  for (const Json& member : object) index.emplace(member.key(), &member);
+  for (const Json& member : object) index.insert_or_assign(member.key(), &member);
   return index;
 }
 
@@ -71,8 +73,10 @@ ScalarType decode_dtype(const Json& code) {
 IValue decode_constant(const Json& choice) {
   const std::string_view tag = choice.key();
   if (tag == "as_none") return {};
+  if (tag == "as_float" || (tag == "as_int" && choice.kind() == Json::Kind::LargeInteger)) {
+    return choice.real();
+  }
   if (tag == "as_int") return choice.integer();
-  if (tag == "as_float") return choice.real();
   if (tag == "as_bool") return choice.boolean();
   if (tag == "as_string" || tag == "as_operator") return choice.text();
   if (tag == "as_scalar_type") return decode_dtype(choice);
@@ -82,6 +86,13 @@ IValue decode_constant(const Json& choice) {
     return kStrided;
   }
   fail<NotImplementedError>("an argument of the kind ", printable(tag));
+}
+
+Literal decode_literal(const Json& choice) {
+  if (choice.key() == "as_int" && choice.kind() == Json::Kind::LargeInteger) {
+    return read_literal(choice);
+  }
+  return {Literal::Kind::Plain, decode_constant(choice), {}};
 }
 
 int64_t decode_example(const Json& sym_int) {
@@ -97,8 +108,19 @@ Recorded decode_recorded(const Json& meta) {
   for (const Json& size : meta["sizes"]) {
     if (!has_example(size)) decode = make_up;
   }
-  Recorded recorded{find_dtype(meta["dtype"].integer()), decode_list(meta["sizes"], decode),
-                    decode_list(meta["strides"], decode), decode(meta["storage_offset"])};
+  Recorded recorded;
+  recorded.dtype = find_dtype(meta["dtype"].integer());
+  recorded.sizes = decode_list(meta["sizes"], decode);
+  recorded.strides = decode_list(meta["strides"], decode);
+  recorded.offset = decode(meta["storage_offset"]);
+  const Json& device = meta["device"];
+  recorded.device = device["type"].text();
+  if (const Json* index = device.find("index"); index != nullptr && index->integer() != 0) {
+    recorded.device += str(":", index->integer());
+  }
+  for (const Json* list : {&meta["sizes"], &meta["strides"]}) {
+    for (const Json& item : *list) recorded.is_dynamic |= item.choice().key() != "as_int";
+  }
   bool is_valid = recorded.sizes.size() == recorded.strides.size() && recorded.offset >= 0;
   for (size_t d = 0; is_valid && d < recorded.sizes.size(); ++d) {
     is_valid = recorded.sizes[d] >= 0 && recorded.strides[d] >= 0;

@@ -16,8 +16,11 @@ JsonIndex index_members(const Json& object);
 
 ScalarType decode_dtype(const Json& code);
 
-/// The member of an `Argument` that is a constant and no list, such as `"as_int": 3`.
+/// The member of an `Argument` that is a constant and no list, such as `"as_int": 3`. An integer
+/// beyond int64 is rounded to a real number.
 IValue decode_constant(const Json& choice);
+/// The same for an input or output, which keeps any integer as it is.
+Literal decode_literal(const Json& choice);
 
 /// The value that a `SymInt` had in the exported example. One that depends on the values of
 /// tensors had none, and gets a size that is neither 0 nor 1.

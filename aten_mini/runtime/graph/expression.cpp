@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <exception>
+#include <limits>
 #include <memory>
 #include <utility>
 
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/expression.h>
+#include <aten_mini/runtime/graph/literal.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -80,6 +83,48 @@ Formatted format_call(Function function, ArrayRef<Formatted> arguments) {
   return {text, infix->level};
 }
 
+std::optional<Scalar> find_constant(std::string_view name) {
+  if (name == "True" || name == "true") return true;
+  if (name == "False" || name == "false") return false;
+  if (name == "math.inf" || name == "inf" || name == "oo" || name == "int_oo") {
+    return std::numeric_limits<double>::infinity();
+  }
+  if (name == "math.nan" || name == "nan") return std::numeric_limits<double>::quiet_NaN();
+  return std::nullopt;
+}
+
+/// A value; or none, for an error or because it is unknown.
+struct Partial {
+  std::optional<Scalar> value;
+  std::exception_ptr error;
+};
+
+Partial calculate_partly(Function function, ArrayRef<Partial> arguments) {
+  if (function == Function::Where && arguments[0].value) {
+    return arguments[arguments[0].value->toBool() ? 1 : 2];
+  }
+  std::vector<Scalar> numbers;
+  const Partial* lacking = nullptr;
+  for (const Partial& argument : arguments) {
+    if (!argument.value) {
+      if (lacking == nullptr) lacking = &argument;
+      continue;
+    }
+    const bool decides = argument.value->isBoolean() &&
+                         function == (argument.value->toBool() ? Function::Or : Function::And);
+    if (decides && std::ranges::any_of(arguments, [](const Partial& a) { return !a.value; })) {
+      return lacking != nullptr && lacking->error ? *lacking : argument;
+    }
+    numbers.push_back(*argument.value);
+  }
+  if (lacking != nullptr) return *lacking;
+  try {
+    return {calculate(function, numbers), nullptr};
+  } catch (const Error&) {
+    return {std::nullopt, std::current_exception()};
+  }
+}
+
 }  // namespace
 
 class Expression::Parser {
@@ -88,7 +133,7 @@ class Expression::Parser {
 
   Expression parse() {
     check_limit(text_.size(), kMaxExpressionBytes, "bytes in a size expression");
-    expression(kOr);
+    conditional();
     if (!rest_.empty()) fail_to_read();
     return std::move(result_);
   }
@@ -124,6 +169,22 @@ class Expression::Parser {
     result_.terms_.push_back({Term::Kind::Call, function, count, {}});
   }
 
+  /// Reads an expression, which may be `a if condition else b`.
+  void conditional() {
+    std::vector<Term>& terms = result_.terms_;
+    size_t branches = 0;
+    for (;; ++branches) {
+      const auto start = std::ssize(terms);
+      expression(kOr);
+      const auto condition = std::ssize(terms);
+      if (!accept("if ")) break;
+      expression(kOr);
+      if (!accept("else ")) fail_to_read();
+      std::rotate(terms.begin() + start, terms.begin() + condition, terms.end());
+    }
+    while (branches-- > 0) push_call(Function::Where, 3);
+  }
+
   /// Reads an operand and the operators after it that bind at least as tightly as `lowest`.
   void expression(int lowest) {
     check_limit(++depth_, kMaxExpressionDepth, "levels in a size expression");
@@ -152,7 +213,7 @@ class Expression::Parser {
       expression(kNot);
       push_call(Function::Not, 1);
     } else if (accept("(")) {
-      expression(kOr);
+      conditional();
       if (!accept(")")) fail_to_read();
     } else if (accept("Symbol('")) {
       push(resolve_(take(rest_.find('\''))));
@@ -188,8 +249,9 @@ class Expression::Parser {
     size_t length = 0;
     while (length < rest_.size()) {
       if (rest_[length] == '[') {
-        length = rest_.find(']', length);
-        if (length == std::string_view::npos) fail_to_read();
+        const size_t subscript = subscript_length(rest_.substr(length));
+        if (subscript == 0) fail_to_read();
+        length += subscript - 1;
       } else if (rest_.substr(length).starts_with("()")) {
         ++length;
       } else if (!is_in_name(rest_[length])) {
@@ -203,15 +265,22 @@ class Expression::Parser {
   void name_or_call() {
     const std::string_view name =
         take(std::find_if_not(rest_.begin(), rest_.end(), is_in_name) - rest_.begin());
-    const std::optional<Function> function = find_function(name);
-    if (name == "True" || name == "False") return push(constant(name == "True"));
-    if (!function || !accept("(")) fail_to_read();
+    if (const std::optional<Scalar> value = find_constant(name)) return push(constant(*value));
+    if (name.empty()) fail_to_read();
+    if (!accept("(")) return push(resolve_(name));
+    const size_t start = result_.terms_.size();
     size_t count = 0;
     do {
-      expression(kOr);
+      conditional();
       ++count;
     } while (accept(","));
     if (!accept(")")) fail_to_read();
+    if (name == "IsNonOverlappingAndDenseIndicator") {  // of sizes and strides
+      result_.terms_.resize(start);
+      return push(unknown());
+    }
+    const std::optional<Function> function = find_function(name, count);
+    if (!function) fail_to_read();
     push_call(*function, count);
   }
 
@@ -231,6 +300,12 @@ Expression Expression::constant(const Scalar& value) {
 Expression Expression::symbol(size_t index) {
   Expression result;
   result.terms_.push_back({Term::Kind::Symbol, Function::Identity, index, {}});
+  return result;
+}
+
+Expression Expression::unknown() {
+  Expression result;
+  result.terms_.push_back({Term::Kind::Unknown, Function::Identity, 0, {}});
   return result;
 }
 
@@ -254,24 +329,34 @@ std::vector<size_t> Expression::symbols() const {
 }
 
 Scalar Expression::evaluate(IntArrayRef symbols) const {
-  std::vector<Scalar> stack;
+  const std::optional<Scalar> value =
+      evaluate_partly([&](size_t symbol) { return std::optional(symbols[symbol]); });
+  if (!value) fail<NotImplementedError>("a size depends on a layout");
+  return *value;
+}
+
+std::optional<Scalar> Expression::evaluate_partly(
+    at::detail::FunctionRef<std::optional<int64_t>(size_t)> value_of) const {
+  std::vector<Partial> stack;
   for (const Term& term : terms_) {
-    Scalar value = term.constant;
-    if (term.kind == Term::Kind::Symbol) value = symbols[term.operand];
+    Partial next;
+    if (term.kind == Term::Kind::Constant) next.value = term.constant;
+    if (term.kind == Term::Kind::Symbol) next.value = value_of(term.operand);
     if (term.kind == Term::Kind::Call) {
       const size_t first = stack.size() - term.operand;
-      value = calculate(term.function, ArrayRef<Scalar>(stack).slice(first));
+      next = calculate_partly(term.function, ArrayRef<Partial>(stack).slice(first));
       stack.resize(first);
     }
-    stack.push_back(value);
+    stack.push_back(std::move(next));
   }
-  return stack.back();
+  if (stack.back().error) std::rethrow_exception(stack.back().error);
+  return stack.back().value;
 }
 
 std::string Expression::format(at::detail::FunctionRef<std::string(size_t)> name) const {
   std::vector<Formatted> stack;
   for (const Term& term : terms_) {
-    Formatted value{"", kAtom};
+    Formatted value{"?", kAtom};
     if (term.kind == Term::Kind::Constant) value.text = str(term.constant);
     if (term.kind == Term::Kind::Symbol) value.text = name(term.operand);
     if (term.kind == Term::Kind::Call) {

@@ -17,6 +17,8 @@ class Expression {
 
   static Expression constant(const Scalar& value);
   static Expression symbol(size_t index);
+  /// Stands for any value, as a stride does in a guard.
+  static Expression unknown();
   /// Reads what SymPy's `srepr` writes, and Python's infix notation.
   static Expression parse(std::string_view text, Resolver resolve);
 
@@ -26,6 +28,10 @@ class Expression {
   std::vector<size_t> symbols() const;
 
   Scalar evaluate(IntArrayRef symbols) const;
+  /// Nothing if the value depends on what is unknown. As in Python, an error in an operand that
+  /// `and`, `or` or `if` does not need is none.
+  std::optional<Scalar> evaluate_partly(
+      at::detail::FunctionRef<std::optional<int64_t>(size_t symbol)> value_of) const;
   /// Such as "2*s0 + 1".
   std::string format(at::detail::FunctionRef<std::string(size_t symbol)> name) const;
 
@@ -33,7 +39,7 @@ class Expression {
   class Parser;
 
   struct Term {
-    enum class Kind : uint8_t { Constant, Symbol, Call };
+    enum class Kind : uint8_t { Constant, Symbol, Unknown, Call };
 
     Kind kind = Kind::Constant;
     Function function = Function::Identity;

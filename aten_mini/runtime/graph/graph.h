@@ -5,6 +5,7 @@
 #include <aten_mini/dispatch/operator.h>
 #include <aten_mini/runtime/archive/file.h>
 #include <aten_mini/runtime/graph/expression.h>
+#include <aten_mini/runtime/graph/literal.h>
 #include <aten_mini/runtime/program.h>
 
 // Note [Recorded strides]
@@ -12,8 +13,10 @@
 // changes no value: where nothing is written afterwards, a `view` may as well be a `reshape`, and
 // is read as one. Strides matter in two cases: a node such as `as_strided` spells them out, or
 // memory is written after a node that shares it only under some strides. Then the tensor that owns
-// the memory is given the recorded strides where it is made, and all its views follow. A node that
-// copied in PyTorch, and might not here, is made to copy if either side is written afterwards.
+// the memory is given the recorded strides where it is made, and all its views follow; so an
+// operator such as `contiguous` chooses between a view and a copy as it would in PyTorch, at any
+// sizes. A node that always copied in PyTorch, and might not here, is made to copy if either side
+// is written afterwards.
 
 namespace at::inline mini::runtime::detail {
 
@@ -29,6 +32,12 @@ struct Recorded {
   std::vector<int64_t> sizes;
   std::vector<int64_t> strides;
   int64_t offset = 0;
+  /// Such as "cuda:1". A run replaces every device, but a move between two stays a copy.
+  std::string device;
+  /// Whether a size or a stride differs from call to call.
+  bool is_dynamic = false;
+  /// If so, for each dimension the index of its size in `Graph::formulas`, unless that is fixed.
+  std::vector<std::optional<uint32_t>> formulas;
 
   /// The strides that the graph assumes when the tensor has these sizes, of the recorded rank.
   AT_API DimVector strides_for(IntArrayRef actual_sizes) const;
@@ -37,12 +46,18 @@ struct Recorded {
 /// A tensor or a number that is defined once: by an input, a weight or a node.
 struct Value {
   bool is_tensor = true;
+  /// For a result: whether a later node or an output reads it.
+  bool is_used = false;
   /// See Note [Recorded strides].
   bool needs_recorded_strides = false;
-  /// The value whose memory it may share; itself if the memory is new.
+  /// The argument of its node whose memory it may share; itself if the memory is new.
+  ValueId base = 0;
+  /// The last of its bases, which owns the memory; for weights that share theirs, the first.
   ValueId root = 0;
   /// Null for a number, and for a tensor that the file does not name.
   std::optional<Recorded> recorded;
+  /// For a number: its value in the exported example, or at least one of its type.
+  Scalar example = 1;
 };
 
 /// An argument of a node.
@@ -108,10 +123,21 @@ struct Symbol {
   int64_t max = 0;
 };
 
+/// The exported range of a size that is derived from symbols, such as `2*s0`.
+struct DerivedRange {
+  Expression size;
+  /// Both ends are included.
+  int64_t min = 0;
+  int64_t max = 0;
+};
+
 /// What the graph knows of an input beyond its Port.
 struct Input {
   ValueId value = 0;
+  /// Whether the model wrote to it in the exported example.
   bool is_mutated = false;
+  /// Whether it does at any sizes: `x.t().contiguous()` is a view of an `x` that has one row.
+  bool may_be_mutated = false;
   /// One for each dimension; for an integer, one that stands for its value.
   std::vector<Expression> sizes;
   /// Their values in the exported example.
@@ -121,19 +147,26 @@ struct Input {
 /// A condition on the inputs' sizes that the traced code relied on.
 struct Guard {
   std::string text;
+  /// Its symbols number the `Input::sizes` of all inputs in turn.
   Expression condition;
 };
 
 /// The nested containers in which Python passes the inputs or gets the outputs.
 struct Structure {
+  bool is_dict() const { return type.ends_with("dict") || type.ends_with("Dict"); }
+
   /// Such as "builtins.tuple"; empty for a leaf.
   std::string type;
-  /// The keys or field names of the children, if the container has any.
-  std::optional<std::vector<IValue>> keys;
+  /// The keys or field names of the children, all different, if the container has any.
+  std::optional<std::vector<Literal>> keys;
   std::vector<Structure> children;
+  /// The names of a dataclass's fields that were None. They have no children.
+  std::vector<Literal> none_fields;
+  /// What else the container's class says of it.
+  Literal context;
   /// A leaf is the input or output of this index, or else `constant`.
   std::optional<size_t> port;
-  IValue constant;
+  Literal constant;
 };
 
 /// An exported program. Names from the file are safe to print, but for those in a Structure.
@@ -149,7 +182,10 @@ struct Graph {
   /// The mutations that a functional graph's signature declares are `copy_` nodes at the end.
   std::vector<Node> nodes;
   std::vector<Symbol> symbols;
+  std::vector<DerivedRange> ranges;
   std::vector<Guard> guards;
+  /// The dynamic sizes of the values, each once.
+  std::vector<Expression> formulas;
 
   /// Two children: the positional and the keyword arguments.
   Structure arguments;
@@ -166,7 +202,7 @@ Graph read_graph(Archive& archive);
 AT_API std::vector<std::string> operator_names(const Graph& graph);
 
 /// Raises unless the graph takes inputs of these dtypes and shapes, and returns the value of each
-/// symbol. Tensors may be on any device; a number is a 0-dim CPU tensor.
-AT_API std::vector<int64_t> check_inputs(const Graph& graph, TensorList inputs);
+/// symbol that they determine. Tensors may be on any device; a number is a 0-dim CPU tensor.
+AT_API std::vector<std::optional<int64_t>> check_inputs(const Graph& graph, TensorList inputs);
 
 }  // namespace at::inline mini::runtime::detail

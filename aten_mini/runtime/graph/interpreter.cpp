@@ -1,8 +1,11 @@
+#include <algorithm>
+
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
+#include <aten_mini/runtime/graph/result_checker.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -26,15 +29,17 @@ bool has_strides(const Tensor& tensor, IntArrayRef strides) {
 
 class Interpreter {
  public:
-  Interpreter(const Graph& graph, Hooks& hooks)
-      : graph_(graph), hooks_(hooks), values_(graph.values.size()), shifts_(graph.values.size()) {}
+  Interpreter(const Graph& graph, ArrayRef<std::optional<int64_t>> symbols, Hooks& hooks)
+      : graph_(graph),
+        hooks_(hooks),
+        checker_(graph, symbols),
+        values_(graph.values.size()),
+        shifts_(graph.values.size()) {}
 
   std::vector<Tensor> run(TensorList inputs, TensorList weights) {
     for (size_t i = 0; i < weights.size(); ++i) {
       place(graph_.weights[i].value, weights[i]);
     }
-    // Pairs of a mutated input and the copy that stands in for it.
-    std::vector<Stack> stand_ins;
     for (size_t i = 0; i < inputs.size(); ++i) {
       const Input& input = graph_.input_details[i];
       if (graph_.inputs[i].kind == Port::Kind::Number) {
@@ -42,8 +47,8 @@ class Interpreter {
         continue;
       }
       const Tensor tensor = conform(input.value, inputs[i]);
-      if (input.is_mutated && !tensor.is_same(inputs[i])) {
-        stand_ins.push_back({inputs[i], tensor, false});
+      if (input.may_be_mutated && !tensor.is_same(inputs[i])) {
+        stand_ins_.emplace_back(inputs[i], tensor);
       }
       place(input.value, tensor);
     }
@@ -51,7 +56,6 @@ class Interpreter {
       hooks_.before_node(i);
       run_node(graph_.nodes[i]);
     }
-    for (Stack& arguments : stand_ins) call("aten::copy_", std::move(arguments));
     return outputs();
   }
 
@@ -69,14 +73,51 @@ class Interpreter {
   }
 
   void place(ValueId id, const Tensor& tensor) {
-    const std::optional<Recorded>& recorded = graph_.values[id].recorded;
-    shifts_[id] = tensor.storage_offset() - (recorded ? recorded->offset : 0);
+    const Value& value = graph_.values[id];
+    if (value.base != id && shares_memory(value.base, tensor)) {
+      shifts_[id] = shifts_[value.base];
+    } else {
+      shifts_[id] = tensor.storage_offset() - (value.recorded ? value.recorded->offset : 0);
+    }
     values_[id] = tensor;
   }
 
   /// How much further into its storage `tensor` starts than it did in PyTorch.
   int64_t shift_of(const Operand& tensor) const {
-    return tensor.kind == Operand::Kind::Value ? shifts_[graph_.values[tensor.value].root] : 0;
+    return tensor.kind == Operand::Kind::Value ? shifts_[tensor.value] : 0;
+  }
+
+  bool shares_memory(ValueId id, const Tensor& tensor) const {
+    return values_[id].isTensor() && values_[id].toTensor().is_alias_of(tensor);
+  }
+
+  bool shares_memory(const Operand& operand, const Tensor& tensor) const {
+    bool shares = false;
+    for_each_value(operand, [&](ValueId id) { shares |= shares_memory(id, tensor); });
+    return shares;
+  }
+
+  void take_result(const Node& node, ValueId id, Tensor result) {
+    const Value& value = graph_.values[id];
+    // What nothing uses may differ, as the statistics that a norm saves do between devices.
+    if (value.recorded && value.is_used) checker_.check_result(*value.recorded, result);
+    const auto is_base = [&](const Operand& argument) { return shares_memory(argument, result); };
+    if (node.must_copy && value.base == id && std::ranges::any_of(node.arguments, is_base)) {
+      result = call("aten::clone", {result, {}}).toTensor();
+    }
+    place(id, conform(id, result));
+  }
+
+  /// A write to a stand-in reaches its input at once, since a later node may fail.
+  void write_back(const Node& node) const {
+    for (const auto& [input, stand_in] : stand_ins_) {
+      bool is_written = false;
+      for (size_t i = 0; i < node.arguments.size(); ++i) {
+        is_written |= node.op->schema().arguments[i].is_written() &&
+                      shares_memory(node.arguments[i], stand_in);
+      }
+      if (is_written) call("aten::copy_", {input, stand_in, false});
+    }
   }
 
   void run_node(const Node& node) try {
@@ -86,11 +127,12 @@ class Interpreter {
     for (size_t i = 0; i < results.size(); ++i) {
       const ValueId id = node.results[i];
       if (graph_.values[id].is_tensor) {
-        place(id, conform(id, results[i].toTensor()));
+        take_result(node, id, results[i].toTensor());
       } else {
         values_[id] = results[i].toScalar();
       }
     }
+    if (node.op != nullptr) write_back(node);
     for (const ValueId id : node.last_uses) values_[id] = {};
   } catch (Error& error) {
     error.set_operator(node.op != nullptr
@@ -112,10 +154,6 @@ class Interpreter {
       }
     }
     node.op->call_boxed(stack);
-    if (node.must_copy &&
-        stack[0].toTensor().is_alias_of(resolve(node.arguments[0], values_).toTensor())) {
-      stack[0] = call("aten::clone", {stack[0], {}});
-    }
     if (stack.size() != 1 || !stack[0].isTensorList()) return stack;
     const TensorList list = stack[0].toTensorList();
     return Stack(list.begin(), list.end());
@@ -167,8 +205,11 @@ class Interpreter {
 
   const Graph& graph_;
   Hooks& hooks_;
+  ResultChecker checker_;
   std::vector<IValue> values_;
   std::vector<int64_t> shifts_;
+  /// Each input that may be written and has not the recorded strides, with a copy that has.
+  std::vector<std::pair<Tensor, Tensor>> stand_ins_;
 };
 
 }  // namespace
@@ -179,10 +220,10 @@ void Hooks::require(const Tensor& condition, const std::string& message) {
 
 std::vector<Tensor> interpret(const Graph& graph, TensorList inputs, TensorList weights,
                               Hooks& hooks) {
-  check_inputs(graph, inputs);
+  const std::vector<std::optional<int64_t>> symbols = check_inputs(graph, inputs);
   check(weights.size() == graph.weights.size(), "the graph has ", graph.weights.size(),
         " weights, got ", weights.size());
-  return Interpreter(graph, hooks).run(inputs, weights);
+  return Interpreter(graph, symbols, hooks).run(inputs, weights);
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -27,7 +27,7 @@ class AT_API Hooks {
 /// of `graph.outputs`, which may share memory with the inputs, the weights and each other.
 ///
 /// Inputs may have any strides. `weights` stand for `graph.weights`, and have their strides. Those
-/// of both that are marked as mutated are written in place. Numbers, in and out, are 0-dim CPU
+/// of both that may be mutated are written in place. Numbers, in and out, are 0-dim CPU
 /// tensors whatever `hooks.device` is. An Error names its node.
 AT_API std::vector<Tensor> interpret(const Graph& graph, TensorList inputs, TensorList weights,
                                      Hooks& hooks);

@@ -27,8 +27,11 @@ Results assertion(Builder& builder, const Call& call) {
 
 Results constrain_range(Builder& builder, const Call& call) {
   for (const Function function : {Function::Ge, Function::Le}) {
-    const Operand bound = call.or_none(function == Function::Ge ? "min" : "max");
-    if (bound.kind == Operand::Kind::Constant && bound.constant.isNone()) continue;
+    Operand bound = call.or_none(function == Function::Ge ? "min" : "max");
+    if (bound.kind == Operand::Kind::Constant && bound.constant.isNone()) {
+      if (function == Function::Le || !call.target.ends_with("for_size")) continue;
+      bound = constant_operand(0);
+    }
     builder.require(builder.compute(function, {call.at(0), bound}),
                     "a size that depends on values is outside its exported range");
   }
@@ -72,8 +75,8 @@ const Operator* find_functional_view(std::string_view target) {
   const std::string_view name = target.substr(0, end - 1);
   const Operator* view = find_operator(name == "aten::transpose" ? "aten::transpose.int"
                                                                  : str(name, target.substr(end)));
-  const bool is_view = view != nullptr && std::string_view(view->schema().text).ends_with("(a)");
-  return is_view ? view : nullptr;
+  if (view == nullptr || view->schema().results.empty()) return nullptr;
+  return view->schema().results[0].is_always_view ? view : nullptr;
 }
 
 const Operator* find_target(std::string_view target) {
@@ -81,11 +84,11 @@ const Operator* find_target(std::string_view target) {
   return view != nullptr ? view : find_operator(resolve_synonym(target));
 }
 
-std::optional<Function> find_python_function(std::string_view target) {
+std::optional<Function> find_python_function(std::string_view target, size_t argument_count = 1) {
   const std::string_view module = target.substr(0, target.rfind('.'));
   const bool is_known =
       module == "_operator" || module == "math" || module == "builtins" || module == "torch";
-  return is_known ? find_function(target) : std::nullopt;
+  return is_known ? find_function(target, argument_count) : std::nullopt;
 }
 
 }  // namespace
@@ -111,7 +114,7 @@ Results lower(Builder& builder, const Call& call) {
   if (const Operator* op = find_target(call.target)) {
     return builder.call(*op, call.arguments, call.result_count);
   }
-  const std::optional<Function> function = find_python_function(call.target);
+  const std::optional<Function> function = find_python_function(call.target, call.arguments.size());
   check<NotImplementedError>(function.has_value(), "a call of ", call.target);
   std::vector<Operand> numbers;
   for (const NamedOperand& argument : call.arguments) {

@@ -1,3 +1,6 @@
+#include <charconv>
+#include <memory>
+
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/lowering.h>
@@ -32,21 +35,28 @@ void append_flattened(std::vector<Operand>& list, Operand operand) {
   if (operand.kind != Operand::Kind::List) list.push_back(std::move(operand));
 }
 
-/// A factory that names no dtype took the exporter's default, which need not be ours.
-void pin_factory_dtype(Node& node, const Recorded& result) {
-  if (node.op == nullptr || result.dtype == ScalarType::Undefined) return;
-  const ArrayRef<SchemaArgument> arguments = node.op->schema().arguments;
-  for (size_t i = 0; i + 2 < arguments.size(); ++i) {
-    const bool starts_options =
-        arguments[i].type == SchemaType::ScalarType && arguments[i + 2].type == SchemaType::Device;
-    if (starts_options) node.arguments[i] = constant_operand(result.dtype);
-  }
+/// PyTorch takes an integer of up to 64 bits as unsigned, and converts it to a tensor's dtype.
+int64_t wrap_around(const Json& large_integer) {
+  const std::string_view digits = large_integer.digits();
+  uint64_t value = 0;
+  const auto read =
+      std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), value);
+  check<NotImplementedError>(read.ec == std::errc(), "an integer beyond 64 bits");
+  return static_cast<int64_t>(value);
+}
+
+JsonIndex index_if_present(const Json* object) {
+  return object != nullptr ? index_members(*object) : JsonIndex();
 }
 
 }  // namespace
 
 NodeReader::NodeReader(Reading& reading, const Json& graph)
-    : reading_(reading), graph_(graph), metas_(index_members(graph["tensor_values"])) {}
+    : reading_(reading),
+      graph_(graph),
+      metas_(index_members(graph["tensor_values"])),
+      integers_(index_members(graph["sym_int_values"])),
+      reals_(index_if_present(graph.find("sym_float_values"))) {}
 
 void NodeReader::define(std::string_view name, const Operand& operand) {
   if (name.empty()) return;
@@ -56,18 +66,40 @@ void NodeReader::define(std::string_view name, const Operand& operand) {
       "a name stands for a list or a string");
   if (!names_.emplace(name, operand).second) fail_damaged(printable(name), " is defined twice");
   if (operand.kind != Operand::Kind::Value) return;
-  Graph& graph = reading_.builder.graph();
-  Value& value = graph.values[operand.value];
-  if (!value.is_tensor || value.recorded || !metas_.contains(name)) return;
   try {
-    value.recorded = decode_recorded(meta_of(name));
+    record(name, reading_.builder.graph().values[operand.value]);
   } catch (const NotImplementedError& error) {
     reading_.unsupported.insert(str("tensors with ", error.what()));
+  }
+}
+
+void NodeReader::record(std::string_view name, Value& value) {
+  if (!value.is_tensor) {
+    if (const Json* integer = find_integer(name)) value.example = decode_example(*integer);
+    if (reals_.contains(name)) value.example = 1.0;
     return;
   }
-  if (!graph.nodes.empty() && ArrayRef<ValueId>(graph.nodes.back().results) == operand.value) {
-    pin_factory_dtype(graph.nodes.back(), *value.recorded);
+  const auto found = metas_.find(name);
+  if (found == metas_.end()) return;
+  Recorded recorded = decode_recorded(*found->second);
+  // A node that does nothing, and a subgraph, give a tensor a second name.
+  if (value.recorded) {
+    check_intact(recorded.dtype == value.recorded->dtype &&
+                     recorded.sizes.size() == value.recorded->sizes.size(),
+                 "the tensor ", printable(name), " is declared with two dtypes or ranks");
+    return;
   }
+  if (recorded.is_dynamic) {
+    for (const Json& size : (*found->second)["sizes"]) {
+      recorded.formulas.push_back(reading_.sizes.read_formula(size));
+    }
+  }
+  value.recorded = std::move(recorded);
+}
+
+const Json* NodeReader::find_integer(std::string_view name) const {
+  const auto found = integers_.find(name);
+  return found != integers_.end() ? found->second : nullptr;
 }
 
 const Operand& NodeReader::look_up(std::string_view name) const {
@@ -127,14 +159,13 @@ void NodeReader::read_nodes() {
 
 void NodeReader::read_node(const Json& node) {
   const std::string target = normalize_target(node["target"].text());
-  // It holds for any inputs that pass `check_inputs`, but for the device, which we replace.
-  if (target == "aten::_assert_tensor_metadata") return;
   const std::vector<std::string_view> names = names_in(node["outputs"]);
   const Json* own_name = node.find("name");
   const std::string name = printable(own_name != nullptr ? own_name->text()
                                      : names.empty()     ? target
                                                          : names[0]);
   reading_.builder.set_node_name(name);
+  if (target == "aten::_assert_tensor_metadata") return read_metadata_assertion(node);
 
   std::optional<std::vector<Operand>> results;
   try {
@@ -157,13 +188,84 @@ void NodeReader::read_node(const Json& node) {
   }
 }
 
+/// The interpreter holds a tensor to its declared dtype, so that is compared at once. The device is
+/// not: a run replaces both the tensor's and the one asked for.
+void NodeReader::read_metadata_assertion(const Json& node) {
+  const Json& inputs = node["inputs"];
+  check_intact(inputs.size() > 0, "an assertion has no tensor");
+  const std::string_view name = (*inputs.begin())["arg"]["as_tensor"]["name"].text();
+  const Operand tensor = look_up(name);
+  const Json& meta = meta_of(name);
+  const auto require_declared = [&](bool holds, std::string_view what) {
+    check<ValueError>(holds, "the model's own check fails for any inputs: it asks another ", what,
+                      " of ", printable(name), " than the file declares");
+  };
+  Builder& builder = reading_.builder;
+  for (const Json& input : inputs) {
+    const std::string_view what = input["name"].text();
+    const Json& choice = input["arg"].choice();
+    if (choice.key() == "as_none") continue;
+    if (what == "dtype" || what == "layout") {
+      require_declared(choice.integer() == meta[what].integer(), what);
+    }
+    if (what != "size" && what != "stride") continue;
+    const std::vector<Operand> wanted = read_operand(input["arg"]).items;
+    require_declared(wanted.size() == meta["sizes"].size(), "rank");
+    for (size_t d = 0; d < wanted.size(); ++d) {
+      const Operand dim = constant_operand(static_cast<int64_t>(d));
+      const Operand size = builder.query(Node::Kind::Size, {tensor, dim});
+      const Operand actual =
+          what == "size" ? size : builder.query(Node::Kind::Stride, {tensor, dim});
+      Operand holds = builder.compute(Function::Eq, {actual, wanted[d]});
+      if (what == "stride") {  // one that is never taken may be anything
+        holds = builder.compute(
+            Function::Or, {holds, builder.compute(Function::Le, {size, constant_operand(1)})});
+      }
+      builder.require(holds, str(name, " has another ", what, " in dimension ", d));
+    }
+  }
+}
+
 std::vector<Operand> NodeReader::read_call(const Json& node, const std::string& target,
                                            size_t result_count) {
   Call call{target, {}, result_count};
+  std::vector<std::pair<size_t, const Json*>> large_integers;
   for (const Json& input : node["inputs"]) {
-    call.arguments.push_back({std::string(input["name"].text()), read_operand(input["arg"])});
+    const Json& argument = input["arg"];
+    if (argument.choice().key() == "as_int" &&
+        argument.choice().kind() == Json::Kind::LargeInteger) {
+      large_integers.emplace_back(call.arguments.size(), &argument.choice());
+    }
+    call.arguments.push_back({std::string(input["name"].text()), read_operand(argument)});
+  }
+  if (!large_integers.empty() && !computes_in_reals(node, call)) {
+    for (const auto& [position, number] : large_integers) {
+      call.arguments[position].operand = constant_operand(wrap_around(*number));
+    }
   }
   return lower(reading_.builder, call);
+}
+
+/// Whether a call would round an integer beyond int64 to a real number anyway.
+bool NodeReader::computes_in_reals(const Json& node, const Call& call) const {
+  if (call.target.find("::") == std::string::npos) {
+    const std::optional<Function> function = find_function(call.target);
+    check<NotImplementedError>(
+        function == Function::TrueDiv || (function >= Function::Eq && function <= Function::Ge),
+        "an integer beyond 64 bits");
+    return true;
+  }
+  bool has_reals = false;
+  for (const std::string_view name : names_in(node["outputs"])) {
+    has_reals |= metas_.contains(name) && isFloatingType(decode_dtype(meta_of(name)["dtype"]));
+  }
+  for (const NamedOperand& argument : call.arguments) {
+    for_each_value(argument.operand, [&](ValueId id) {
+      const std::optional<Recorded>& recorded = reading_.builder.graph().values[id].recorded;
+      has_reals |= recorded && isFloatingType(recorded->dtype);
+    });
+  }
+  return has_reals;
 }
 
 /// A wrapper's arguments are its settings, a subgraph, and the subgraph's inputs.

@@ -3,13 +3,14 @@
 #include <set>
 
 #include <aten_mini/runtime/graph/builder.h>
-#include <aten_mini/runtime/graph/decode.h>
+#include <aten_mini/runtime/graph/sizes.h>
 
 namespace at::inline mini::runtime::detail {
 
 /// What the readers of one file's graph and subgraphs have in common.
 struct Reading {
   Builder builder;
+  SizeReader sizes;
   /// What the file needs and we lack. Reading goes on, so that all of it can be listed.
   std::set<std::string> unsupported;
   size_t node_count = 0;
@@ -26,6 +27,9 @@ class NodeReader {
   /// The `TensorMeta` of a tensor's name.
   const Json& meta_of(std::string_view name) const;
 
+  /// The `SymInt` of an integer's name; null if the file has none.
+  const Json* find_integer(std::string_view name) const;
+
   /// An `Argument`.
   Operand read_operand(const Json& argument) const;
 
@@ -33,13 +37,18 @@ class NodeReader {
 
  private:
   Operand read_choice(const Json& choice) const;
+  void record(std::string_view name, Value& value);
   void read_node(const Json& node);
+  void read_metadata_assertion(const Json& node);
+  bool computes_in_reals(const Json& node, const Call& call) const;
   std::vector<Operand> read_call(const Json& node, const std::string& target, size_t result_count);
   std::vector<Operand> inline_subgraph(const Json& node, const std::string& target);
 
   Reading& reading_;
   const Json& graph_;
   JsonIndex metas_;
+  JsonIndex integers_;
+  JsonIndex reals_;
   std::unordered_map<std::string_view, Operand> names_;
 };
 

@@ -2,9 +2,8 @@
 
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
-#include <aten_mini/runtime/graph/aliasing.h>
+#include <aten_mini/runtime/graph/declared.h>
 #include <aten_mini/runtime/graph/node_reader.h>
-#include <aten_mini/runtime/graph/sizes.h>
 #include <aten_mini/runtime/graph/structure.h>
 #include <aten_mini/runtime/graph/weights.h>
 
@@ -24,17 +23,22 @@ class ProgramReader {
   ProgramReader(Archive& archive, const Json& program, Graph& graph)
       : graph_(graph),
         module_(program["graph_module"]),
-        reading_{Builder(graph), {}},
+        reading_{Builder(graph), SizeReader(program, graph), {}},
         nodes_(reading_, module_["graph"]),
         weights_(archive),
-        sizes_(program, graph),
-        integers_(index_members(module_["graph"]["sym_int_values"])) {}
+        sizes_(reading_.sizes) {}
 
   void read() {
     const Json& signature = module_["signature"];
     read_specs(signature["input_specs"], "an input or weight", &ProgramReader::read_input);
+    sizes_.read_ranges();
+    describe_inputs();
     nodes_.read_nodes();
     read_specs(signature["output_specs"], "an output", &ProgramReader::read_output);
+    check_supported();
+    for (std::string& failure : honour_declarations(reading_.builder, mutations_)) {
+      reading_.unsupported.insert(std::move(failure));
+    }
     check_supported();
     read_structures(module_, std::move(input_leaves_), std::move(output_leaves_), graph_);
     sizes_.read_guards();
@@ -87,7 +91,7 @@ class ProgramReader {
     const std::string_view kind = spec.key();
     if (kind == "user_input") return read_user_input(spec["arg"].choice());
     if (kind == "constant_input") {
-      input_leaves_.emplace_back().constant = decode_constant(spec["value"].choice());
+      input_leaves_.emplace_back().constant = decode_literal(spec["value"].choice());
       return;
     }
     const ValueId id = define(spec["arg"]["name"].text(), true);
@@ -107,30 +111,40 @@ class ProgramReader {
 
   void read_user_input(const Json& choice) {
     Input input;
-    const auto add_size = [&](const Json& sym_int) {
-      input.sizes.push_back(sizes_.read(sym_int));
-      input.example.push_back(decode_example(sym_int));
-    };
     std::optional<Port> port = number_port(choice);
     if (port) {
       const std::string_view name = choice.choice().text();
       input.value = define(name, false);
-      const auto found = integers_.find(name);
-      if (port->dtype == kLong && found != integers_.end()) add_size(*found->second);
+      if (const Json* integer = nodes_.find_integer(name);
+          integer != nullptr && port->dtype == kLong) {
+        input.sizes = {sizes_.read_integer(*integer)};
+        input.example = {decode_example(*integer)};
+      }
     } else if (choice.key() == "as_tensor") {
       const std::string_view name = choice["name"].text();
       input.value = define(name, true);
       const Json& meta = nodes_.meta_of(name);
       port = {printable(name), Port::Kind::Tensor, decode_dtype(meta["dtype"]), {}};
-      for (const Json& size : meta["sizes"]) add_size(size);
-      for (const Expression& size : input.sizes) port->sizes.push_back(sizes_.describe(size));
+      for (const Json& size : meta["sizes"]) {
+        input.sizes.push_back(sizes_.read(size));
+        input.example.push_back(decode_example(size));
+      }
     } else {
-      input_leaves_.emplace_back().constant = decode_constant(choice);
+      input_leaves_.emplace_back().constant = decode_literal(choice);
       return;
     }
     input_leaves_.emplace_back().port = graph_.inputs.size();
     graph_.inputs.push_back(std::move(*port));
     graph_.input_details.push_back(std::move(input));
+  }
+
+  void describe_inputs() {
+    for (size_t i = 0; i < graph_.inputs.size(); ++i) {
+      if (graph_.inputs[i].kind != Port::Kind::Tensor) continue;
+      for (const Expression& size : graph_.input_details[i].sizes) {
+        graph_.inputs[i].sizes.push_back(sizes_.describe(size));
+      }
+    }
   }
 
   void read_output(const Json& spec) {
@@ -154,7 +168,10 @@ class ProgramReader {
     const Json& choice = argument.choice();
     const Operand operand = nodes_.read_operand(argument);
     if (operand.kind == Operand::Kind::Constant) {
-      output_leaves_.emplace_back().constant = operand.constant;
+      check<NotImplementedError>(choice.key() != "as_tensor", "a result that only gradients need");
+      output_leaves_.emplace_back().constant =
+          choice.key() == "as_int" ? decode_literal(choice)
+                                   : Literal{Literal::Kind::Plain, operand.constant, {}};
       return;
     }
     check<NotImplementedError>(operand.kind == Operand::Kind::Value, "a list or a device");
@@ -185,8 +202,7 @@ class ProgramReader {
   Reading reading_;
   NodeReader nodes_;
   WeightReader weights_;
-  SizeReader sizes_;
-  JsonIndex integers_;
+  SizeReader& sizes_;
   std::unordered_map<std::string_view, ValueId> weight_values_;
   std::unordered_map<std::string_view, Port> tensor_outputs_;
   std::vector<Structure> input_leaves_;

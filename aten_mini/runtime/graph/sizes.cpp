@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <array>
+#include <cctype>
 
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
+#include <aten_mini/runtime/graph/input_paths.h>
 #include <aten_mini/runtime/graph/sizes.h>
-#include <aten_mini/runtime/graph/structure.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -17,11 +17,17 @@ int64_t evaluate_or(const Expression& size, IntArrayRef symbols, int64_t unbound
   }
 }
 
-/// A run gives the same values for any layout of its inputs, so such a guard does not matter.
-bool is_about_layout(std::string_view guard) {
-  return std::ranges::any_of(
-      std::array{".stride()", ".storage_offset()", "._base"},
-      [&](const char* part) { return guard.find(part) != std::string_view::npos; });
+/// One end of a `RangeConstraint`.
+int64_t read_bound(const Json& range, std::string_view end, int64_t unbounded) {
+  const Json* bound = range.find(end);
+  if (bound == nullptr) return unbounded;
+  if (bound->kind() != Json::Kind::LargeInteger) return bound->integer();
+  return bound->real() < 0 ? INT64_MIN : INT64_MAX;
+}
+
+bool is_symbol_name(std::string_view text) {
+  return std::ranges::all_of(
+      text, [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; });
 }
 
 }  // namespace
@@ -30,22 +36,23 @@ SizeReader::SizeReader(const Json& program, Graph& graph)
     : program_(program), graph_(graph), ranges_(index_members(program["range_constraints"])) {}
 
 Expression SizeReader::symbol(std::string_view name) {
-  const auto entry = symbols_.emplace(name, graph_.symbols.size());
-  if (entry.second) {
-    check_intact(!name.empty(), "a symbol has no name");
-    Symbol symbol{printable(name), INT64_MIN, INT64_MAX};
-    if (const auto range = ranges_.find(name); range != ranges_.end()) {
-      if (const Json* min = range->second->find("min_val")) symbol.min = min->integer();
-      if (const Json* max = range->second->find("max_val")) symbol.max = max->integer();
-    }
-    // Export traces as if every dynamic size were at least 2 and writes that down, but PyTorch runs
-    // the result on sizes 0 and 1 as well.
-    if (symbol.min == 2) symbol.min = 0;
-    lows_.push_back(symbol.min);
-    highs_.push_back(symbol.max);
-    graph_.symbols.push_back(std::move(symbol));
+  if (const auto known = symbols_.find(std::string(name)); known != symbols_.end()) {
+    return Expression::symbol(known->second);
   }
-  return Expression::symbol(entry.first->second);
+  check_intact(!name.empty(), "a symbol has no name");
+  Symbol symbol{printable(name), INT64_MIN, INT64_MAX};
+  if (const auto range = ranges_.find(name); range != ranges_.end()) {
+    symbol.min = read_bound(*range->second, "min_val", INT64_MIN);
+    symbol.max = read_bound(*range->second, "max_val", INT64_MAX);
+  }
+  // Export traces as if every dynamic size were at least 2 and writes that down, but PyTorch runs
+  // the result on sizes 0 and 1 as well.
+  if (symbol.min == 2) symbol.min = 0;
+  symbols_.emplace(name, graph_.symbols.size());
+  lows_.push_back(symbol.min);
+  highs_.push_back(symbol.max);
+  graph_.symbols.push_back(std::move(symbol));
+  return Expression::symbol(graph_.symbols.size() - 1);
 }
 
 Expression SizeReader::read(const Json& sym_int) {
@@ -53,6 +60,49 @@ Expression SizeReader::read(const Json& sym_int) {
   if (choice.key() == "as_int") return Expression::constant(choice.integer());
   return Expression::parse(choice["expr_str"].text(),
                            [&](std::string_view name) { return symbol(name); });
+}
+
+Expression SizeReader::read_integer(const Json& sym_int) {
+  Expression value = read(sym_int);
+  // Export writes a lower bound of 0 for any integer, even for a negative example. Where the model
+  // relies on the sign, a guard says so.
+  if (const std::optional<size_t> index = value.as_symbol(); index && lows_[*index] == 0) {
+    graph_.symbols[*index].min = INT64_MIN;
+  }
+  return value;
+}
+
+std::optional<uint32_t> SizeReader::read_formula(const Json& sym_int) {
+  const Json& choice = sym_int.choice();
+  if (choice.key() == "as_int") return std::nullopt;
+  const auto entry = formulas_.emplace(choice["expr_str"].text(), graph_.formulas.size());
+  if (entry.second) {
+    try {
+      graph_.formulas.push_back(read(sym_int));
+    } catch (const Error&) {
+      // It is no condition on a call: the nodes compute the size whether we understand it or not.
+      graph_.formulas.push_back(Expression::unknown());
+    }
+  }
+  return entry.first->second;
+}
+
+void SizeReader::read_ranges() {
+  for (const Json& range : program_["range_constraints"]) {
+    if (is_symbol_name(range.key())) continue;
+    DerivedRange derived{
+        Expression::parse(range.key(), [&](std::string_view name) { return symbol(name); }),
+        read_bound(range, "min_val", INT64_MIN), read_bound(range, "max_val", INT64_MAX)};
+    // As for a symbol, and as in PyTorch.
+    if (derived.min <= 2) derived.min = INT64_MIN;
+    // The values 0 and 1, which a symbol was granted, may give a size that is out of range.
+    if (const std::vector<size_t> symbols = derived.size.symbols(); symbols.size() == 1) {
+      int64_t& low = lows_[symbols[0]];
+      while (low >= 0 && low < 2 && evaluate_or(derived.size, lows_, INT64_MAX) < derived.min)
+        ++low;
+    }
+    graph_.ranges.push_back(std::move(derived));
+  }
 }
 
 Port::Size SizeReader::describe(const Expression& size) const {
@@ -68,37 +118,23 @@ Port::Size SizeReader::describe(const Expression& size) const {
 }
 
 Port::Size SizeReader::describe_output(const Json& sym_int) {
-  try {
-    return describe(read(sym_int));
-  } catch (const NotImplementedError&) {
-    return {"?", 0, INT64_MAX};
-  }
+  const std::optional<uint32_t> formula = read_formula(sym_int);
+  return describe(formula ? graph_.formulas[*formula] : read(sym_int));
 }
 
 void SizeReader::read_guards() {
   const Json* guards = program_.find("guards_code");
   if (guards == nullptr || guards->size() == 0) return;
-  std::unordered_map<std::string, const Expression*> sizes;
-  for (const auto& [path, input] : input_paths(graph_)) {
-    const std::vector<Expression>& own = graph_.input_details[input].sizes;
-    const bool is_number = graph_.inputs[input].kind == Port::Kind::Number;
-    for (size_t d = 0; d < own.size(); ++d) {
-      sizes.emplace(is_number ? path : str(path, ".size()[", d, "]"), &own[d]);
-    }
-  }
-  const auto resolve = [&](std::string_view path) {
-    const auto found = sizes.find(std::string(path));
-    check<NotImplementedError>(found != sizes.end(), "a guard on something else than a size");
-    return *found->second;
-  };
+  InputPaths paths(graph_);
   for (const Json& guard : *guards) {
-    const std::string_view text = guard.text();
-    if (is_about_layout(text)) continue;
+    const std::string text = printable(guard.text());
     try {
-      graph_.guards.push_back({printable(text), Expression::parse(text, resolve)});
-    } catch (const NotImplementedError&) {
-      warn("the model was exported for inputs with ", printable(text),
-           ", which cannot be checked. Its results for other inputs may be wrong");
+      const auto resolve = [&](std::string_view path) { return paths.resolve(path); };
+      graph_.guards.push_back({text, Expression::parse(guard.text(), resolve)});
+    } catch (const NotImplementedError& error) {
+      fail<NotImplementedError>("the model was exported for inputs with ", text,
+                                ", which cannot be checked: ", error.what(),
+                                ". Export it with those sizes fixed");
     }
   }
 }

@@ -10,14 +10,20 @@ class SizeReader {
   /// `program` is an `ExportedProgram`.
   SizeReader(const Json& program, Graph& graph);
 
-  /// A `SymInt`.
+  /// The `SymInt` of an input's size, and that of an integer input.
   Expression read(const Json& sym_int);
-  Port::Size describe(const Expression& size) const;
-  /// The same for an output, whose size the nodes compute: we need not understand it.
-  Port::Size describe_output(const Json& sym_int);
+  Expression read_integer(const Json& sym_int);
+  /// The index in `Graph::formulas` of a size that the nodes compute; nothing for a fixed one.
+  std::optional<uint32_t> read_formula(const Json& sym_int);
 
-  /// Once the inputs and their structure are there. Warns of a guard that it cannot read.
+  /// Once the inputs are there.
+  void read_ranges();
+  /// Once their structure is there too. A guard that it cannot read is an error.
   void read_guards();
+
+  /// After `read_ranges`.
+  Port::Size describe(const Expression& size) const;
+  Port::Size describe_output(const Json& sym_int);
 
  private:
   Expression symbol(std::string_view name);
@@ -26,6 +32,7 @@ class SizeReader {
   Graph& graph_;
   JsonIndex ranges_;
   std::unordered_map<std::string, size_t> symbols_;
+  std::unordered_map<std::string_view, uint32_t> formulas_;
   /// The least and the greatest value of each symbol.
   std::vector<int64_t> lows_;
   std::vector<int64_t> highs_;

@@ -10,13 +10,4 @@ namespace at::inline mini::runtime::detail {
 void read_structures(const Json& module, std::vector<Structure> input_leaves,
                      std::vector<Structure> output_leaves, Graph& graph);
 
-struct InputPath {
-  /// Such as "L['x'][0]".
-  std::string path;
-  size_t input;
-};
-
-/// All the ways in which guards may name the inputs. Of equal paths, the first counts.
-std::vector<InputPath> input_paths(const Graph& graph);
-
 }  // namespace at::inline mini::runtime::detail

@@ -96,7 +96,7 @@ class Recorder : public Hooks {
       if (graph_.inputs[i].kind == Port::Kind::Number) continue;
       const Tensor& input = inputs[i];
       const size_t nbytes = storage_bytes(input.sizes(), input.strides(), 0, input.dtype());
-      Storage storage = stand_in(nbytes, Role::Input, i, graph_.input_details[i].is_mutated);
+      Storage storage = stand_in(nbytes, Role::Input, i, graph_.input_details[i].may_be_mutated);
       tensors[i] =
           Tensor(tensor_from_storage(storage, input.dtype(), input.sizes(), input.strides()));
     }

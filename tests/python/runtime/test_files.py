@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import os
 import random
 import re
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from exporting import PROGRAM, WEIGHTS, assert_close, export, graph_of, rewrite
+from exporting import PROGRAM, WEIGHTS, Function, assert_close, export, graph_of, rewrite
 
 from aten_mini import runtime
 
@@ -225,3 +226,40 @@ def test_no_change_of_a_value_or_a_byte_crashes(layer_file, path):
         except (ValueError, TypeError, IndexError, RuntimeError):
             outcomes.add("refused")
     assert outcomes == {"ran", "refused"}
+
+
+def shuffled(value, chance):
+    if isinstance(value, list):
+        return [shuffled(item, chance) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: shuffled(value[key], chance) for key in chance.sample(list(value), len(value))}
+
+
+def test_the_keys_of_an_object_may_come_in_any_order(path):
+    def forward(self, x):
+        result = x + self.metadata
+        with torch.no_grad():
+            self.metadata.add_(1).mul_(2)
+        return result
+
+    module = Function(forward, metadata=torch.zeros(1))
+    source = export(path.with_name("source.pt2"), module, (torch.ones(1),))
+    chance = random.Random(0)
+    for _ in range(50):
+        model = runtime.load(rewrite(source, path, lambda r: r.update(shuffled(r, chance))))
+        assert [model(torch.ones(1)).item() for _ in range(3)] == [1, 3, 7]
+
+
+def test_json_is_read_as_python_reads_it(path):
+    def change(records):
+        nodes(records)[0]["metadata"]["stack_trace"] = 'File "caf\udce9 \U0001f600 \ud800", NaN'
+        nodes(records)[0]["inputs"][1]["arg"] = {"as_float": -math.inf}
+        nodes(records)[1]["inputs"][1]["arg"] = {"as_float": math.nan}
+        text = json.dumps(records[PROGRAM]).replace('"target":', '"target": "earlier", "target":')
+        records[PROGRAM] = text.encode()
+
+    source = path.with_name("source.pt2")
+    export(source, lambda self, x: (x * 2.0, x * 3.0, x * 0.5), (torch.ones(1),))
+    results = runtime.load(rewrite(source, path, change))(torch.ones(1))
+    assert [str(result.item()) for result in results] == ["-inf", "nan", "0.5"]

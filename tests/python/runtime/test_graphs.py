@@ -4,12 +4,11 @@ import math
 
 import pytest
 import torch
-from exporting import Function, assert_close, both_forms, check_runs, export, save
+from exporting import Function, assert_close, both_forms, check_runs, export
 from torch import nn
 from torch.export import Dim
 from torch.nn import functional as F
 
-import aten_mini
 from aten_mini import runtime
 
 
@@ -91,116 +90,6 @@ def test_arithmetic_on_sizes_and_numbers(path, decomposed):
     )
     with pytest.raises(TypeError, match="input k must be an int, got float"):
         runtime.load(path)(torch.randn(8, 2), 2.5)
-
-
-def test_inputs_are_checked_against_ranges_equalities_and_derived_sizes(path):
-    def forward(self, a, b, c):
-        return a + b, c[1:]
-
-    n, m = Dim("n", min=3, max=9), Dim("m", min=1, max=20)
-    example = (torch.ones(4, 2), torch.ones(4, 2), torch.ones(7))
-    model = runtime.load(export(path, forward, example, None, [{0: n}, {0: n}, {0: 3 * m + 1}]))
-    assert [(size.min, size.max) for size in model.inputs[0].sizes] == [(3, 9), (2, 2)]
-    assert model.inputs[2].sizes[0].text.startswith("3*s")
-
-    def call(a=(4, 2), b=(4, 2), c=(7,), dtype=aten_mini.float32):
-        return model(aten_mini.ones(a, dtype=dtype), aten_mini.ones(b), aten_mini.ones(c))
-
-    assert [result.shape for result in call((9, 2), (9, 2), (61,))] == [(9, 2), (60,)]
-    for sizes, message in [
-        ({"a": (2, 2), "b": (2, 2)}, "dimension 0 of input a must be at least 3, got 2"),
-        ({"a": (10, 2), "b": (10, 2)}, "dimension 0 of input a must be at most 9, got 10"),
-        ({"b": (5, 2)}, r"of input b must be s\d+ = 4, since dimension 0 of input a .* got 5"),
-        ({"b": (4, 1)}, "dimension 1 of input b must be 2, got 1.*dynamic_shapes"),
-        ({"a": (4,)}, r"input a must have shape \[s\d+, 2\], got \[4\]"),
-        ({"c": (8,)}, r"input c must be of the form 3\*s\d+ \+ 1, got 8"),
-        ({"c": (64,)}, "input c must be .* at most 20, got 64"),
-    ]:
-        with pytest.raises(ValueError, match=message):
-            call(**sizes)
-    with pytest.raises(TypeError, match="input a must have dtype float32, got float64"):
-        call(dtype=aten_mini.float64)
-
-
-def test_a_branch_on_a_size_is_guarded(path):
-    def forward(self, pair):
-        x = pair["x"][1]
-        return x + 1 if x.shape[0] % 3 == 1 else x - 1
-
-    def make(size):
-        return ({"x": [torch.ones(1), torch.ones(size)]},)
-
-    export(path, forward, make(4), None, [{"x": [None, {0: Dim.AUTO}]}])
-    check_runs(path, forward, make(7))
-    with pytest.raises(ValueError, match=r"exported for inputs with .* % 3"):
-        runtime.load(path)(*make(6))
-
-
-def export_with_free_size(path, forward, x, args, kwargs=None, strict=False):
-    shapes = torch.export.ShapesCollection()
-    shapes[x] = {0: Dim.AUTO}
-    module = type("Module", (nn.Module,), {"forward": forward})()
-    save(torch.export.export(module, args, kwargs, dynamic_shapes=shapes, strict=strict), path)
-
-
-def by_parity(x):
-    return x * 2 if x.shape[0] % 2 == 0 else x * 3
-
-
-@pytest.mark.parametrize("strict", [False, True])
-@pytest.mark.parametrize(
-    ("forward", "make"),
-    [
-        (lambda self, x_0: by_parity(x_0), lambda x: ((x,), {})),
-        (lambda self, a, *rest: by_parity(rest[1][0]), lambda x: ((1, torch.ones(2), [x]), {})),
-        (
-            lambda self, a, b, y, x: by_parity(x),
-            lambda x: ((None, {"p": torch.ones(2), "q": "text"}), {"x": x, "y": torch.ones(2)}),
-        ),
-    ],
-    ids=["named", "variadic", "keyword after constants"],
-)
-def test_a_guard_finds_its_input(path, forward, make, strict):
-    def run(size):
-        args, kwargs = make(torch.ones(size))
-        return runtime.load(path)(*args, **kwargs).tolist()
-
-    x = torch.ones(4)
-    export_with_free_size(path, forward, x, *make(x), strict)
-    assert run(6) == [2] * 6
-    with pytest.raises(ValueError, match=r"exported for inputs with .* % 2"):
-        run(5)
-
-
-@pytest.mark.parametrize(
-    ("condition", "accepted", "refused"),
-    [
-        (lambda n: n & (n - 1) == 0, 8, 6),
-        (lambda n: n | 1 == 5, 5, 6),
-        (lambda n: n ^ 6 < 4, 7, 3),
-        (lambda n: torch._sym_log2(n) > 1.9, 9, 3),
-    ],
-)
-def test_the_arithmetic_of_guards(path, condition, accepted, refused):
-    def forward(self, x):
-        return x * 2 if condition(x.shape[0]) else x * 3
-
-    x = torch.ones(4)
-    export_with_free_size(path, forward, x, (x,))
-    check_runs(path, forward, (torch.ones(accepted),))
-    with pytest.raises(ValueError, match="exported for inputs with"):
-        runtime.load(path)(torch.ones(refused))
-
-
-def test_a_guard_that_cannot_be_checked_is_reported(path):
-    def forward(self, x):
-        return x * 2 if round(x.shape[0] / 3, 1) > 1 else x * 3
-
-    x = torch.ones(4)
-    export_with_free_size(path, forward, x, (x,))
-    with pytest.warns(UserWarning, match=r"inputs with round.* cannot be checked"):
-        model = runtime.load(path)
-    assert model(x).tolist() == [2] * 4
 
 
 @both_forms
