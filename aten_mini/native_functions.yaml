@@ -1589,6 +1589,14 @@
   autogen: [out]
   variants: function, method
 
+- func: diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+  autogen: [out]
+  variants: function, method
+
 - family: index
 
 - func: _index_dims.out(Tensor self, Tensor[] indices, int[] dims, *, Tensor(a!) out) -> Tensor(a!)

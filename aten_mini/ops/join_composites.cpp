@@ -3,6 +3,7 @@
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/join_functions.h>
+#include <aten_mini/structured/overlap.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -18,14 +19,24 @@ std::vector<Tensor> with_new_dim(Backend backend, TensorList tensors, int64_t di
   return layers;
 }
 
+void replace_part(Backend backend, Tensor part, const Tensor& src) {
+  check(part.sizes() == src.sizes(), "src must have shape ", part.sizes(), ", got ", src.sizes());
+  via::copy_(backend, part, src);
+}
+
 /// A copy of `self` in which the view that `part` makes of it holds `src`.
 template <class F>
 Tensor with_part_replaced(Backend backend, const Tensor& self, const Tensor& src, F part) {
   Tensor result = via::clone(backend, self);
-  Tensor view = part(result);
-  check(view.sizes() == src.sizes(), "src must have shape ", view.sizes(), ", got ", src.sizes());
-  via::copy_(backend, view, src);
+  replace_part(backend, part(result), src);
   return result;
+}
+
+/// A copy of `self` that lies in a copy of its whole storage as `self` does in the original.
+Tensor clone_with_storage(Backend backend, const Tensor& self) {
+  const int64_t count = static_cast<int64_t>(self.storage().nbytes()) / self.element_size();
+  const Tensor all = via::clone(backend, via::as_strided(backend, self, {count}, {1}, 0));
+  return via::as_strided(backend, all, self.sizes(), self.strides(), self.storage_offset());
 }
 
 void check_pad(const Tensor& self, IntArrayRef pad) {
@@ -230,6 +241,22 @@ Tensor select_scatter(Backend backend, const Tensor& self, const Tensor& src, in
   return with_part_replaced(backend, self, src, [&](const Tensor& whole) {
     return via::select(backend, whole, dim, index);
   });
+}
+
+Tensor diagonal_scatter(Backend backend, const Tensor& self, const Tensor& src, int64_t offset,
+                        int64_t dim1, int64_t dim2) {
+  return with_part_replaced(backend, self, src, [&](const Tensor& whole) {
+    return via::diagonal(backend, whole, offset, dim1, dim2);
+  });
+}
+
+Tensor as_strided_scatter(Backend backend, const Tensor& self, const Tensor& src, IntArrayRef size,
+                          IntArrayRef stride, std::optional<int64_t> storage_offset) {
+  // As in PyTorch, each element of an expanded tensor gets a place of its own first.
+  Tensor result =
+      detail::is_expanded(self) ? via::clone(backend, self) : clone_with_storage(backend, self);
+  replace_part(backend, via::as_strided(backend, result, size, stride, storage_offset), src);
+  return result;
 }
 
 }  // namespace at::inline mini::native

@@ -108,4 +108,23 @@ OPERATORS = {
         ],
         large=[Call(T(*LARGE), T(301), 1, 7)],
     ),
+    "diagonal_scatter": Op(
+        [
+            *(Call(T(4, 6), T(4), offset) for offset in (0, 2, 3)),
+            Call(T(4, 6), T(3), -1),
+            Call(T(3, 4, 5), T(4, 3), 0, 2, 0),
+            Call(T(4, 6), T(0), 9),
+        ],
+        large=[Call(T(*LARGE), T(301))],
+    ),
+    "as_strided_scatter": Op(
+        [
+            Call(T(4, 6), T(2, 2), (2, 2), (1, 2)),
+            Call(T(24), T(3), (3,), (2,), 17),
+            Call(T(4, 6), T(), (), (), 5),
+            Call(T(4, 6), T(3), (2,), (1,)),
+            Call(T(4, 6), T(2), (2,), (999,)),
+        ],
+        large=[Call(T(*LARGE), T(301), (301,), (3,))],
+    ),
 }
