@@ -43,6 +43,30 @@ const Operator* find_tensor_overload(const Operator& op) {
   return nullptr;
 }
 
+/// Whether the next call would find a weight with another geometry. A state holds only elements.
+bool reshapes_a_weight(const Graph& graph) {
+  // From each weight's latest name to its first.
+  std::unordered_map<ValueId, ValueId> names;
+  for (const Weight& weight : graph.weights) names.emplace(weight.value, weight.value);
+  for (const Node& node : graph.nodes) {
+    const bool renames = node.op != nullptr && !node.results.empty() &&
+                         (node.is_in_place_view || node.op->schema().results[0].argument == 0);
+    if (!renames || node.arguments[0].kind != Operand::Kind::Value) continue;
+    auto entry = names.extract(node.arguments[0].value);
+    if (entry) names.emplace(node.results[0], entry.mapped());
+  }
+  return std::ranges::any_of(names, [&](const auto& entry) {
+    const std::optional<Recorded>& last = graph.values[entry.first].recorded;
+    const std::optional<Recorded>& first = graph.values[entry.second].recorded;
+    if (!last || !first) return false;
+    bool differs = last->sizes != first->sizes;
+    for (size_t d = 0; !differs && d < last->sizes.size(); ++d) {
+      differs = last->sizes[d] > 1 && last->strides[d] != first->strides[d];
+    }
+    return differs;
+  });
+}
+
 class Fitter {
  public:
   Fitter(Builder& builder, ArrayRef<Mutation> mutations)
@@ -214,6 +238,9 @@ std::vector<std::string> honour_declarations(Builder& builder, ArrayRef<Mutation
   Graph& graph = builder.graph();
   Fitter fitter(builder, mutations);
   std::vector<std::string> failures;
+  if (reshapes_a_weight(graph)) {
+    failures.emplace_back("a weight that keeps another shape or other strides, as after t_()");
+  }
   std::vector<Node> nodes = std::exchange(graph.nodes, {});
   graph.nodes.reserve(nodes.size());
   for (Node& node : nodes) {

@@ -16,7 +16,7 @@
 namespace at::inline mini::runtime::detail {
 
 /// Adds the conversions without which a node would not give what the file declares, and returns a
-/// phrase for each node where none helps. See Note [Declared results].
+/// phrase for each thing that none helps with. See Note [Declared results].
 std::vector<std::string> honour_declarations(Builder& builder, ArrayRef<Mutation> mutations);
 
 }  // namespace at::inline mini::runtime::detail

@@ -94,6 +94,8 @@ struct Node {
   Function function = Function::Identity;
   /// See Note [Recorded strides].
   bool must_copy = false;
+  /// Whether the module gave its first argument the result's geometry, as `t_` does.
+  bool is_in_place_view = false;
   /// Whether it carries out, at the end, a write that the module made earlier.
   bool is_write_back = false;
   const Operator* op = nullptr;

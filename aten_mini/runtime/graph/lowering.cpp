@@ -112,7 +112,9 @@ bool can_lower(std::string_view target) {
 Results lower(Builder& builder, const Call& call) {
   if (const Rule rule = find_rule(call.target)) return rule(builder, call);
   if (const Operator* op = find_target(call.target)) {
-    return builder.call(*op, call.arguments, call.result_count);
+    Results results = builder.call(*op, call.arguments, call.result_count);
+    builder.graph().nodes.back().is_in_place_view = find_functional_view(call.target) != nullptr;
+    return results;
   }
   const std::optional<Function> function = find_python_function(call.target, call.arguments.size());
   check<NotImplementedError>(function.has_value(), "a call of ", call.target);

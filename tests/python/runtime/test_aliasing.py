@@ -149,3 +149,23 @@ def test_a_cache_is_updated_in_place(path, decomposed):
     export(path, module, (torch.tensor([0]), torch.ones(1, 8)), decomposed=decomposed)
     check_runs(path, module, *((torch.tensor([i]), torch.randn(1, 8)) for i in (0, 1, 0)))
     assert runtime.load(path).describe().arena_bytes < module.cache.nbytes
+
+
+@pytest.mark.parametrize(
+    "change", [lambda b: b.t_(), lambda b: b.add_(1).unsqueeze_(0), lambda b: b.resize_(4)]
+)
+def test_a_buffer_that_keeps_another_geometry_is_refused(path, change):
+    module = Function(lambda self, x: change(self.square) * x, square=torch.randn(2, 2))
+    with pytest.raises(NotImplementedError, match="a weight that keeps another shape"):
+        runtime.load(export(path, module, (torch.ones(()),)))
+
+
+def test_a_buffer_may_have_another_geometry_during_a_call(path):
+    def forward(self, x):
+        result = self.square.t_() * x
+        self.square.add_(x).t_()
+        return result
+
+    module = Function(forward, square=torch.randn(2, 2))
+    export(path, module, (torch.randn(2),))
+    check_runs(path, module, (torch.randn(2),), (torch.randn(2),))
