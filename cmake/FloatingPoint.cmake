@@ -8,7 +8,9 @@ include_guard(GLOBAL)
 #
 # Sets <compile> and <link> to the options. SHELL: keeps CMake from dropping one as a duplicate.
 function(_aten_mini_floating_point_options compile link)
-  set(${compile} "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-fno-fast-math -ffp-contract=off>" PARENT_SCOPE)
+  # Clang warns if -fno-fast-math is what ends contraction.
+  set(options "$<$<CXX_COMPILER_ID:Clang>:-ffp-contract=off >-fno-fast-math -ffp-contract=off")
+  set(${compile} "$<$<COMPILE_LANGUAGE:CXX>:SHELL:${options}>" PARENT_SCOPE)
   # Only another level cancels -Ofast.
   set(${link} "$<HOST_LINK:SHELL:-fno-fast-math -fno-unsafe-math-optimizations -O2>" PARENT_SCOPE)
 endfunction()

@@ -115,7 +115,7 @@ NB_MODULE(aten_mini, module) {
 
 /// The module above, after a check. Within it that would be too late, since nanobind has by then
 /// replaced the main interpreter's state by the importing one's.
-PyMODINIT_FUNC PyInit__C() {
+PyMODINIT_FUNC PyInit__C() {  // NOLINT(bugprone-reserved-identifier): Python sets the name
   static std::vector<PyModuleDef_Slot> slots;
   PyObject* object = PyInit_aten_mini();
   if (object == nullptr || !slots.empty()) return object;

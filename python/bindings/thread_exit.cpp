@@ -19,7 +19,9 @@ _Unwind_Reason_Code __real___gxx_personality_v0(int, _Unwind_Action, _Unwind_Exc
                                                               _Unwind_Exception_Class kind,
                                                               _Unwind_Exception* exception,
                                                               _Unwind_Context* context) {
-  while ((actions & _UA_FORCE_UNWIND) != 0) pause();
+  if ((actions & _UA_FORCE_UNWIND) != 0) {
+    while (true) pause();
+  }
   return __real___gxx_personality_v0(version, actions, kind, exception, context);
 }
 }

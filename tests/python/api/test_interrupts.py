@@ -1,9 +1,10 @@
 """Ctrl-C and other threads in long calls. A timer on CPU time puts each signal within the call."""
 
+import functools
+import itertools
 import signal
 import sys
 import threading
-from contextlib import contextmanager
 
 import pytest
 
@@ -12,30 +13,27 @@ import aten_mini as am
 MASK = am.ones(1 << 20, dtype=am.bool)
 
 
-@contextmanager
-def interrupted():
+def finishes_though_interrupted(function, *arguments):
+    results = []
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
-            yield
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+        # No Python code runs between the call and the note of its result.
+        results.extend(itertools.starmap(function, [arguments]))
+        for _ in range(2):  # where the interpreter looks for signals
+            pass
+    except KeyboardInterrupt:
+        return bool(results)
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
-
-
-def finish(function, *arguments, results):
-    """With no Python code between the call and the note of its result."""
-    results.extend(map(function, *([argument] for argument in arguments)))
+    raise AssertionError("the call was over before the signal came")
 
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_kernel_ends_early(threads, set_threads):
     set_threads(threads)
-    x, results = am.ones(4096).expand(2 << 20, 4096), []
-    with interrupted():
-        finish(am.sum, x, 1, results=results)
-    assert not results
+    assert not finishes_though_interrupted(am.sum, am.ones(4096).expand(2 << 20, 4096), 1)
     assert am.ones(1 << 20).sum().item() == 1 << 20
 
 
@@ -45,16 +43,12 @@ def test_a_kernel_ends_early(threads, set_threads):
     ids=["tensor", "tolist"],
 )
 def test_a_conversion_ends_early(function, argument):
-    results = []
-    with interrupted():
-        finish(function, argument, results=results)
-    assert not results
+    assert not finishes_though_interrupted(function, argument)
 
 
 def test_an_argument_is_not_left_half_written():
     x, out = am.ones(4096).expand(1 << 20, 4096), am.zeros(1 << 20)
-    with interrupted():
-        am.sum(x, 1, out=out)
+    assert finishes_though_interrupted(functools.partial(am.sum, out=out), x, 1)
     assert out.eq(4096).all()
 
 

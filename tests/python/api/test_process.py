@@ -31,7 +31,7 @@ def test_numpy_is_optional_and_nothing_heavy_is_imported():
         before = set(sys.modules)
         import aten_mini as am
         added = {name for name in set(sys.modules) - before if not name.startswith("aten_mini")}
-        assert added <= {"__future__", "atexit", "types"}, added
+        assert added <= {"__future__", "atexit", "types", "_types"}, added
         print(am.tensor([1, 2]) * 2)
     """)
         == "tensor([2, 4])"

@@ -32,16 +32,19 @@ def test_openmps_count_is_the_default():
 @pytest.mark.parametrize("binding", [{"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "threads"}])
 def test_binding_by_openmp_leaves_the_workers_the_cpus_of_the_process(allowed, binding):
     script = f"""
-        import ctypes
+        import ctypes, time
         os.sched_setaffinity(0, {allowed})
-        ctypes.CDLL("libgomp.so.1")
+        ctypes.CDLL("libgomp.so.1").omp_get_place_num()  # some bind only now
         bound, count = os.sched_getaffinity(0), am.get_num_threads()
         am.set_num_threads(2)
         {WORK}
-        import time; time.sleep(0.1)  # a worker narrows its CPUs for a moment as it wakes
         (worker,) = set({TASKS}) - {{os.getpid()}}
+        for _ in range(1000):  # a worker narrows its CPUs for a moment as it wakes
+            if (cpus := sorted(os.sched_getaffinity(worker))) == {allowed}:
+                break
+            time.sleep(0.005)
         assert os.sched_getaffinity(0) == bound and len(bound) == BOUND
-        print(count, sorted(os.sched_getaffinity(worker)))
+        print(count, cpus)
     """
     unbound = run(script.replace("BOUND", str(len(allowed))))
     assert run(script.replace("BOUND", "1"), **binding) == unbound

@@ -49,7 +49,9 @@ def test_fast_math_from_outside_is_undone(tmp_path, flags, compiler):
         "add_executable(trial main.cpp)",
         f"target_include_directories(trial PRIVATE {ROOT})",
     ]
-    done = configure(tmp_path, lines, CXX=compiler, CXXFLAGS=flags, LDFLAGS=flags)
+    done = configure(
+        tmp_path, lines, "-DATEN_MINI_WERROR=ON", CXX=compiler, CXXFLAGS=flags, LDFLAGS=flags
+    )
     assert done.returncode == 0, done.stderr
     run("cmake", "--build", tmp_path / "build")
     assert run(tmp_path / "build/trial") == "2.718 1 1"
