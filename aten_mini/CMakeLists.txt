@@ -51,7 +51,8 @@ set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
 
 # These leave their loops to the compiler's vectoriser.
 set_source_files_properties(cpu/convolution_transposed.cpp cpu/cumsum.cpp cpu/index.cpp
-                            cpu/layer_parts.cpp cpu/layer_weights.cpp cpu/nonzero.cpp
+                            cpu/images.cpp cpu/convolution_weights.cpp cpu/depthwise_planes.cpp
+                            cpu/product.cpp cpu/nonzero.cpp
                             cpu/random.cpp cpu/sequence.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # GCC would otherwise keep a branch around arithmetic that could raise a floating-point flag.

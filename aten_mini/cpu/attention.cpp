@@ -5,7 +5,7 @@
 
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/attention_loops.h>
-#include <aten_mini/cpu/gemm.h>
+#include <aten_mini/cpu/product.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/native/scaled_dot_product_attention.h>

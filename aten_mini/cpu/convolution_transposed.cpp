@@ -19,7 +19,7 @@ class TransposedConvolution {
  public:
   TransposedConvolution(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
                         const native::Windows& windows, int64_t groups, const TensorBase& out)
-      : input_(has_even_pixels(input) ? input : dense_as(input, input.dtype())),
+      : input_(Images::of(input).pixel_stride() ? input : dense_as(input, input.dtype())),
         weight_(by_rows(weight)),
         bias_(bias),
         out_(out),
@@ -82,7 +82,7 @@ class TransposedConvolution {
     const int64_t last =
         is_piece ? std::min(inputs, quotient_up(left + width + x_.padding, x_.stride)) : inputs;
     const int64_t line = x_.size * filters;
-    const Matrix pixels = channels_by_pixels(input_, image).from(group * channels_, 0).transposed();
+    const Matrix pixels = Images::of(input_).pixels_from(image, group * channels_);
     const Matrix kernel = {Tile::packed(weight_.raw_data(), line, weight_.element_size()),
                            weight_.dtype()};
     for (int64_t i = 0; i < y_.size && first < last; ++i) {
@@ -105,7 +105,7 @@ class TransposedConvolution {
         }
       }
     }
-    const Tile to = channels_by_pixels(out_, image).from(group * filters, 0).tile.transposed();
+    const Tile to = Images::of(out_).pixels_from(image, group * filters).tile;
     Conversion(dtype, dtype, out_.dtype())(to.from(0, top * out_.size(3) + left), all_sums,
                                            {filters, height * width});
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aten_mini/cpu/layer_loops.h>
+#include <aten_mini/cpu/product_loops.h>
 #include <aten_mini/cpu/vec/lanes.h>
 #include <aten_mini/cpu/vec/math.h>
 
@@ -9,18 +9,18 @@
 
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
 
-using detail::Epilogue;
+using detail::EpilogueOf;
 
 /// Does the bias, scale and shift to rows of `Vectors` vectors, from `channel` on. The last vector
 /// of each row has only the lanes of `last`.
-template <int Rows, int Vectors, class Lanes>
-AT_INLINE void apply_channel_operands(Vec<float> (&sums)[Rows * Vectors], const Epilogue& epilogue,
+template <int Rows, int Vectors, class T, class Lanes>
+AT_INLINE void apply_channel_operands(Vec<T> (&sums)[Rows * Vectors], const EpilogueOf<T>& epilogue,
                                       int64_t channel, Lanes last) {
-  using V = Vec<float>;
-  const auto apply = [&](const float* operands, bool is_factor) AT_INLINE_LAMBDA {
+  using V = Vec<T>;
+  const auto apply = [&](const T* operands, bool is_factor) AT_INLINE_LAMBDA {
     if (operands == nullptr) return;
     AT_UNROLL for (int j = 0; j < Vectors; ++j) {
-      const float* from = operands + channel + j * V::kLanes;
+      const T* from = operands + channel + j * V::kLanes;
       const V operand = j == Vectors - 1 ? last.load(from) : V::load(from);
       AT_UNROLL for (int i = j; i < Rows * Vectors; i += Vectors) {
         sums[i] = is_factor ? sums[i] * operand : sums[i] + operand;
@@ -32,10 +32,12 @@ AT_INLINE void apply_channel_operands(Vec<float> (&sums)[Rows * Vectors], const 
   apply(epilogue.shift, false);
 }
 
-template <int Count>
-AT_INLINE void activate_early(Vec<float> (&sums)[Count], const Epilogue& epilogue) {
-  using V = Vec<float>;
-  if (epilogue.activation == Activation::Clamp) {
+template <class T, int Count>
+AT_INLINE void activate_early(Vec<T> (&sums)[Count], const EpilogueOf<T>& epilogue) {
+  using V = Vec<T>;
+  if constexpr (!std::is_same_v<T, float>) {
+    return;
+  } else if (epilogue.activation == Activation::Clamp) {
     const V low(epilogue.low);
     const V high(epilogue.high);
     AT_UNROLL for (int i = 0; i < Count; ++i) sums[i] = clamp(sums[i], low, high);
@@ -46,11 +48,14 @@ AT_INLINE void activate_early(Vec<float> (&sums)[Count], const Epilogue& epilogu
   }
 }
 
-void activate_in_place(const Epilogue& epilogue, float* out, int64_t rows, int64_t width);
+void activate_in_place(const EpilogueOf<float>& epilogue, float* out, int64_t rows, int64_t width);
 
 /// Does what `activate_early` has left, to rows of the epilogue's output from `out` on.
-AT_INLINE void activate_late(const Epilogue& epilogue, float* out, int64_t rows, int64_t width) {
-  if (epilogue.activation > Activation::Hardswish) activate_in_place(epilogue, out, rows, width);
+template <class T>
+AT_INLINE void activate_late(const EpilogueOf<T>& epilogue, T* out, int64_t rows, int64_t width) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (epilogue.activation > Activation::Hardswish) activate_in_place(epilogue, out, rows, width);
+  }
 }
 
 }  // namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE

@@ -1,4 +1,4 @@
-#include <aten_mini/cpu/gemm.h>
+#include <aten_mini/cpu/product.h>
 #include <aten_mini/native/addmm.h>
 #include <aten_mini/native/baddbmm.h>
 #include <aten_mini/native/bmm.h>

@@ -1,7 +1,7 @@
 #include <optional>
 
 #include <aten_mini/core/parallel.h>
-#include <aten_mini/cpu/layer.h>
+#include <aten_mini/cpu/convolution.h>
 #include <aten_mini/cpu/tile_grid.h>
 #include <aten_mini/native/_pack_convolution.h>
 #include <aten_mini/native/_pack_linear.h>
@@ -25,61 +25,46 @@ class DenseVector {
     data_ = copy;
   }
 
-  const float* data() const { return data_; }
+  const char* data() const { return reinterpret_cast<const char*>(data_); }
 
  private:
   const float* data_;
   std::optional<Scratch<float>> copy_;
 };
 
-/// The distance between the pixels of the whole batch, if there is just one.
-std::optional<int64_t> pixel_stride(const Images& x) {
-  const int64_t stride = x.width > 1 ? x.x_stride : x.height > 1 ? x.y_stride : x.image_stride;
-  const bool is_even = (x.height == 1 || x.y_stride == x.width * stride) &&
-                       (x.count == 1 || x.image_stride == x.height * x.width * stride);
-  return is_even ? std::optional(stride) : std::nullopt;
-}
+const WeightFormat& floats() { return WeightFormat::of(kFloat); }
 
-/// The operands of an epilogue that have a number for each channel.
+/// What an epilogue does for each channel.
 struct ChannelOperands {
+  Epilogue epilogue(int64_t activation, double low, double high) const {
+    return {.bias = bias.data(),
+            .scale = scale.data(),
+            .shift = shift.data(),
+            .activation = static_cast<Activation>(activation),
+            .low = static_cast<float>(low),
+            .high = static_cast<float>(high)};
+  }
+
   DenseVector bias;
   DenseVector scale;
   DenseVector shift;
 };
 
 /// A residual that the loops cannot read where it lies is first copied to the output.
-Epilogue epilogue_for(const Images& out, const ChannelOperands& operands,
-                      const TensorBase& residual, int64_t activation, double low, double high) {
-  const int64_t stride = pixel_stride(out).value_or(0);
-  Epilogue epilogue = {.out = out.data,
-                       .out_stride = stride,
-                       .bias = operands.bias.data(),
-                       .scale = operands.scale.data(),
-                       .shift = operands.shift.data(),
-                       .addend_stride = stride,
-                       .activation = static_cast<Activation>(activation),
-                       .low = static_cast<float>(low),
-                       .high = static_cast<float>(high)};
-  if (!residual.defined()) return epilogue;
-  const Images addend = Images::of(residual);
-  const std::optional<int64_t> addend_stride = pixel_stride(addend);
-  if (out.has_dense_channels() && addend.has_dense_channels() && addend_stride) {
-    epilogue.addend = addend.data;
-    epilogue.addend_stride = *addend_stride;
-  } else {
-    if (addend.data != out.data) copy_images(out, addend);
-    epilogue.addend = out.data;
+void set_addend(Epilogue& epilogue, Images residual, const Images& out) {
+  if (!residual.has_dense_channels(kFloat) || !residual.batch_pixel_stride()) {
+    residual.copy_to(out);
+    residual = out;
   }
-  return epilogue;
+  epilogue.addend = residual.data;
+  epilogue.addend_stride = *residual.batch_pixel_stride();
 }
 
 }  // namespace
 
 void pack_linear_cpu::impl(const TensorBase& weight, const TensorBase& out) const {
-  const Images rows = Images::of(weight);
-  const Images filters = {
-      rows.data, rows.width, rows.channels, 1, 1, rows.x_stride, rows.channel_stride, 0, 0};
-  pack_weights(elements_of<float>(out), filters, 1);
+  pack_matrix(floats(), out.raw_data(), Matrix::of(weight).transposed(), weight.size(1),
+              weight.size(0));
 }
 
 void packed_linear_cpu::impl(const TensorBase& residual, const TensorBase& input,
@@ -87,22 +72,22 @@ void packed_linear_cpu::impl(const TensorBase& residual, const TensorBase& input
                              const TensorBase& scale, const TensorBase& shift, int64_t features,
                              int64_t activation, double low, double high,
                              const TensorBase& out) const {
-  if (out.numel() == 0) return;
-  const Images rows = Images::of(input);
-  const Images results = Images::of(out);
   const ChannelOperands operands = {DenseVector(bias), DenseVector(scale), DenseVector(shift)};
-  const Epilogue epilogue = epilogue_for(results, operands, residual, activation, low, high);
-  const float* weights = elements_of<float>(packed);
-  if (rows.width == 1 && rows.has_dense_channels() && results.has_dense_channels())
-    return run_row(rows.data, rows.channels, weights, features, epilogue);
-  run_direct({rows, results, {}, 1, weights, epilogue});
+  const Epilogue epilogue = operands.epilogue(activation, low, high);
+  multiply({input.sizes()[0], features, input.sizes()[1], 1, 1, &floats(), &epilogue}, 1,
+           [&](int64_t) -> Product {
+             return {Matrix::of(out),
+                     Matrix::of(input),
+                     {{packed.raw_data(), 0, 0}},
+                     residual.defined() ? Matrix::of(residual) : Matrix()};
+           });
 }
 
 void packed_rows_cpu::impl(const TensorBase& packed, const TensorBase& index,
                            IntArrayRef weight_shape, const TensorBase& out) const {
   const int64_t count = weight_shape[0];
   const int64_t depth = weight_shape[1];
-  const Panels panels = product_loops().cut(count);
+  const Panels panels = floats().loops().cut(count);
   const TensorBase rows = dense_as(index, kLong);
   // Each number comes from a cache line of its own.
   parallel_for(0, rows.numel(), kGrainElements / 16 / (depth + 1), [&](int64_t begin, int64_t end) {
@@ -122,12 +107,12 @@ void packed_rows_cpu::impl(const TensorBase& packed, const TensorBase& index,
 
 void pack_convolution_cpu::impl(const TensorBase& weight, int64_t groups,
                                 const TensorBase& out) const {
-  pack_weights(elements_of<float>(out), Images::of(weight), groups);
+  pack_filters(floats(), out.raw_data(), Images::of(weight), groups);
 }
 
 void pack_winograd_cpu::impl(const TensorBase& packed, IntArrayRef weight_shape, int64_t side,
                              const TensorBase& out) const {
-  transform_weights(elements_of<float>(out), elements_of<float>(packed), weight_shape[0],
+  transform_filters(elements_of<float>(out), elements_of<float>(packed), weight_shape[0],
                     weight_shape[1], side);
 }
 
@@ -139,17 +124,18 @@ void packed_convolution_cpu::impl(const TensorBase& residual, const TensorBase& 
                                   int64_t groups, int64_t activation, double low, double high,
                                   const TensorBase& out) const {
   if (out.numel() == 0) return;
-  const Images results = Images::of(out);
   const ChannelOperands operands = {DenseVector(bias), DenseVector(scale), DenseVector(shift)};
-  const Layer layer = {Images::of(input),
-                       results,
-                       convolution_windows(weight_shape.slice(2), stride, padding, dilation),
-                       groups,
-                       elements_of<float>(packed),
-                       epilogue_for(results, operands, residual, activation, low, high)};
-  if (!winograd.defined()) return run_layer(layer);
-  run_winograd(layer, elements_of<float>(winograd),
-               winograd.numel() == winograd_size(weight_shape, 2) ? 2 : 4);
+  Convolution convolution = {Images::of(input),
+                             Images::of(out),
+                             convolution_windows(weight_shape.slice(2), stride, padding, dilation),
+                             groups,
+                             floats(),
+                             packed.raw_data(),
+                             operands.epilogue(activation, low, high)};
+  if (residual.defined()) set_addend(convolution.epilogue, Images::of(residual), convolution.out);
+  if (!winograd.defined()) return convolve(convolution);
+  convolve_by_winograd(convolution, elements_of<float>(winograd),
+                       winograd.numel() == winograd_size(weight_shape, 2) ? 2 : 4);
 }
 
 }  // namespace at::inline mini::native

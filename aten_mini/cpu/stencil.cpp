@@ -80,8 +80,8 @@ class Bands {
         channels_(stencil.input.size(-3)),
         height_(stencil.output.size(-2)) {
     // An expanded tensor can be of any size. With this much room, no count of bytes overflows.
-    for (const TensorBase* tensor : {&stencil.input, &stencil.output, stencil.weight}) {
-      if (tensor != nullptr) checked_mul(tensor->size(-2) * tensor->size(-1), 8 * kPixelBytes);
+    for (const TensorBase* tensor : {&stencil.input, &stencil.output}) {
+      checked_mul(tensor->size(-2) * tensor->size(-1), 8 * kPixelBytes);
     }
     const StencilLoops& loops = active_loops(kLoopsByTarget<StencilKernel>);
     loop_ = loops.by_kind[static_cast<int>(stencil.kind)][dtype_ == kFloat    ? 0
@@ -117,26 +117,6 @@ class Bands {
     return {pixels + first * pixel_bytes_, size_, pixel_bytes_};
   }
 
-  int64_t filter_pixels() const {
-    return stencil_.weight != nullptr ? 1 + stencil_.weight->size(-2) * stencil_.weight->size(-1)
-                                      : 0;
-  }
-
-  void stage_filter(char* filter, int64_t channel, int64_t lanes) const {
-    std::memset(filter, 0, filter_pixels() * pixel_bytes_);
-    const Conversion convert(input_.dtype, dtype_, dtype_);
-    if (const TensorBase& bias = *stencil_.bias; bias.defined()) {
-      const int64_t stride = byte_stride(bias, 0);
-      convert(staged(filter, 0), {bias.raw_data() + channel * stride, stride, 0}, {lanes, 1});
-    }
-    Images weights(*stencil_.weight);
-    weights.channel_stride = weights.batch_stride;
-    weights.for_rows(0, channel, 0, stencil_.weight->size(-2),
-                     [&](const Tile& tile, int64_t first, int64_t pixels) {
-                       convert(staged(filter, 1 + first), tile, {lanes, pixels});
-                     });
-  }
-
   void run_band(int64_t image, int64_t channel, int64_t lanes, int64_t first_row,
                 int64_t rows) const {
     const TapRange* taps = stencil_.rows.ranges() + first_row;
@@ -144,14 +124,11 @@ class Bands {
     const int64_t input_bytes = (end_read - first_read) * input_.width * pixel_bytes_;
     const int64_t row_bytes = output_.width * pixel_bytes_;
     const bool has_positions = stencil_.positions != nullptr;
-    const Scratch<char> scratch(input_bytes + rows * row_bytes * (has_positions ? 2 : 1) +
-                                filter_pixels() * pixel_bytes_);
-    char* const filter = scratch.data();
-    char* const input = filter + filter_pixels() * pixel_bytes_;
+    const Scratch<char> scratch(input_bytes + rows * row_bytes * (has_positions ? 2 : 1));
+    char* const input = scratch.data();
     char* const output = input + input_bytes;
     char* const positions = output + rows * row_bytes;
 
-    if (stencil_.weight != nullptr) stage_filter(filter, channel, lanes);
     if (lanes * size_ < pixel_bytes_) std::memset(input, 0, input_bytes);
     if (input_bytes > 0) {
       input_.for_rows(image, channel, first_read, end_read - first_read,
@@ -163,7 +140,7 @@ class Bands {
     for (int64_t y = 0; y < rows; ++y) {
       loop_({output + y * row_bytes, has_positions ? positions + y * row_bytes : nullptr, input,
              first_read, input_.width, output_.width, pixel_bytes_ / size_, taps[y],
-             stencil_.columns.ranges(), filter});
+             stencil_.columns.ranges()});
     }
     const auto write = [&](const Images& images, char* from, ScalarType dtype) {
       images.for_rows(
@@ -190,13 +167,13 @@ class Bands {
 
 }  // namespace
 
-Taps::Taps(const native::Window& window, int64_t inputs, int64_t outputs, int64_t place_step)
+Taps::Taps(const native::Window& window, int64_t inputs, int64_t outputs)
     : Taps(outputs, checked_mul(outputs, window.size < inputs ? window.size : inputs)) {
   for (int64_t output = 0; output < outputs; ++output) {
     const int64_t start = output * window.stride - window.padding;
     for (int64_t k = start < 0 ? divide_up(-start, window.dilation) : 0;
          k < window.size && start + k * window.dilation < inputs; ++k) {
-      add(start + k * window.dilation, 1, k * place_step);
+      add(start + k * window.dilation, 1);
     }
     finish();
   }

@@ -4,7 +4,7 @@
 #include <aten_mini/cpu/stencil_loops.h>
 #include <aten_mini/ops/window.h>
 
-// Pooling, interpolation and depthwise convolution: each output pixel reads a few rows and columns
+// Pooling and interpolation: each output pixel reads a few rows and columns
 // of its own channel. Bands of rows are staged with the channels innermost, so one loop that is
 // vectorised across channels serves every layout, stride and kernel.
 
@@ -16,13 +16,11 @@ class Taps {
   Taps(int64_t outputs, int64_t most_taps)
       : ranges_(outputs), taps_(most_taps), end_(taps_.data()) {}
 
-  /// Those of a sliding window that fall inside `inputs`. Its places are `place_step` apart.
-  Taps(const native::Window& window, int64_t inputs, int64_t outputs, int64_t place_step = 0);
+  /// Those of a sliding window that fall inside `inputs`.
+  Taps(const native::Window& window, int64_t inputs, int64_t outputs);
 
   /// Adds to the present output position.
-  void add(int64_t input, double weight, int64_t place = 0) {
-    *end_++ = {input, place, weight, static_cast<float>(weight)};
-  }
+  void add(int64_t input, double weight) { *end_++ = {input, weight, static_cast<float>(weight)}; }
   /// Ends it, and starts the next.
   void finish(double divisor = 1) {
     ranges_[count_] = {count_ == 0 ? taps_.data() : ranges_[count_ - 1].end, end_, divisor};
@@ -47,9 +45,6 @@ struct Stencil {
   const Taps& columns;
   /// For a maximum, if its positions are wanted.
   const TensorBase* positions = nullptr;
-  /// For a depthwise convolution: [channel, 1, height, width], and [channel] or undefined.
-  const TensorBase* weight = nullptr;
-  const TensorBase* bias = nullptr;
 };
 
 /// The output must have elements.

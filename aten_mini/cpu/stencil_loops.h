@@ -7,8 +7,6 @@ namespace at::inline mini::detail {
 /// One input position that an output position reads, along one dimension.
 struct Tap {
   int64_t input;
-  /// Its place in the kernel, counted so that the places along both dimensions add up.
-  int64_t place;
   double weight;
   float single_weight;
 };
@@ -34,15 +32,12 @@ struct StencilRow {
   int64_t channels;
   TapRange rows;
   const TapRange* columns;
-  /// For a depthwise convolution: a pixel of biases, and then one of weights for each place.
-  const void* filter;
 };
 
 using StencilLoop = void (*)(const StencilRow& row);
 
 enum class StencilKind : uint8_t {
   WeightedSum,
-  Depthwise,
   Maximum,
   /// A weighted sum that is rounded to the nearest uint8, halves up.
   ByteSum,
@@ -50,7 +45,7 @@ enum class StencilKind : uint8_t {
 
 struct StencilLoops {
   /// By kind, and for float, double and (only the maximum) int64.
-  StencilLoop by_kind[4][3];
+  StencilLoop by_kind[3][3];
   int64_t vector_bytes;
 };
 

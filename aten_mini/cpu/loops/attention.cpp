@@ -21,17 +21,6 @@ AT_INLINE Floats weight_of(Floats x) {
 
 AT_INLINE Doubles weight_of(Doubles x) { return exp(x); }
 
-/// A NaN may get lost here, as it shows in its weight anyway.
-template <class T, size_t Distance = Vec<T>::kLanes / 2>
-AT_INLINE T largest_lane(Vec<T> x) {
-  if constexpr (Distance == 0) {
-    return x[0];
-  } else {
-    return largest_lane<T, Distance / 2>(
-        native::greater(x.lanes, x.template swap_lanes<Distance>().lanes));
-  }
-}
-
 /// Scales and masks row `i`, its padding included, and returns its largest score.
 template <class T>
 AT_INLINE T score(const ScoreBlock<T>& block, int64_t i) {

@@ -1,3 +1,4 @@
+#include <aten_mini/cpu/convolution_loops.h>
 #include <aten_mini/cpu/epilogue_loops.h>
 
 namespace at::inline mini {
@@ -5,7 +6,6 @@ namespace cpu::inline AT_CPU_NAMESPACE {
 namespace {
 
 using detail::DepthwiseBlock;
-using V = Vec<float>;
 
 constexpr int kPixels = detail::kDepthwisePixels;
 
@@ -16,6 +16,8 @@ constexpr int64_t kChannelsAtOnce = 128;
 /// Like `swap_lanes`, for a distance that is known only at run time.
 class LaneSwap {
  public:
+  using V = Vec<float>;
+
   AT_INLINE explicit LaneSwap(int64_t distance) {
     AT_UNROLL for (int lane = 0; lane < V::kLanes; ++lane) sources_[lane] = lane;
     sources_ ^= static_cast<int32_t>(distance);
@@ -38,10 +40,11 @@ class LaneSwap {
 
 /// One vector of channels of kPixels outputs, of which `count` are kept. Each input is read once
 /// for all the outputs that it reaches.
-template <int Taps, int Stride, bool IsGrouped, class Lanes>
-AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* table,
-                             const Epilogue& epilogue, int64_t count, int64_t channel,
+template <int Taps, int Stride, bool IsGrouped, class T, class Lanes>
+AT_INLINE void filter_vector(const DepthwiseBlock& block, const char* const* table,
+                             const EpilogueOf<T>& epilogue, int64_t count, int64_t channel,
                              Lanes lanes) {
+  using V = Vec<T>;
   V sums[kPixels];
   AT_UNROLL for (V& sum : sums) sum = V(0);
   const int64_t distances = IsGrouped ? block.group_size : 1;
@@ -49,14 +52,15 @@ AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* ta
   for (int64_t distance = 0; distance < distances; ++distance) {
     const int64_t source = channel ^ (distance & -V::kLanes);
     const LaneSwap swap(distance % V::kLanes);
-    const float* weight = block.weights + distance * block.channels + channel;
-    const float* const* pixels = table;
+    const T* weight =
+        reinterpret_cast<const T*>(block.weights) + distance * block.channels + channel;
+    const char* const* pixels = table;
     for (int64_t run = block.runs; run > 0; --run, pixels += block.run_stride) {
       V weights[Taps];
       AT_UNROLL for (int t = 0; t < Taps; ++t, weight += tap_stride) weights[t] = V::load(weight);
       AT_UNROLL for (int column = 0; column < (kPixels - 1) * Stride + Taps; ++column) {
-        const V loaded = lanes.load(pixels[column] + source);
-        const V x = IsGrouped ? swap(loaded) : loaded;
+        V x = lanes.load(reinterpret_cast<const T*>(pixels[column]) + source);
+        if constexpr (IsGrouped) x = swap(x);
         AT_UNROLL for (int t = column % Stride; t < Taps; t += Stride) {
           const int i = (column - t) / Stride;
           if (t <= column && i < kPixels) sums[i] = fma(x, weights[t], sums[i]);
@@ -66,58 +70,42 @@ AT_INLINE void filter_vector(const DepthwiseBlock& block, const float* const* ta
   }
   apply_channel_operands<kPixels, 1>(sums, epilogue, channel, lanes);
   if (epilogue.addend != nullptr) {
-    const float* addend = epilogue.addend + channel;
+    const T* addend = epilogue.addend + channel;
     AT_UNROLL for (int i = 0; i < kPixels; ++i, addend += epilogue.addend_stride) {
       if (i < count) sums[i] = sums[i] + lanes.load(addend);
     }
   }
   activate_early(sums, epilogue);
-  float* out = epilogue.out + channel;
+  T* out = epilogue.out + channel;
   AT_UNROLL for (int i = 0; i < kPixels; ++i, out += epilogue.out_stride) {
     if (i == count) break;
     lanes.store(out, sums[i]);
   }
 }
 
-template <int Taps, int Stride, bool IsGrouped = false>
+template <int Taps, int Stride, bool IsGrouped = false, class T = float>
 void filter(const DepthwiseBlock& block) {
+  using V = Vec<T>;
+  const EpilogueOf<T> whole = block.epilogue.as<T>();
   for (int64_t x = 0; x < block.width; x += kPixels) {
     const int64_t count = block.width - x < kPixels ? block.width - x : kPixels;
     for (int64_t first = 0, end = 0; first < block.channels; first = end) {
       end = block.channels - first < kChannelsAtOnce * 3 / 2 ? block.channels
                                                              : first + kChannelsAtOnce;
       for (int64_t y = 0; y < block.height; ++y) {
-        const float* const* table = block.table + y * block.row_stride + x * Stride;
-        const Epilogue epilogue = block.epilogue.from(y * block.image_width + x, 0);
+        const char* const* table = block.table + y * block.row_stride + x * Stride;
+        const EpilogueOf<T> epilogue = whole.from(y * block.image_width + x, 0);
         int64_t channel = first;
         for (; channel + V::kLanes <= end; channel += V::kLanes)
           filter_vector<Taps, Stride, IsGrouped>(block, table, epilogue, count, channel,
                                                  AllLanes());
         if (channel < end) {
-          const Prefix<float> rest(end - channel);
+          const Prefix<T> rest(end - channel);
           filter_vector<Taps, Stride, IsGrouped>(block, table, epilogue, count, channel, rest);
         }
-        activate_late(block.epilogue, epilogue.out + first, count, end - first);
+        activate_late(whole, epilogue.out + first, count, end - first);
       }
     }
-  }
-}
-
-void filter_plane(float* out, int64_t count, float bias, const float* const* taps,
-                  const float* weights, int64_t depth) {
-  constexpr int kVectors = kTarget == Target::Avx512 ? 4 : 8;
-  static_assert(detail::kPlanarStep % (kVectors * V::kLanes) == 0);
-  for (int64_t i = 0; i < count; i += kVectors * V::kLanes) {
-    V sums[kVectors];
-    AT_UNROLL for (V& sum : sums) sum = V(bias);
-    for (int64_t t = 0; t < depth; ++t) {
-      const V weight(weights[t]);
-      const float* from = taps[t] + i;
-      AT_UNROLL for (int j = 0; j < kVectors; ++j) {
-        sums[j] = fma(weight, V::load(from + j * V::kLanes), sums[j]);
-      }
-    }
-    AT_UNROLL for (int j = 0; j < kVectors; ++j) sums[j].store(out + i + j * V::kLanes);
   }
 }
 
@@ -126,8 +114,8 @@ void filter_plane(float* out, int64_t count, float bias, const float* const* tap
 
 template <>
 constinit const detail::DepthwiseLoops detail::DepthwiseKernel<cpu::kTarget>::loops = {
-    cpu::filter_plane,
     cpu::filter<1, 1>,
+    cpu::filter<1, 1, false, double>,
     {{cpu::filter<3, 1>, cpu::filter<3, 2>},
      {cpu::filter<5, 1>, cpu::filter<5, 2>},
      {cpu::filter<7, 1>, cpu::filter<7, 2>}},

@@ -4,7 +4,7 @@
 
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
 
-void activate_in_place(const Epilogue& epilogue, float* out, int64_t rows, int64_t width) {
+void activate_in_place(const EpilogueOf<float>& epilogue, float* out, int64_t rows, int64_t width) {
   using V = Vec<float>;
   const auto apply = [out, rows, width, stride = epilogue.out_stride](auto function) {
     for (int64_t j = 0; j < width; j += V::kLanes) {

@@ -10,8 +10,8 @@ using detail::StencilRow;
 using detail::Tap;
 using detail::TapRange;
 
-/// Stores `pixel(columns, lane, at, read)` for each vector of the row, where `lane` is its first
-/// channel, `at` its place in the output, and `read(y, x)` gives those channels of an input pixel.
+/// Stores `pixel(columns, at, read)` for each vector of the row, where `at` is its place in the
+/// output, and `read(y, x)` gives its channels of an input pixel.
 template <class T, class F>
 AT_INLINE void for_each_vector(const StencilRow& row, F pixel) {
   const int64_t channels = row.channels;
@@ -26,7 +26,7 @@ AT_INLINE void for_each_vector(const StencilRow& row, F pixel) {
       const auto read = [=](const Tap* y, const Tap* x) AT_INLINE_LAMBDA {
         return Vec<T>::load(input + lane + (y->input - first_row) * row_size + x->input * channels);
       };
-      pixel(*columns, lane, at, read).store(output + at);
+      pixel(*columns, at, read).store(output + at);
     }
   }
 }
@@ -38,7 +38,7 @@ void weighted_sum(const StencilRow& row) {
   const auto weight = [](const Tap* tap) {
     return sizeof(T) == sizeof(float) ? V(tap->single_weight) : V(tap->weight);
   };
-  for_each_vector<T>(row, [=](TapRange columns, int64_t, int64_t, auto read) AT_INLINE_LAMBDA {
+  for_each_vector<T>(row, [=](TapRange columns, int64_t, auto read) AT_INLINE_LAMBDA {
     V total(-0.0);  // which leaves a single term as it is
     for (const Tap* y = rows.begin; y != rows.end; ++y) {
       V line(-0.0);
@@ -53,28 +53,10 @@ void weighted_sum(const StencilRow& row) {
 }
 
 template <class T>
-void depthwise(const StencilRow& row) {
-  using V = Vec<T>;
-  const TapRange rows = row.rows;
-  const int64_t channels = row.channels;
-  const auto* filter = static_cast<const T*>(row.filter);
-  for_each_vector<T>(row, [=](TapRange columns, int64_t lane, int64_t, auto read) AT_INLINE_LAMBDA {
-    V total = V::load(filter + lane);
-    for (const Tap* y = rows.begin; y != rows.end; ++y) {
-      const T* weights = filter + lane + (1 + y->place) * channels;
-      for (const Tap* x = columns.begin; x != columns.end; ++x) {
-        total = fma(read(y, x), V::load(weights + x->place * channels), total);
-      }
-    }
-    return total;
-  });
-}
-
-template <class T>
 void maximum_alone(const StencilRow& row) {
   using V = Vec<T>;
   const TapRange rows = row.rows;
-  for_each_vector<T>(row, [=](TapRange columns, int64_t, int64_t, auto read) AT_INLINE_LAMBDA {
+  for_each_vector<T>(row, [=](TapRange columns, int64_t, auto read) AT_INLINE_LAMBDA {
     V best = formula::end_of_range<V, false>();
     for (const Tap* y = rows.begin; y != rows.end; ++y) {
       for (const Tap* x = columns.begin; x != columns.end; ++x) best = maximum(best, read(y, x));
@@ -92,7 +74,7 @@ void window_maximum(const StencilRow& row) {
   const int64_t width = row.input_width;
   auto* positions = static_cast<Position*>(row.positions);
   if (positions == nullptr) return maximum_alone<T>(row);
-  for_each_vector<T>(row, [=](TapRange columns, int64_t, int64_t at, auto read) AT_INLINE_LAMBDA {
+  for_each_vector<T>(row, [=](TapRange columns, int64_t at, auto read) AT_INLINE_LAMBDA {
     V best = formula::end_of_range<V, false>();
     const bool is_empty = rows.begin == rows.end || columns.begin == columns.end;
     Vec<Position> position(is_empty ? 0 : rows.begin->input * width + columns.begin->input);
@@ -116,7 +98,6 @@ void window_maximum(const StencilRow& row) {
 template <>
 constinit const detail::StencilLoops detail::StencilKernel<cpu::kTarget>::loops = {
     {{cpu::weighted_sum<float>, cpu::weighted_sum<double>},
-     {cpu::depthwise<float>, cpu::depthwise<double>},
      {cpu::window_maximum<float>, cpu::window_maximum<double>, cpu::window_maximum<int64_t>},
      {nullptr, cpu::weighted_sum<double, true>}},
     cpu::kVectorBytes};

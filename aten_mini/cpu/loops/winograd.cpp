@@ -1,3 +1,4 @@
+#include <aten_mini/cpu/convolution_loops.h>
 #include <aten_mini/cpu/epilogue_loops.h>
 
 // Winograd's algorithm is polynomial multiplication by evaluation and interpolation, transposed.
@@ -11,6 +12,7 @@ namespace cpu::inline AT_CPU_NAMESPACE {
 namespace {
 
 using V = Vec<float>;
+using Epilogue = EpilogueOf<float>;
 
 constexpr float kNear = detail::kWinogradNear;
 constexpr float kFar = detail::kWinogradFar;
@@ -54,7 +56,7 @@ AT_INLINE void to_outputs(V (&outputs)[4], const V (&m)[6]) {
 }
 
 template <int Side>
-void transform_input(float* points, int64_t point_stride, const float* const* pixels,
+void transform_input(float* points, int64_t point_stride, const char* const* pixels,
                      int64_t channels) {
   constexpr int kSize = Side + 2;
   for (int64_t next = 0; next < channels; next += V::kLanes) {
@@ -63,7 +65,9 @@ void transform_input(float* points, int64_t point_stride, const float* const* pi
     V rows[kSize][kSize];
     V line[kSize];
     AT_UNROLL for (int y = 0; y < kSize; ++y) {
-      AT_UNROLL for (int x = 0; x < kSize; ++x) line[x] = V::load(pixels[y * kSize + x] + channel);
+      AT_UNROLL for (int x = 0; x < kSize; ++x) {
+        line[x] = V::load(reinterpret_cast<const float*>(pixels[y * kSize + x]) + channel);
+      }
       to_points(rows[y], line);
     }
     float* to = points + channel;
@@ -127,7 +131,7 @@ class OutputTile {
     // Near here the transforms round to subnormal numbers.
     constexpr float kSmallest = 0x1p-120F;
     if (any(!(largest_ <= V(kLargest)))) return ~0U;
-    const float largest = max_lanes(largest_);
+    const float largest = largest_lane(largest_);
     const V threshold(largest * kLeastShare + (largest > 0 ? kSmallest : 0));
     uint32_t pixels = 0;
     AT_UNROLL for (int i = 0; i < Side * Side; ++i) {
@@ -145,15 +149,6 @@ class OutputTile {
   V sums[kPanelVectors][Side][Side];
 
  private:
-  template <size_t Distance = V::kLanes / 2>
-  static AT_INLINE float max_lanes(V x) {
-    if constexpr (Distance == 0) {
-      return x[0];
-    } else {
-      return max_lanes<Distance / 2>(native::greater(x.lanes, x.swap_lanes<Distance>().lanes));
-    }
-  }
-
   /// For each channel, the error that its sums may have.
   V floors_[kPanelVectors];
   /// Lane by lane over the vectors: the largest sum of each pixel, and the largest magnitude.

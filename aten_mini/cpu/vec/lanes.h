@@ -25,6 +25,17 @@ AT_INLINE T sum_lanes(Vec<T> x) {
   }
 }
 
+/// A NaN may get lost here.
+template <class T, size_t Distance = Vec<T>::kLanes / 2>
+AT_INLINE T largest_lane(Vec<T> x) {
+  if constexpr (Distance == 0) {
+    return x[0];
+  } else {
+    return largest_lane<T, Distance / 2>(
+        native::greater(x.lanes, x.template swap_lanes<Distance>().lanes));
+  }
+}
+
 /// The first lanes of a vector of floats or doubles, from one to all. It reads and writes nothing
 /// beyond them, and reads zeros for the rest.
 template <class T>
@@ -117,8 +128,14 @@ class Prefix {
 
 /// Stands in for a Prefix that is known to have all lanes.
 struct AllLanes {
-  static AT_INLINE Vec<float> load(const float* address) { return Vec<float>::load(address); }
-  static AT_INLINE void store(float* address, Vec<float> x) { x.store(address); }
+  template <class T>
+  static AT_INLINE Vec<T> load(const T* address) {
+    return Vec<T>::load(address);
+  }
+  template <class T>
+  static AT_INLINE void store(T* address, Vec<T> x) {
+    x.store(address);
+  }
 };
 
 /// Asks for a panel's width of each row to be brought to the second-level cache.

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <aten_mini/core/parallel.h>
-#include <aten_mini/cpu/layer.h>
+#include <aten_mini/cpu/convolution.h>
 #include <aten_mini/cpu/tile_grid.h>
 
 namespace at::inline mini::detail {
@@ -10,48 +10,53 @@ namespace {
 /// The channels that are transposed at once, times the taps, fit the first-level cache.
 constexpr int64_t kBlockRows = 96;
 
-Tile tile_at(float* data, int64_t column_stride, int64_t row_stride) {
-  return {reinterpret_cast<char*>(data), column_stride * 4, row_stride * 4};
-}
-
-/// Writes `width` filters, from `first` on, as [tap, channel, filter].
-void pack_taps(float* panel, const Images& weight, int64_t first, int64_t width) {
+/// Writes `width` filters, from `first` on, as the rows [tap, channel] of `to`.
+void sort_taps(const Matrix& to, const Images& weight, int64_t first, int64_t width) {
   const int64_t channels = weight.channels;
   const int64_t taps = weight.height * weight.width;
-  const bool has_dense_taps = weight.x_stride == 1 && weight.y_stride == weight.width;
-  if (taps > 1 && has_dense_taps && weight.channel_stride == taps) {
+  const auto filters_at = [&](int64_t channel, int64_t tap, int64_t row_stride) -> Matrix {
+    return {{weight.at(first, channel, tap / weight.width, tap % weight.width), weight.image_stride,
+             row_stride},
+            weight.dtype};
+  };
+  const auto size = static_cast<int64_t>(elementSize(weight.dtype));
+  if (taps > 1 && weight.pixel_stride() == size &&
+      (channels == 1 || weight.channel_stride == taps * size)) {
     // Only whole filters are dense, so they are transposed first and their rows sorted after.
     const int64_t step = divide_up(kBlockRows, taps);
-    const Scratch<float> block(step * taps * width);
+    const Scratch<char> scratch(step * taps * to.tile.row_stride);
+    const Matrix block = {{scratch.data(), to.tile.column_stride, to.tile.row_stride}, to.dtype};
     for (int64_t channel = 0; channel < channels; channel += step) {
       const int64_t count = std::min(step, channels - channel);
-      copy_tile(tile_at(block.data(), 1, width),
-                tile_at(weight.at(first, channel, 0, 0), weight.image_stride, 1),
-                {width, count * taps}, 4);
+      filters_at(channel, 0, size).copy_to(block, {width, count * taps});
       for (int64_t tap = 0; tap < taps; ++tap) {
-        copy_tile(tile_at(panel + (tap * channels + channel) * width, 1, width),
-                  tile_at(block.data() + tap * width, 1, taps * width), {width, count}, 4);
+        Matrix rows = block.from(tap, 0);
+        rows.tile.row_stride *= taps;
+        rows.copy_to(to.from(tap * channels + channel, 0), {width, count});
       }
     }
     return;
   }
   for (int64_t tap = 0; tap < taps; ++tap) {
     for (int64_t channel = 0; channel < channels; channel += kBlockRows) {
-      copy_tile(tile_at(panel + (tap * channels + channel) * width, 1, width),
-                tile_at(weight.at(first, channel, tap / weight.width, tap % weight.width),
-                        weight.image_stride, weight.channel_stride),
-                {width, std::min(kBlockRows, channels - channel)}, 4);
+      filters_at(channel, tap, weight.channel_stride)
+          .copy_to(to.from(tap * channels + channel, 0),
+                   {width, std::min(kBlockRows, channels - channel)});
     }
   }
 }
 
-void pack_by_distance(float* packed, const Images& weight) {
-  if (weight.channels == 1) return pack_taps(packed, weight, 0, weight.count);
-  for (int64_t y = 0; y < weight.height; ++y) {
-    for (int64_t x = 0; x < weight.width; ++x) {
-      for (int64_t distance = 0; distance < weight.channels; ++distance) {
-        for (int64_t f = 0; f < weight.count; ++f)
-          *packed++ = *weight.at(f, (f ^ distance) & (weight.channels - 1), y, x);
+void pack_by_distance(const WeightFormat& format, char* to, const Images& weight) {
+  const int64_t size = format.sum_size();
+  sort_taps({Tile::packed(to, weight.count, size), format.sums}, weight, 0, weight.count);
+  // From [channel, filter] to [distance, filter], which swaps the numbers of a column in pairs.
+  for (int64_t tap = 0; weight.channels > 1 && tap < weight.height * weight.width; ++tap) {
+    float* rows = reinterpret_cast<float*>(to) + tap * weight.channels * weight.count;
+    for (int64_t channel = 0; channel < weight.channels; ++channel) {
+      for (int64_t f = 0; f < weight.count; ++f) {
+        const int64_t distance = (f ^ channel) & (weight.channels - 1);
+        if (channel < distance)
+          std::swap(rows[channel * weight.count + f], rows[distance * weight.count + f]);
       }
     }
   }
@@ -104,32 +109,41 @@ class KernelTransform {
 
 }  // namespace
 
-void pack_weights(float* packed, const Images& weight, int64_t groups) {
+void pack_filters(const WeightFormat& format, char* to, const Images& weight, int64_t groups) {
   const int64_t depth = weight.channels * weight.height * weight.width;
-  std::fill_n(packed + weight.count * depth, kPackedSlack, 0.0F);
+  const int64_t filter_bytes = depth * format.weight_size();
+  std::fill_n(to + weight.count * filter_bytes, kPackedSlack * format.weight_size(), 0);
   if (weight.count == 0 || depth == 0) return;
-  if (is_depthwise(weight.channels * groups, weight.count, groups))
-    return pack_by_distance(packed, weight);
+  if (is_depthwise(format, weight.channels * groups, weight.count, groups))
+    return pack_by_distance(format, to, weight);
 
-  const Panels panels = product_loops().cut(weight.count / groups);
+  const Panels panels = format.loops().cut(weight.count / groups);
+  const auto pack_panel = [&](int64_t group, int64_t index) {
+    const int64_t first = group * panels.columns + panels.start(index);
+    const int64_t width = panels.width(index);
+    const auto size = static_cast<int64_t>(elementSize(weight.dtype));
+    // In the dtype that it holds, a panel is a matrix like any other.
+    const bool is_plain = weight.dtype == format.held;
+    const Scratch<char> scratch(is_plain ? 0 : depth * width * size);
+    char* panel = to + first * filter_bytes;
+    const Matrix sorted = {Tile::packed(is_plain ? panel : scratch.data(), width, size),
+                           weight.dtype};
+    sort_taps(sorted, weight, first, width);
+    if (!is_plain) format.pack(format, panel, panels.part(index, index + 1), sorted, depth);
+  };
   parallel_for(0, groups * panels.count, divide_up(kGrainElements, depth * panels.width(0)),
-               [&](int64_t begin, int64_t end) {
-                 for (int64_t task = begin; task < end; ++task) {
-                   const int64_t first =
-                       task / panels.count * panels.filters + panels.start(task % panels.count);
-                   pack_taps(packed + first * depth, weight, first,
-                             panels.width(task % panels.count));
-                 }
+               [&](int64_t task, int64_t end) {
+                 for (; task < end; ++task) pack_panel(task / panels.count, task % panels.count);
                });
 }
 
-void transform_weights(float* points, const float* packed, int64_t filters, int64_t channels,
+void transform_filters(float* points, const float* packed, int64_t filters, int64_t channels,
                        int64_t side) {
   const int64_t depth = channels * (side + 2) * (side + 2);
   std::fill_n(points + filters * depth, kPackedSlack, 0.0F);
   if (filters == 0) return;
   const KernelTransform transform(side);
-  const Panels panels = product_loops().cut(filters);
+  const Panels panels = WeightFormat::of(kFloat).loops().cut(filters);
   parallel_for(0, panels.count, divide_up(kGrainElements, depth * panels.width(0)),
                [&](int64_t begin, int64_t end) {
                  for (int64_t panel = begin; panel < end; ++panel) {
