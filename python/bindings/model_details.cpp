@@ -31,7 +31,7 @@ nb::object constant_to_python(const runtime::detail::Literal& literal) {
   using Kind = runtime::detail::Literal::Kind;
   if (literal.kind == Kind::Sequence) return map_to_tuple(literal.items, constant_to_python);
   if (literal.kind == Kind::Object) {
-    const nb::dict members;
+    nb::dict members;
     for (size_t i = 0; i < literal.items.size(); i += 2) {
       members[constant_to_python(literal.items[i])] = constant_to_python(literal.items[i + 1]);
     }

@@ -53,7 +53,8 @@ constexpr Infix kInfixes[] = {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_in_name(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';
+  const auto byte = static_cast<unsigned char>(c);
+  return byte >= 0x80 || std::isalnum(byte) != 0 || c == '_' || c == '.';
 }
 
 struct Formatted {

@@ -1,5 +1,6 @@
 """The conditions that a file puts on its inputs' sizes: ranges, equalities and guards."""
 
+import collections
 import dataclasses
 import enum
 import json
@@ -186,11 +187,15 @@ class Awkward:
     _base: torch.Tensor
 
 
+Measured = collections.namedtuple("Measured", "größe")
+
+
 class Levels(list):
     """Names its items in a way that no file records."""
 
 
 torch.export.register_dataclass(Awkward, serialized_type_name="tests.Awkward")
+pytree._register_namedtuple(Measured, serialized_type_name="tests.Measured")
 pytree.register_pytree_node(
     Levels,
     lambda levels: (list(levels), None),
@@ -208,6 +213,7 @@ pytree.register_pytree_node(
     [
         (lambda x: Awkward(x, torch.ones(3)), lambda given: given.size),
         (lambda x: Awkward(torch.ones(3), x), lambda given: given._base),
+        (Measured, lambda given: given.größe),
         (lambda x: Levels([torch.ones(3), x]), lambda given: given[1]),
     ],
 )
@@ -218,6 +224,17 @@ def test_a_guard_finds_the_field_of_a_class(path, make, get):
     assert model(make(torch.ones(6))).tolist() == [2] * 6
     with pytest.raises(ValueError, match="exported for inputs with"):
         model(make(torch.ones(5)))
+
+
+def test_a_guard_finds_a_member_of_the_variadic_keywords(path):
+    def add_guard(records):
+        records[PROGRAM]["guards_code"] = ["L['options']['x'].size()[0] != 3"]
+
+    export(path, lambda self, *, x: x + 1, (), {"x": torch.ones(4)}, {"x": {0: Dim.AUTO}})
+    model = runtime.load(rewrite(path, path.with_name("guarded.pt2"), add_guard))
+    assert model(x=torch.ones(2)).shape == (2,)
+    with pytest.raises(ValueError, match="exported for inputs with"):
+        model(x=torch.ones(3))
 
 
 def with_guard(layer_file, path, guard):
