@@ -1,0 +1,1 @@
+"""Random modules, exported by PyTorch and compared with its own runs. See docs/testing.md."""
