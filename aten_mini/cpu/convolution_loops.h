@@ -29,10 +29,14 @@ struct DepthwiseBlock {
 
 using DepthwiseLoop = void (*)(const DepthwiseBlock& block);
 
+inline constexpr int64_t kPlanarStep = 128;
+
 struct DepthwiseLoops {
-  /// For 1 tap and a stride of 1.
-  DepthwiseLoop single;
-  DepthwiseLoop single_on_doubles;
+  /// For 1 tap and a stride of 1, on floats and on doubles.
+  DepthwiseLoop single[2];
+  /// The same for one line of a plane: out[x] = bias + sum of weights[s] * table[s][x]. It may go
+  /// on to a multiple of kPlanarStep outputs, and reads the bias as a vector.
+  DepthwiseLoop planar[2];
   /// The others are for floats. For 3, 5 and 7 taps, and strides of 1 and 2.
   DepthwiseLoop sliding[3][2];
   /// Those above take only groups of one channel. These are for 1 tap, and for 3 with each stride.

@@ -28,9 +28,9 @@ void run_rectangle(const Convolution& convolution, int64_t image, Range rows, Ra
   const ScalarType dtype = convolution.format.sums;
   const bool has_floats = dtype == kFloat;
   const int64_t group_size = channels / convolution.groups;
-  const DepthwiseLoop single = !has_floats      ? loops.single_on_doubles
+  const DepthwiseLoop single = !has_floats      ? loops.single[1]
                                : group_size > 1 ? loops.grouped_single
-                                                : loops.single;
+                                                : loops.single[0];
   const DepthwiseLoop sliding = has_floats ? sliding_loop(loops, x, group_size > 1) : nullptr;
   // Without such a loop each tap is a run of its own, with a pointer for each output.
   const int64_t runs_across = sliding != nullptr ? 1 : x.size;

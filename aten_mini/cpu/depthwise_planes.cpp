@@ -1,7 +1,6 @@
 // Convolution of planes with few filters in a group, by the depthwise loop. A band of each input
 // plane is padded and split by the stride into phases. Each tap then reads one phase at a constant
-// distance from the output, so that the whole band is a single line. The loop takes that for pixels
-// of a few channels, which all have the same weights.
+// distance from the output, so that the whole band is a single line.
 
 #include <algorithm>
 
@@ -15,9 +14,6 @@ namespace {
 /// The elements of a band's inputs, if it has more than the fewest rows.
 constexpr int64_t kBandElements = 6 << 10;
 constexpr int64_t kFewestRows = 4;
-/// The outputs of a line that pass for one pixel, and those that the loop takes at once.
-constexpr int64_t kChannels = 16;
-constexpr int64_t kLineStep = kChannels * kDepthwisePixels;
 
 template <class T>
 class Bands {
@@ -41,19 +37,16 @@ class Bands {
     const int64_t planes = out_.count * groups;
     const int64_t depth = channels_ * y_.size * x_.size;
     const int64_t grain = divide_up(4 * kGrainElements, rows_ * pitch_ * depth * filters_);
-    const DepthwiseLoop loop =
-        sizeof(T) == 4 ? depthwise_loops().single : depthwise_loops().single_on_doubles;
-    const int64_t pixels = divide_up(rows_ * pitch_, kLineStep) * kDepthwisePixels;
+    const DepthwiseLoop loop = depthwise_loops().planar[std::is_same_v<T, double> ? 1 : 0];
     parallel_for(0, divide_up(out_.height, rows_) * planes, grain, [&](int64_t begin, int64_t end) {
-      const int64_t size = phases_ * phase_rows_ * pitch_ + pitch_ + kLineStep;
+      const int64_t size = phases_ * phase_rows_ * pitch_ + pitch_ + kPlanarStep;
       const Scratch<T> phases(size);
-      const Scratch<T> line(pixels * kChannels);
-      const Scratch<T> filter((depth + 1) * kChannels);
-      const Scratch<const char*> taps(depth * pixels);
-      find_taps(taps.data(), phases.data(), pixels);
+      const Scratch<T> line(rows_ * pitch_ + kPlanarStep);
+      const Scratch<const char*> taps(depth);
+      find_taps(taps.data(), phases.data());
+      T biases[kHostAlignment / kSize];
       const Epilogue epilogue = {.out = reinterpret_cast<char*>(line.data()),
-                                 .out_stride = kChannels * kSize,
-                                 .bias = reinterpret_cast<char*>(&filter[depth * kChannels])};
+                                 .bias = reinterpret_cast<char*>(biases)};
       for (int64_t task = begin; task < end; ++task) {
         const int64_t top = task / planes * rows_;
         const int64_t plane = task % planes;
@@ -64,13 +57,9 @@ class Bands {
         split(phases.data(), image, group, top);
         const int64_t rows = std::min(rows_, out_.height - top);
         for (int64_t f = group * filters_; f < (group + 1) * filters_; ++f) {
-          for (int64_t tap = 0; tap <= depth; ++tap) {
-            const T number = tap < depth ? weights[f * depth + tap] : bias != nullptr ? bias[f] : 0;
-            std::fill_n(&filter[tap * kChannels], kChannels, number);
-          }
-          const int64_t count = divide_up(rows * pitch_, kChannels);
-          loop({1, count, count, kChannels, 1, taps.data(), 0, pixels, depth,
-                reinterpret_cast<char*>(filter.data()), epilogue});
+          std::fill_n(biases, std::size(biases), bias != nullptr ? bias[f] : 0);
+          loop({1, rows * pitch_, 0, 1, 1, taps.data(), 0, 1, depth,
+                reinterpret_cast<const char*>(weights + f * depth), epilogue});
           Matrix{Tile::packed(line.data(), pitch_, kSize), kDtype}.copy_to(
               {{out_.at(image, f, top, 0), out_.x_stride, out_.y_stride}, out_.dtype},
               {out_.width, rows});
@@ -87,18 +76,15 @@ class Bands {
     return ((channel * y_.stride + y) * x_.stride + x) * phase_rows_ * pitch_;
   }
 
-  void find_taps(const char** table, const T* phases, int64_t pixels) const {
+  void find_taps(const char** table, const T* phases) const {
     const int64_t count = y_.size * x_.size;
     for (int64_t tap = 0; tap < count; ++tap) {
       const int64_t y = tap / x_.size * y_.dilation;
       const int64_t x = tap % x_.size * x_.dilation;
       const T* first = phases + y / y_.stride * pitch_ + x / x_.stride;
       for (int64_t channel = 0; channel < channels_; ++channel) {
-        const T* start = first + phase_at(channel, y % y_.stride, x % x_.stride);
-        for (int64_t i = 0; i < pixels; ++i) {
-          table[(channel * count + tap) * pixels + i] =
-              reinterpret_cast<const char*>(start + i * kChannels);
-        }
+        table[channel * count + tap] =
+            reinterpret_cast<const char*>(first + phase_at(channel, y % y_.stride, x % x_.stride));
       }
     }
   }

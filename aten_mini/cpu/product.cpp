@@ -14,6 +14,8 @@ using Way = Blocking::Way;
 
 /// The rows of the left side that are converted at once.
 constexpr int64_t kStagedRows = 16 * kTileRows;
+/// From this depth on, a tile's lines of the output arrive while it multiplies.
+constexpr int64_t kLongDepth = 64;
 /// An output of more bytes is not in the cache.
 constexpr int64_t kWarmBytes = 400 << 10;
 
@@ -223,7 +225,8 @@ class Task {
           .partial_stride = partial.row_stride};
       set_right(block, way, column, first, depth);
       block.prefetch.has_cold_rows =
-          has_cold_rows && (first == 0 || way != Way::Packed || block.epilogue.addend != nullptr);
+          has_cold_rows && (way == Way::Packed ? first == 0 || block.epilogue.addend != nullptr
+                                               : depth >= kLongDepth);
       if (gathered == nullptr) {
         multiply_matrix(block, way, first, depth);
       } else {

@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <chrono>
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/host_blocks.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/dispatch/boxing.h>
-#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/execution.h>
 #include <aten_mini/structured/prepared_call.h>
 
@@ -99,13 +100,13 @@ void Execution::run(TensorList inputs, TensorList outputs, Arena& arena, Observe
   if (!is_prepared_) [[unlikely]] {
     prepare();
   }
-  if (is_brief_ || !Interrupts::are_watched()) [[likely]] {
+  if (is_brief_ || at::detail::Interrupter::current() == nullptr) [[likely]] {
     run_steps(observer, false);
   } else {
-    const auto start = Interrupts::Clock::now();
+    const auto start = std::chrono::steady_clock::now();
     run_steps(observer, true);
-    is_brief_ =
-        Interrupts::Clock::now() - start < kBriefRun && has_only_our_operators(plan_->trace);
+    is_brief_ = std::chrono::steady_clock::now() - start < kBriefRun &&
+                has_only_our_operators(plan_->trace);
   }
   if (!needs_.empty()) make_room_for_scratch(arena);
 }
@@ -129,7 +130,7 @@ void Execution::move_into(Arena& arena) {
 void Execution::prepare() {
   const Trace& trace = plan_->trace;
   for (size_t i = 0; i < slots_.size(); ++i) {
-    Interrupts::poll();
+    at::detail::poll_interrupter();
     const Step& step = trace.steps[i];
     Stack values = step.arguments;
     map_tensors(values, [&](const Tensor& tensor) {
@@ -157,7 +158,7 @@ void Execution::run_steps(Observer* observer, bool is_watched) {
   size_t begun = 0;
   try {
     for (Slot& slot : slots_) {
-      if (is_watched) Interrupts::poll();
+      if (is_watched) at::detail::poll_interrupter();
       if (observer != nullptr) notify(&Observer::before_step, done);
       space.lend(slot.scratch, slot.scratch_size);
       ++begun;

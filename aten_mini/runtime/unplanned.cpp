@@ -1,4 +1,4 @@
-#include <aten_mini/runtime/archive/interrupts.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
 #include <aten_mini/runtime/plan/constants.h>
@@ -14,7 +14,7 @@ class ObservedNodes : public Hooks {
 
   void before_node(size_t index) override {
     finish();
-    Interrupts::poll();
+    at::detail::poll_interrupter();
     if (observer_ != nullptr) observer_->before_step(index);
     begun = index + 1;
   }

@@ -1,10 +1,6 @@
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <optional>
 
-#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/parallel.h>
 
 #include "frame.h"
@@ -65,25 +61,6 @@ class Isolation {
   std::vector<Frame::Operand> operands_;
 };
 
-/// Lets Ctrl-C end a kernel between two of its chunks.
-class SignalPoller final : public at::detail::Interrupter {
- public:
-  explicit SignalPoller(const Unlocked& unlocked) : unlocked_(unlocked) {}
-
-  void poll() override {
-    if (Clock::now() < next_check_) return;
-    // Python handles signals on the main thread alone.
-    if (syscall(SYS_gettid) == getpid()) unlocked_.check_signals();
-    next_check_ = Clock::now() + kSignalInterval;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  const Unlocked& unlocked_;
-  Clock::time_point next_check_ = Clock::now() + kSignalInterval;
-};
-
 struct LongWork {
   // An interrupt must not leave an argument half written.
   LongWork() {
@@ -112,6 +89,7 @@ void warn_in_python(const char* message) {
   // C++ code may outlive the interpreter.
   if (Frame::active() == nullptr && Py_IsInitialized() == 0) return earlier_handler(message);
   const nb::gil_scoped_acquire lock;
+  const Interlude interlude;
   const Isolation isolation;
   if (PyErr_WarnEx(PyExc_UserWarning, message, 1) != 0) throw_pending();
 }

@@ -4,9 +4,6 @@
 
 #include "model_object.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include <aten_mini/core/make_tensor.h>
@@ -178,11 +175,6 @@ LoadedModel::LoadedModel(const runtime::Program& program)
       result(graph.result.port       ? Result::Single
              : is_flat(graph.result) ? Result::Tuple
                                      : Result::Nested) {}
-
-void Interruptible::handle() {
-  // Python handles signals on the main thread alone.
-  if (syscall(SYS_gettid) == getpid()) unlocked_.check_signals();
-}
 
 PinnedInputs::PinnedInputs(std::vector<Tensor>& inputs) : inputs_(inputs) {
   for (Tensor& input : inputs) input = alias_of(input);

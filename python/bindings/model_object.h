@@ -1,6 +1,5 @@
 #pragma once
 
-#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/graph/graph.h>
 
 #include "session_pool.h"
@@ -21,18 +20,6 @@ struct LoadedModel {
   /// Whether the exported arguments are the inputs themselves, in order.
   bool takes_flat_inputs;
   Result result;
-};
-
-/// Lets other Python threads run while it lives, and lets Ctrl-C end the static runtime's work.
-class Interruptible final : public runtime::detail::Interrupts {
- public:
-  Interruptible() : Interrupts(kSignalInterval) {}
-  virtual ~Interruptible() = default;
-
- private:
-  void handle() override;
-
-  Unlocked unlocked_;
 };
 
 /// Gives a run headers of its own, and holds their memory in place while other Python code runs.

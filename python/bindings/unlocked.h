@@ -2,6 +2,9 @@
 
 #include <chrono>
 
+#include <aten_mini/core/interrupter.h>
+#include <aten_mini/core/scratch_space.h>
+
 #include "python_api.h"
 
 namespace at::inline mini::python {
@@ -22,6 +25,36 @@ class Unlocked {
 
  private:
   PyThreadState* thread_ = PyEval_SaveThread();
+};
+
+/// Lets Ctrl-C end the work of a thread that has let go of the lock.
+class SignalPoller final : public at::detail::Interrupter {
+ public:
+  explicit SignalPoller(const Unlocked& unlocked) : unlocked_(unlocked) {}
+
+  void poll() override;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const Unlocked& unlocked_;
+  Clock::time_point next_check_ = Clock::now() + kSignalInterval;
+};
+
+/// Both, for the static runtime's work.
+class Interruptible {
+  Unlocked unlocked_;
+  SignalPoller poller_{unlocked_};
+};
+
+/// Sets Python code that runs in the middle of the library's work apart from that work: it is not
+/// polled, and has working memory of its own.
+class Interlude final : public at::detail::Interrupter {
+ public:
+  void poll() override {}
+
+ private:
+  at::detail::ScratchSpace scratch_;
 };
 
 }  // namespace at::inline mini::python

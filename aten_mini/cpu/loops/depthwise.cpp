@@ -39,16 +39,17 @@ class LaneSwap {
 };
 
 /// One vector of channels of kPixels outputs, of which `count` are kept. Each input is read once
-/// for all the outputs that it reaches.
-template <int Taps, int Stride, bool IsGrouped, class T, class Lanes>
+/// for all the outputs that it reaches. In a plane, the outputs are consecutive vectors from
+/// `along` on, and all lanes have one weight.
+template <int Taps, int Stride, bool IsGrouped, bool IsPlanar = false, class T, class Lanes>
 AT_INLINE void filter_vector(const DepthwiseBlock& block, const char* const* table,
                              const EpilogueOf<T>& epilogue, int64_t count, int64_t channel,
-                             Lanes lanes) {
+                             Lanes lanes, int64_t along = 0) {
   using V = Vec<T>;
   V sums[kPixels];
   AT_UNROLL for (V& sum : sums) sum = V(0);
   const int64_t distances = IsGrouped ? block.group_size : 1;
-  const int64_t tap_stride = distances * block.channels;
+  const int64_t tap_stride = IsPlanar ? 1 : distances * block.channels;
   for (int64_t distance = 0; distance < distances; ++distance) {
     const int64_t source = channel ^ (distance & -V::kLanes);
     const LaneSwap swap(distance % V::kLanes);
@@ -57,9 +58,12 @@ AT_INLINE void filter_vector(const DepthwiseBlock& block, const char* const* tab
     const char* const* pixels = table;
     for (int64_t run = block.runs; run > 0; --run, pixels += block.run_stride) {
       V weights[Taps];
-      AT_UNROLL for (int t = 0; t < Taps; ++t, weight += tap_stride) weights[t] = V::load(weight);
+      AT_UNROLL for (int t = 0; t < Taps; ++t, weight += tap_stride) {
+        weights[t] = IsPlanar ? V(*weight) : V::load(weight);
+      }
       AT_UNROLL for (int column = 0; column < (kPixels - 1) * Stride + Taps; ++column) {
-        V x = lanes.load(reinterpret_cast<const T*>(pixels[column]) + source);
+        const auto* pixel = reinterpret_cast<const T*>(pixels[IsPlanar ? 0 : column]);
+        V x = lanes.load(pixel + (IsPlanar ? along + column * V::kLanes : source));
         if constexpr (IsGrouped) x = swap(x);
         AT_UNROLL for (int t = column % Stride; t < Taps; t += Stride) {
           const int i = (column - t) / Stride;
@@ -109,13 +113,24 @@ void filter(const DepthwiseBlock& block) {
   }
 }
 
+template <class T>
+void filter_plane(const DepthwiseBlock& block) {
+  static_assert(detail::kPlanarStep % (kPixels * Vec<T>::kLanes) == 0);
+  const EpilogueOf<T> whole = block.epilogue.as<T>();
+  for (int64_t x = 0; x < block.width; x += kPixels * Vec<T>::kLanes) {
+    const EpilogueOf<T> epilogue = {
+        .out = whole.out + x, .out_stride = Vec<T>::kLanes, .bias = whole.bias};
+    filter_vector<1, 1, false, true>(block, block.table, epilogue, kPixels, 0, AllLanes(), x);
+  }
+}
+
 }  // namespace
 }  // namespace cpu::inline AT_CPU_NAMESPACE
 
 template <>
 constinit const detail::DepthwiseLoops detail::DepthwiseKernel<cpu::kTarget>::loops = {
-    cpu::filter<1, 1>,
-    cpu::filter<1, 1, false, double>,
+    {cpu::filter<1, 1>, cpu::filter<1, 1, false, double>},
+    {cpu::filter_plane<float>, cpu::filter_plane<double>},
     {{cpu::filter<3, 1>, cpu::filter<3, 2>},
      {cpu::filter<5, 1>, cpu::filter<5, 2>},
      {cpu::filter<7, 1>, cpu::filter<7, 2>}},

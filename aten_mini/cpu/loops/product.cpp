@@ -38,6 +38,9 @@ struct Panel {
   const T* partial;
   int64_t partial_stride;
   EpilogueOf<T> epilogue;
+  bool only_stores = epilogue.bias == nullptr && epilogue.scale == nullptr &&
+                     epilogue.shift == nullptr && epilogue.addend == nullptr &&
+                     epilogue.activation == Activation::None;
 };
 
 /// Does the epilogue for the rows from `row` on, and the columns from `column` on.
@@ -59,7 +62,7 @@ template <class T, int Rows, int Vectors>
 void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_t pace) {
   using V = Vec<T>;
   // With four tiles or more, each prefetches enough if it asks for a quarter of what it reads.
-  constexpr int kLines = (Vectors * kVectorBytes + 63) / 64;
+  constexpr int kLines = Vectors * kVectorBytes <= 64 ? 2 : (Vectors * kVectorBytes + 63) / 64;
   const LeftRows& left = panel.left;
   const int64_t stride = panel.stride;
   const int64_t length = left.length;
@@ -110,7 +113,14 @@ void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_
     add_rows<Rows, Vectors>(sums, panel.partial + row * panel.partial_stride + panel.column,
                             panel.partial_stride, last);
   }
+  if (panel.only_stores) {
+    const EpilogueOf<T>& epilogue = panel.epilogue;
+    return store_rows<Rows, Vectors>(epilogue.out + row * epilogue.out_stride + panel.column,
+                                     epilogue.out_stride, sums, last);
+  }
   finish<T, Rows, Vectors>(sums, panel.epilogue, row, panel.column, last);
+  activate_late(panel.epilogue, panel.epilogue.out + row * panel.epilogue.out_stride + panel.column,
+                Rows, panel.width);
 }
 
 template <class T, class = std::make_integer_sequence<int, kTileRows * kVectorsFor<T>>>
@@ -166,16 +176,15 @@ void multiply(const ProductBlock& block) {
       row = first_row;
       for (int64_t tile = first; tile < end; ++tile, ahead += share) {
         const int64_t rows = least + (tile < taller ? 1 : 0);
-        T* out = epilogue.out + row * epilogue.out_stride + column;
         if (prefetch.has_cold_rows) {
-          prefetch_rows(out, epilogue.out_stride, rows);
+          prefetch_rows(epilogue.out + row * epilogue.out_stride + column, epilogue.out_stride,
+                        rows);
           if (epilogue.addend != nullptr && epilogue.addend != epilogue.out) {
             prefetch_rows(epilogue.addend + row * epilogue.addend_stride + column,
                           epilogue.addend_stride, rows);
           }
         }
         Tiles<T>::kBySize[(rows - 1) * kVectorsFor<T> + vectors - 1](panel, row, ahead, pace);
-        activate_late(epilogue, out, rows, panel.width);
         row += rows;
       }
     }

@@ -7,9 +7,9 @@
 #include <cerrno>
 #include <system_error>
 
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/runtime/archive/crc32.h>
 #include <aten_mini/runtime/archive/file.h>
-#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/archive/limits.h>
 
 namespace at::inline mini::runtime::detail {
@@ -66,7 +66,7 @@ bool File::read_checked(void* to, const FileRange& range) const {
   constexpr uint64_t kPieceBytes = 128 << 10;
   uint32_t crc = 0;
   for (uint64_t done = 0; done < range.size; done += kPieceBytes) {
-    Interrupts::poll();
+    at::detail::poll_interrupter();
     char* piece = static_cast<char*>(to) + done;
     const uint64_t count = std::min(kPieceBytes, range.size - done);
     if (!read_into(piece, range.offset + done, count)) return false;

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include <aten_mini/core/error.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/plan/constants.h>
 
 namespace at::inline mini::runtime::detail {
@@ -77,7 +77,7 @@ void rethrow_from_step(const Graph& graph, const Step& step) {
 }
 
 void Evaluator::run(const Step& step) try {
-  Interrupts::poll();
+  at::detail::poll_interrupter();
   Stack stack = step.arguments;
   map_tensors(stack, [this](const Tensor& tensor) { return value_of(tensor); });
   step.op->redispatch_boxed(stack);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <aten_mini/runtime/archive/interrupts.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/runtime/passes/passes.h>
 #include <aten_mini/runtime/plan/plan.h>
 #include <aten_mini/runtime/plan/recorder.h>
@@ -71,7 +71,7 @@ Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs,
     return plan;
   }
   for (const Pass& pass : kPasses) {
-    Interrupts::poll();
+    at::detail::poll_interrupter();
     if (is_enabled(pass.name) && (!pass.needs_folding || is_enabled(kFoldConstants)))
       pass.run(plan);
   }

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <thread>
 
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/process_lock.h>
-#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/plan/plan_cache.h>
 
 namespace at::inline mini::runtime::detail {
@@ -20,7 +20,7 @@ PlanCache::Turn::Turn(PlanCache& cache) : holder_(cache.holder_) {
     previous_ = holder == thread ? thread : 0;
     if (is_free && holder_.compare_exchange_strong(holder, thread)) return;
     std::this_thread::sleep_for(std::chrono::microseconds(100));
-    Interrupts::poll();
+    at::detail::poll_interrupter();
   }
 }
 

@@ -3,10 +3,10 @@
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registration.h>
 #include <aten_mini/dispatch/registry.h>
-#include <aten_mini/runtime/archive/interrupts.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/shape_dependence.h>
 #include <aten_mini/runtime/plan/constants.h>
@@ -54,7 +54,7 @@ class Recorder : public Hooks {
   }
 
   void before_node(size_t index) override {
-    Interrupts::poll();
+    at::detail::poll_interrupter();
     finish_node();
     node_ = index;
   }

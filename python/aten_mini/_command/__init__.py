@@ -44,7 +44,7 @@ def _make_parser() -> argparse.ArgumentParser:
             metavar="NAME",
             help="switch an optimisation off, or all",
         )
-        command.set_defaults(command=module.main)
+        command.set_defaults(command=module.main, runs_model=module is not inspect)
     return parser
 
 
@@ -80,7 +80,8 @@ def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:
         _check_destinations(arguments)
         for library in arguments.library:
             ops.load_library(os.path.abspath(library))
-        model = runtime.load(arguments.model, disabled_passes=arguments.disable_pass)
+        passes, maps = arguments.disable_pass, not arguments.runs_model
+        model = runtime.load(arguments.model, disabled_passes=passes, mmap=maps)
         arguments.command(model, arguments)
     else:
         parser.print_help()
