@@ -134,7 +134,9 @@ class Task {
       block.slice_tiles = !blocking_.streams && rows_.size() >= 16 * kTileRows ? 8 : 0;
       return;
     }
-    block.slice_tiles = right.panels.count > 1 ? 1 : 0;
+    // A strip of the left side stays in the first-level cache while the panels pass.
+    const bool has_strips = way == Way::Packing && right.panels.count > 1;
+    block.slice_tiles = !has_strips ? 0 : depth > kLongDepth ? 1 : 4;
     const Matrix source = product_.right.from(first, column);
     const int64_t width = right.panels.columns;
     right.data = scratch_.data();
@@ -150,9 +152,7 @@ class Task {
       right.data = source.tile.data;
       right.stride = way == Way::Rows ? source.tile.row_stride : source.tile.column_stride;
       if (blocking_.streams && rows_.size() > kTileRows && right.stride == width * size) {
-        const int64_t strips = divide_up(rows_.size(), kTileRows);
-        block.prefetch = {right.data + depth * right.stride, depth * right.stride / rows_.size(),
-                          depth * size / strips, panel_row / strips};
+        block.prefetch = {right.data + depth * right.stride, 0, depth * size, panel_row};
       }
     }
   }
@@ -168,7 +168,8 @@ class Task {
         // Each panel fetches one of the next rows; a single one all of them, if they are one run.
         const Panels& panels = block.right.panels;
         const bool is_run = panels.count == 1 && stride == depth * size_;
-        block.prefetch.start = left.tile.data + kTileRows * stride;
+        block.prefetch.start =
+            left.tile.data + std::max<int64_t>(block.slice_tiles, 1) * kTileRows * stride;
         block.prefetch.row_step = stride;
         block.prefetch.column_step = panels.count > 1 ? stride / panels.width(0) : 0;
         block.prefetch.rate = is_run ? rows_.size() * size_ : size_;

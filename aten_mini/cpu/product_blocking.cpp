@@ -26,7 +26,7 @@ constexpr int64_t kResidentBytes = 256 << 10;
 
 /// With so few rows, packing costs more than it saves. The right side is read where it lies.
 constexpr int64_t kUnpackedRows = 6 * kTileRows;
-constexpr int64_t kStreamedDepth = 32;
+constexpr int64_t kStreamedDepth = 64;
 constexpr int64_t kDotDepth = 4096;
 /// Columns of another dtype are converted a block at a time.
 constexpr int64_t kConvertedDotDepth = 1024;
@@ -89,8 +89,9 @@ Blocking::Blocking(const ProductShape& shape, const Product& model, const Weight
     way = Way::Rows;
     streams = shape.n * shape.k > area;
     // A block and the next must fit the cache together.
-    const bool is_flat = shape.m <= kTileRows || shape.n > kMostColumns / 2;
-    if (streams) depth = is_flat ? kStreamedDepth / 2 : kStreamedDepth;
+    if (streams) depth = shape.n > kMostColumns / 2 ? kStreamedDepth / 2 : kStreamedDepth;
+    // Without prefetching, each row is a stream that the hardware must follow.
+    if (streams && shape.m <= kTileRows) depth = kStreamedDepth / 4;
   } else if (shape.m <= kTileRows && model.right.dtype != format.held && all.count > 1 &&
              right.column_stride < right.row_stride) {
     way = Way::Rows;  // whole rows convert faster than panels do

@@ -30,7 +30,7 @@ Panels cut(int64_t columns) {
 /// One panel of a block, with its part of all that has a place for each column.
 template <class T>
 struct Panel {
-  const LeftRows& left;
+  LeftRows left;
   const T* weights;
   int64_t stride;
   int64_t width;
@@ -71,6 +71,7 @@ void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_
   const T* weights = panel.weights;
   int64_t run = 0;
   do {
+    asm("" : "+r"(run));  // nor is a table's address worked out where there is none
     // One index that counts up to zero serves all rows.
     const T* ends[Rows];
     if (left.table != nullptr) {
@@ -79,9 +80,9 @@ void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_
         ends[i] = reinterpret_cast<const T*>(table[i] + left.offset) + length;
       }
     } else {
-      AT_UNROLL for (int i = 0; i < Rows; ++i) {
-        ends[i] = reinterpret_cast<const T*>(left.first + (row + i) * left.stride) + length;
-      }
+      const char* end = left.first + row * left.stride + length * sizeof(T);
+      AT_UNROLL for (int i = 0; i < Rows; ++i, end += left.stride) ends[i] =
+          reinterpret_cast<const T*>(end);
     }
     const auto step = [&](int64_t k) AT_INLINE_LAMBDA {
       V line[Vectors];
@@ -104,6 +105,8 @@ void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_
             __builtin_prefetch(ahead + s * kLines / kSteps * 64, 0, 2);
           step(k + s);
         }
+        // Or it would work out beforehand where they end, which costs a short tile a tenth.
+        asm("" : "+r"(k), "+r"(ahead));
       }
     }
     for (; k < 0; ++k) step(k);
