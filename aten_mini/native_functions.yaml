@@ -410,6 +410,7 @@
     formulas: {Div: floating, DivTrunc: numeric, DivFloor: numeric}
   autogen: {functional: Tensor_mode, inplace: Tensor_mode}
   variants: function, method
+  can_fail: integers
 
 - func: div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: div.out
@@ -452,6 +453,7 @@
   pointwise: {formula: Remainder, dtypes: numeric}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: integers
 
 - func: remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: remainder.Tensor_out
@@ -468,6 +470,7 @@
   pointwise: {formula: Fmod, dtypes: numeric}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: integers
 
 - func: fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fmod.Tensor_out
@@ -596,6 +599,7 @@
   dispatch: {CPU: masked_fill_tensor_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - family: activation
   formulas: aten_mini/ops/activation_formulas.h
@@ -994,12 +998,14 @@
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [functional]
+  can_fail: values
 
 - func: normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [functional]
+  can_fail: values
 
 - func: normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1034,6 +1040,7 @@
   shared_impl: sample
   autogen: [functional]
   variants: function, method
+  can_fail: values
 
 - func: bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1041,6 +1048,7 @@
   shared_impl: sample
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1604,17 +1612,20 @@
   dispatch: {CPU: index_cpu}
   autogen: [functional]
   python_hides: function
+  can_fail: values
 
 - func: _index_put_dims.out(Tensor self, Tensor[] indices, int[] dims, Tensor values, bool accumulate, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: index_put_cpu}
   autogen: [functional, inplace]
   python_hides: function
+  can_fail: values
 
 - func: index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
   autogen: [out]
   variants: function, method
   python_hides: function, method
+  shape_depends_on_values: True
 
 - func: index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
   autogen: [out]
@@ -1628,48 +1639,56 @@
   dispatch: {CPU: index_select_cpu}
   autogen: [functional]
   variants: function, method
+  can_fail: values
 
 - func: index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: index_add_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: index_copy_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: gather_cpu}
   autogen: [functional]
   variants: function, method
+  can_fail: values
 
 - func: scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: scatter_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: scatter_value_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: scatter_reduce_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: scatter_value_reduce_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  can_fail: values
 
 - func: scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: scatter.reduce_out
@@ -1685,8 +1704,10 @@
   autogen: [out]
   variants: function, method
   python_hides: function, method
+  shape_depends_on_values: True
 
 - func: where(Tensor condition) -> Tensor[]
+  shape_depends_on_values: True
 
 - family: normalize
 
@@ -1888,6 +1909,7 @@
   dispatch: {CPU: packed_rows_cpu}
   autogen: [functional]
   python_hides: function
+  can_fail: values
 
 - func: _pack_convolution.out(Tensor weight, int groups, *, Tensor(a!) out) -> Tensor(a!)
   structured: True

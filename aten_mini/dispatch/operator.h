@@ -6,6 +6,7 @@
 #include <aten_mini/Tensor.h>
 #include <aten_mini/dispatch/backend.h>
 #include <aten_mini/dispatch/schema.h>
+#include <aten_mini/dispatch/traits.h>
 
 // Note [Untyped calls]
 // Boxed calls and Python calls meet in one convention: an array with a pointer to each argument,
@@ -51,6 +52,8 @@ class AT_API Operator {
   using Preparer = void (*)(detail::PreparedCall& call);
 
   const Schema& schema() const { return schema_; }
+  OpId id() const { return traits_.id; }
+  const OperatorTraits& traits() const { return traits_; }
   Kind kind() const { return kind_; }
   /// For the functional and in-place forms of a structured operator, its `out=` form; else null.
   const Operator* out_form() const { return out_form_; }
@@ -75,9 +78,14 @@ class AT_API Operator {
   void redispatch_boxed(std::vector<IValue>& stack) const;
 
  protected:
-  constexpr Operator(const Schema& schema, Kind kind, const Operator* out_form, Preparer preparer,
-                     Invoker invoke)
-      : schema_(schema), out_form_(out_form), preparer_(preparer), invoke_(invoke), kind_(kind) {}
+  constexpr Operator(const Schema& schema, OperatorTraits traits, Kind kind,
+                     const Operator* out_form, Preparer preparer, Invoker invoke)
+      : schema_(schema),
+        out_form_(out_form),
+        preparer_(preparer),
+        invoke_(invoke),
+        traits_(traits),
+        kind_(kind) {}
 
   static DispatchKey select(DispatchKeySet keys) {
     if (TracerGuard::is_enabled()) keys.add(DispatchKey::Tracer);
@@ -92,6 +100,7 @@ class AT_API Operator {
   const Operator* out_form_;
   Preparer preparer_;
   Invoker invoke_;
+  OperatorTraits traits_;
   Kind kind_;
 };
 
@@ -186,9 +195,10 @@ class TypedOperator<R(Args...)> : public Operator {
   using Kernel = R (*)(Backend, Args...);
 
   /// Puts `kernel` in the slots of `keys`.
-  constexpr TypedOperator(const Schema& schema, Kind kind, const Operator* out_form, Kernel kernel,
+  constexpr TypedOperator(const Schema& schema, OperatorTraits traits, Kind kind,
+                          const Operator* out_form, Kernel kernel,
                           std::initializer_list<DispatchKey> keys, Preparer preparer = nullptr)
-      : Operator(schema, kind, out_form, preparer, &invoke) {
+      : Operator(schema, traits, kind, out_form, preparer, &invoke) {
     for (const DispatchKey key : keys) kernels_[static_cast<int>(key)] = kernel;
   }
 

@@ -106,6 +106,13 @@ const Operator& get_operator(std::string_view name) {
   fail("there is no operator '", name, "'", known);
 }
 
+const Operator* find_operator(OpId id) { return detail::kOperatorsById[static_cast<size_t>(id)]; }
+
+const Operator& get_operator(OpId id) {
+  if (const Operator* op = find_operator(id)) return *op;
+  detail::fail_left_out(id);
+}
+
 std::vector<const Operator*> all_operators() {
   std::vector<const Operator*> operators;
   const std::lock_guard lock(libraries().mutex);

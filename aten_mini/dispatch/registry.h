@@ -25,6 +25,12 @@ AT_API const Operator* find_operator(std::string_view name);
 /// The same, but a missing operator is an error.
 AT_API const Operator& get_operator(std::string_view name);
 
+/// One of the library's own operators. Null if this build leaves it out.
+AT_API const Operator* find_operator(OpId id);
+
+/// The same, but a left-out operator is a NotImplementedError.
+AT_API const Operator& get_operator(OpId id);
+
 /// All overloads of a name such as "aten::add".
 AT_API std::vector<const Operator*> find_overloads(std::string_view name);
 
@@ -39,6 +45,7 @@ namespace detail {
 
 /// Defined by the generator.
 extern const OperatorLibrary library;
+extern const Operator* const kOperatorsById[];
 
 /// Adds an outside library's operators to the registry for as long as it lives.
 class AT_API LibraryRegistration {

@@ -30,12 +30,15 @@ struct SchemaArgument {
     kKeywordOnly = 2,
     /// The operator writes to it. An `out=` argument is both this and keyword-only.
     kWritten = 4,
+    /// A call is in training mode if all such arguments are set: a tensor given, a number not zero.
+    kMarksTraining = 8,
   };
 
   constexpr bool is_optional() const { return (flags & kOptional) != 0; }
   constexpr bool is_keyword_only() const { return (flags & kKeywordOnly) != 0; }
   constexpr bool is_written() const { return (flags & kWritten) != 0; }
   constexpr bool is_out() const { return is_written() && is_keyword_only(); }
+  constexpr bool marks_training() const { return (flags & kMarksTraining) != 0; }
 
   const char* name;
   SchemaType type;

@@ -2,18 +2,18 @@
 
 #include <initializer_list>
 
+#include <aten_mini/OperatorIds.h>
 #include <aten_mini/dispatch/registry.h>
-#include <aten_mini/dispatch/selection.h>
 
 #include "overload_set.h"
 
 namespace at::inline mini::python {
 
-/// An operator that Python's syntax stands for, such as "aten::add" for `+`. It is looked up at its
-/// first use, so that the import is quick.
+/// An operator that Python's syntax stands for, such as `add` for `+`: all overloads of the name of
+/// `id`. They are looked up at the first use, so that the import is quick.
 class NamedOperator {
  public:
-  constexpr explicit NamedOperator(const char* name) : name_(name) {}
+  constexpr explicit NamedOperator(OpId id) : id_(id) {}
 
   /// As OverloadSet::try_call.
   PyObject* try_call(std::initializer_list<PyObject*> arguments) {
@@ -23,13 +23,13 @@ class NamedOperator {
  private:
   const OverloadSet& overloads() {
     if (overloads_ == nullptr) [[unlikely]] {
-      if (at::detail::is_left_out(name_)) at::detail::fail_left_out(name_);
-      overloads_ = new OverloadSet(find_overloads(name_), Style::Schema);
+      const std::string name = str("aten::", get_operator(id_).schema().name);
+      overloads_ = new OverloadSet(find_overloads(name), Style::Schema);
     }
     return *overloads_;
   }
 
-  const char* name_;
+  OpId id_;
   /// Never freed: it holds Python objects, and would outlive the interpreter.
   const OverloadSet* overloads_ = nullptr;
 };

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <utility>
 
 #include "foreign_objects.h"
 #include "from_data.h"
@@ -10,39 +10,32 @@
 namespace at::inline mini::python {
 namespace {
 
-/// A string as a template argument.
-template <size_t N>
-struct Name {
-  constexpr Name(const char (&literal)[N]) { std::copy_n(literal, N, text); }
-  char text[N];
-};
+template <OpId kId>
+constinit NamedOperator named{kId};
 
-template <Name Qualified>
-constinit NamedOperator named{Qualified.text};
-
-template <Name Qualified>
+template <OpId kId>
 PyObject* unary(PyObject* self) {
-  return named<Qualified>.try_call({self});
+  return named<kId>.try_call({self});
 }
 
 /// Leaves operands of other kinds to their own classes.
-template <Name Qualified>
+template <OpId kId>
 PyObject* binary(PyObject* left, PyObject* right) {
-  PyObject* result = named<Qualified>.try_call({left, right});
+  PyObject* result = named<kId>.try_call({left, right});
   return result != nullptr ? result : Py_NewRef(Py_NotImplemented);
 }
 
 /// Puts the tensor first, so that `2 * a` finds the overload with a Scalar.
-template <Name Qualified>
+template <OpId kId>
 PyObject* commutative(PyObject* left, PyObject* right) {
   if (!is_tensor(left)) std::swap(left, right);
-  return binary<Qualified>(left, right);
+  return binary<kId>(left, right);
 }
 
-template <Name Qualified>
+template <OpId kId>
 PyObject* power(PyObject* base, PyObject* exponent, PyObject* modulus) {
   if (modulus != Py_None) Py_RETURN_NOTIMPLEMENTED;
-  return binary<Qualified>(base, exponent);
+  return binary<kId>(base, exponent);
 }
 
 PyObject* positive(PyObject* self) {
@@ -52,12 +45,12 @@ PyObject* positive(PyObject* self) {
 
 PyObject* compare_operands(PyObject* self, PyObject* other, int comparison) {
   switch (comparison) {
-    case Py_LT: return binary<"aten::lt">(self, other);
-    case Py_LE: return binary<"aten::le">(self, other);
-    case Py_GT: return binary<"aten::gt">(self, other);
-    case Py_GE: return binary<"aten::ge">(self, other);
-    case Py_EQ: return binary<"aten::eq">(self, other);
-    default: return binary<"aten::ne">(self, other);
+    case Py_LT: return binary<OpId::lt_Tensor>(self, other);
+    case Py_LE: return binary<OpId::le_Tensor>(self, other);
+    case Py_GT: return binary<OpId::gt_Tensor>(self, other);
+    case Py_GE: return binary<OpId::ge_Tensor>(self, other);
+    case Py_EQ: return binary<OpId::eq_Tensor>(self, other);
+    default: return binary<OpId::ne_Tensor>(self, other);
   }
 }
 
@@ -75,33 +68,33 @@ PyObject* compare(PyObject* self, PyObject* other, int comparison) {
 
 void add_arithmetic_slots(TypeSlots& slots) {
   const PyType_Slot arithmetic[] = {
-      slot<commutative<"aten::add">>(Py_nb_add),
-      slot<binary<"aten::sub">>(Py_nb_subtract),
-      slot<commutative<"aten::mul">>(Py_nb_multiply),
-      slot<binary<"aten::div">>(Py_nb_true_divide),
-      slot<binary<"aten::floor_divide">>(Py_nb_floor_divide),
-      slot<binary<"aten::remainder">>(Py_nb_remainder),
-      slot<power<"aten::pow">>(Py_nb_power),
-      slot<binary<"aten::matmul">>(Py_nb_matrix_multiply),
-      slot<commutative<"aten::bitwise_and">>(Py_nb_and),
-      slot<commutative<"aten::bitwise_or">>(Py_nb_or),
-      slot<commutative<"aten::bitwise_xor">>(Py_nb_xor),
+      slot<commutative<OpId::add_Tensor>>(Py_nb_add),
+      slot<binary<OpId::sub_Tensor>>(Py_nb_subtract),
+      slot<commutative<OpId::mul_Tensor>>(Py_nb_multiply),
+      slot<binary<OpId::div_Tensor>>(Py_nb_true_divide),
+      slot<binary<OpId::floor_divide>>(Py_nb_floor_divide),
+      slot<binary<OpId::remainder_Tensor>>(Py_nb_remainder),
+      slot<power<OpId::pow_Tensor_Tensor>>(Py_nb_power),
+      slot<binary<OpId::matmul>>(Py_nb_matrix_multiply),
+      slot<commutative<OpId::bitwise_and_Tensor>>(Py_nb_and),
+      slot<commutative<OpId::bitwise_or_Tensor>>(Py_nb_or),
+      slot<commutative<OpId::bitwise_xor_Tensor>>(Py_nb_xor),
 
-      slot<binary<"aten::add_">>(Py_nb_inplace_add),
-      slot<binary<"aten::sub_">>(Py_nb_inplace_subtract),
-      slot<binary<"aten::mul_">>(Py_nb_inplace_multiply),
-      slot<binary<"aten::div_">>(Py_nb_inplace_true_divide),
-      slot<binary<"aten::floor_divide_">>(Py_nb_inplace_floor_divide),
-      slot<binary<"aten::remainder_">>(Py_nb_inplace_remainder),
-      slot<power<"aten::pow_">>(Py_nb_inplace_power),
-      slot<binary<"aten::bitwise_and_">>(Py_nb_inplace_and),
-      slot<binary<"aten::bitwise_or_">>(Py_nb_inplace_or),
-      slot<binary<"aten::bitwise_xor_">>(Py_nb_inplace_xor),
+      slot<binary<OpId::add__Tensor>>(Py_nb_inplace_add),
+      slot<binary<OpId::sub__Tensor>>(Py_nb_inplace_subtract),
+      slot<binary<OpId::mul__Tensor>>(Py_nb_inplace_multiply),
+      slot<binary<OpId::div__Tensor>>(Py_nb_inplace_true_divide),
+      slot<binary<OpId::floor_divide__Tensor>>(Py_nb_inplace_floor_divide),
+      slot<binary<OpId::remainder__Tensor>>(Py_nb_inplace_remainder),
+      slot<power<OpId::pow__Tensor>>(Py_nb_inplace_power),
+      slot<binary<OpId::bitwise_and__Tensor>>(Py_nb_inplace_and),
+      slot<binary<OpId::bitwise_or__Tensor>>(Py_nb_inplace_or),
+      slot<binary<OpId::bitwise_xor__Tensor>>(Py_nb_inplace_xor),
 
-      slot<unary<"aten::neg">>(Py_nb_negative),
+      slot<unary<OpId::neg>>(Py_nb_negative),
       slot<positive>(Py_nb_positive),
-      slot<unary<"aten::abs">>(Py_nb_absolute),
-      slot<unary<"aten::bitwise_not">>(Py_nb_invert),
+      slot<unary<OpId::abs>>(Py_nb_absolute),
+      slot<unary<OpId::bitwise_not>>(Py_nb_invert),
       slot<compare>(Py_tp_richcompare),
   };
   slots.insert(slots.end(), std::begin(arithmetic), std::end(arithmetic));

@@ -150,7 +150,7 @@ __attribute__((noinline)) nb::object view_for(PyObject* self, const AdvancedInde
 }
 
 __attribute__((noinline)) PyObject* advanced_subscript(PyObject* self, PyObject* key) {
-  static constinit NamedOperator pick("aten::index");
+  static constinit NamedOperator pick(OpId::index_Tensor);
   const AdvancedIndex index(key, unwrap(self).dim());
   nb::object view = view_for(self, index);
   if (index.indices.empty()) return view.release().ptr();
@@ -176,15 +176,15 @@ nb::object without_leading_ones(PyObject* value, int64_t rank) {
 
 /// This and the next return null if the value is neither a tensor nor a number.
 PyObject* assign_to_view(PyObject* view, PyObject* value) {
-  static constinit NamedOperator copy("aten::copy_");
-  static constinit NamedOperator fill("aten::fill_");
+  static constinit NamedOperator copy(OpId::copy_);
+  static constinit NamedOperator fill(OpId::fill__Tensor);
   if (!is_tensor(value)) return fill.try_call({view, value});
   return copy.try_call({view, without_leading_ones(value, unwrap(view).dim()).ptr()});
 }
 
 PyObject* assign_advanced(PyObject* self, PyObject* key, PyObject* value) {
-  static constinit NamedOperator new_full("aten::new_full");
-  static constinit NamedOperator put("aten::index_put_");
+  static constinit NamedOperator new_full(OpId::new_full);
+  static constinit NamedOperator put(OpId::index_put_);
   const AdvancedIndex index(key, unwrap(self).dim());
   const nb::object view = view_for(self, index);
   if (index.indices.empty()) return assign_to_view(view.ptr(), value);

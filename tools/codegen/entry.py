@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from . import cpp_types, derive
 from .backends import BACKENDS
 from .errors import Location, located, require
-from .model import ANY_DEVICE, COMPOSITE, Family, HandWritten
+from .model import ANY_DEVICE, COMPOSITE, Family, HandWritten, Traits
 from .schema import ENUM_DEFAULTS, Schema
 from .schema_parser import parse_precomputed, parse_schema
 from .structured import BASE_CLASSES, ITERATOR, Formula, Loops, Precomputed, Structured
@@ -28,6 +28,9 @@ _KEYS = (
     "casts_output",
     "copy_of",
     "may_alias",
+    "can_fail",
+    "shape_depends_on_values",
+    "training_if",
     "default_dtype",
     "variants",
     "python_module",
@@ -61,6 +64,18 @@ class Entry:
 
     def flag(self, key: str, default: bool = False) -> bool:
         return _flag(self.fields, key, default)
+
+    @property
+    def traits(self) -> Traits:
+        """Those of an entry that has a body."""
+        loops = self.body.loops if isinstance(self.body, Structured) else None
+        can_fail = self.fields.get("can_fail")
+        return Traits(
+            tuple(f.name for f in loops.formulas) if loops and loops.kind == "pointwise" else (),
+            f"On{can_fail.choice(('values', 'integers')).capitalize()}" if can_fail else "Never",
+            any(a.type.base == "Generator" for a in self.schema.arguments),
+            self.flag("shape_depends_on_values"),
+        )
 
 
 def read_entry(node: Node, family: Family) -> Entry:
@@ -110,7 +125,8 @@ def _read_body(schema: Schema, fields: Mapping[str, Node]) -> Structured | HandW
     if kind == "structured":
         return _read_structured(schema, fields)
     if kind is not None:
-        _at_most_one(fields, kind, "dispatch")
+        for key in ("dispatch", "can_fail", "shape_depends_on_values"):
+            _at_most_one(fields, kind, key)
         return None
     if "dispatch" not in fields:
         return HandWritten({COMPOSITE: schema.name + "_out" * bool(schema.outs)})

@@ -8,7 +8,7 @@ from . import derive
 from .backends import BACKENDS
 from .entry import Entry, read_entry, read_family
 from .errors import InputError, located, require, unknown
-from .model import Body, CopyOfResults, Family, Forward, Function, InplaceView, Library
+from .model import Body, CopyOfResults, Family, Forward, Function, InplaceView, Library, Traits
 from .schema import Argument, Form, Literal, Name, Schema, Type
 from .schema_parser import parse_literal
 from .structured import Structured
@@ -23,7 +23,8 @@ def load_library(path: Path, namespace: str = "aten", keys: Sequence[str] = ("CP
     for entry in entries:
         with located(entry.location):
             for schema, body, family in resolver.expand(entry):
-                functions.append(_function(entry, schema, body, family))
+                traits = resolver.origin(entry).traits
+                functions.append(_function(entry, schema, body, family, traits))
             require(
                 namespace == "aten" or not any(f.is_method for f in functions),
                 "only a built-in operator can be a method of Tensor",
@@ -48,7 +49,7 @@ def _read(path: Path) -> list[Entry]:
     return entries
 
 
-def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Function:
+def _function(entry: Entry, schema: Schema, body: Body, family: Family, traits: Traits) -> Function:
     fields = entry.fields
     variants = fields["variants"].words(("function", "method")) if "variants" in fields else None
     # Tensor has no methods for out= forms, nor for the copies of views.
@@ -59,12 +60,14 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Funct
     no_defaults = fields.get("cpp_no_default_args")
     names = [a.name for a in entry.schema.arguments]
     aliased = fields.get("may_alias") if schema is entry.schema else None
+    training = fields.get("training_if")
     tensors = [a.name for a in schema.arguments if a.type.is_tensor and not a.type.is_written]
     return Function(
         schema,
         body,
         family,
         entry.location,
+        traits,
         is_function=is_free or variants is None or "function" in variants,
         is_method=not is_free and variants is not None and "method" in variants,
         python_module=module,
@@ -72,6 +75,7 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family) -> Funct
         manual_cpp_binding=schema is entry.schema and entry.flag("manual_cpp_binding"),
         cpp_no_default_args=frozenset(no_defaults.words(names) if no_defaults else ()),
         may_alias=aliased.choice(tensors) if aliased else None,
+        training_if=frozenset(training.words(names) if training else ()),
     )
 
 
@@ -135,7 +139,6 @@ class _Resolver:
         """Each form of an alias calls the same form of its target."""
         node = entry.fields["alias_of"]
         target = self._same_form(self._schema(node), schema, node)
-        self._refuse_cycle(entry)
         if [_plain(r.type) for r in target.results] != [_plain(r.type) for r in schema.results]:
             raise node.error(f"{target.full_name} returns something else")
         bound = {}
@@ -160,13 +163,15 @@ class _Resolver:
                 return candidate
         raise node.error(f"{named.full_name} has no {schema.form.value} form")
 
-    def _refuse_cycle(self, entry: Entry) -> None:
+    def origin(self, entry: Entry) -> Entry:
+        """The entry with a body that this one leads to, through aliases and delegates."""
         current = entry
         for _ in self._entries:
-            if "alias_of" not in current.fields:
-                return
-            current = self._entries[self._schema(current.fields["alias_of"]).full_name]
-        raise entry.fields["alias_of"].error("the aliases form a cycle")
+            if current.body is not None:
+                return current
+            node = current.fields.get("alias_of") or current.fields["structured_delegate"]
+            current = self._entries[self._schema(node).full_name]
+        raise InputError("the aliases form a cycle")
 
 
 def _plain(type_: Type) -> Type:

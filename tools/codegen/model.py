@@ -64,6 +64,18 @@ Body = Structured | HandWritten | Forward | CopyOfResults | InplaceView
 
 
 @dataclass(frozen=True)
+class Traits:
+    """See aten_mini/dispatch/traits.h."""
+
+    formulas: tuple[str, ...] = ()
+    """Those of a pointwise operator."""
+
+    can_fail: str = "Never"
+    is_random: bool = False
+    shape_depends_on_values: bool = False
+
+
+@dataclass(frozen=True)
 class Function:
     """One overload of an operator."""
 
@@ -71,6 +83,7 @@ class Function:
     body: Body
     family: Family
     location: Location
+    traits: Traits
     is_function: bool = True
     """Whether it is a free function in C++ and in Python."""
 
@@ -85,6 +98,9 @@ class Function:
     cpp_no_default_args: frozenset[str] = frozenset()
     may_alias: str | None = None
     """The argument of which the results are views in some calls, and not in others."""
+
+    training_if: frozenset[str] = frozenset()
+    """The arguments that, all set, put a call in training mode."""
 
     def __post_init__(self) -> None:
         if self.may_alias:

@@ -80,7 +80,7 @@ def run(tmp_path, capsys):
             "1: error: f.out: its formula needs a header",
         ),
         (FUNCTIONAL * 2, "2: error: g: g is already declared on line 1"),
-        (FUNCTIONAL + "  alias_of: g\n", "2: error: g: the aliases form a cycle"),
+        (FUNCTIONAL + "  alias_of: g\n", "1: error: g: the aliases form a cycle"),
         (
             FUNCTIONAL + "  alias_of: h\n- func: h(Tensor self, int n) -> Tensor\n",
             "1: error: g: nothing gives the target its argument 'n'",

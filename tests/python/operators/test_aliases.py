@@ -1,24 +1,15 @@
 """A result shares memory with an argument only where the YAML says that it may."""
 
 import contextlib
-from pathlib import Path
 
-import pytest
 from optable.checks import shares_memory
+from optable.declarations import declaration
 from optable.running import run
 from optable.samples import ALL_DTYPES
 from optable.table import for_overloads
 from optable.tensors import LAYOUTS
 
 import aten_mini
-from codegen.loader import load_library
-
-YAML = Path(__file__).parents[3] / "aten_mini/native_functions.yaml"
-
-
-@pytest.fixture(scope="module")
-def functions():
-    return {function.schema.full_name: function for function in load_library(YAML).functions}
 
 
 def shared_on_meta(outcome):
@@ -46,8 +37,8 @@ def shared_on_the_cpu(outcome):
 
 
 @for_overloads(lambda overload: not overload.outs and not overload.is_inplace)
-def test_every_alias_is_declared(overload, functions):
-    function = functions[repr(overload).removesuffix(".default")]
+def test_every_alias_is_declared(overload):
+    function = declaration(overload)
     declared = function.schema.results
     has_aliased = False
     for case in [*overload.cases(ALL_DTYPES[:1]), *overload.cases(ALL_DTYPES[1:], LAYOUTS[:1])]:

@@ -12,6 +12,7 @@ def emit(library: Library) -> dict[str, str]:
         includes = [
             *kernels.includes(library, family),
             tables.header(library),
+            tables.IDENTIFIERS_HEADER,
             functions.header(library),
         ]
         blocks = [

@@ -13,7 +13,9 @@ def emit(library: Library) -> dict[str, str]:
     if not library.is_builtin:
         return {}
     absent = [f for f in library.functions if not library.builds(f)]
-    names = "".join(f'\n    "{n} "' for n in sorted({f.schema.name for f in absent}))
+    names = "".join(
+        f'\n    "{f.schema.name * (not library.builds(f))} "' for f in library.functions
+    )
     table = f'constinit const char* const kLeftOut = " "{names};'
     blocks = [
         cpp_text.namespace("detail", [table]),

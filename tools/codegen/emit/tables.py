@@ -8,6 +8,8 @@ from ..schema import Argument, Result, Schema, Type
 from ..structured import Structured
 from . import structured_kernels
 
+IDENTIFIERS_HEADER = "aten_mini/OperatorIds.h"
+
 _TYPE_NAMES = {"int": "Int", "SymInt": "Int", "float": "Float", "bool": "Bool", "str": "String"}
 _UNAVAILABLE = '\n    __attribute__((unavailable("the option ATEN_MINI_OPERATORS leaves it out")))'
 
@@ -69,7 +71,7 @@ def _variable(schema: Schema) -> str:
 
 def _operator(library: Library, function: Function, constants: _Constants) -> str:
     schema, body = function.schema, function.body
-    arguments = [_argument(a, constants) for a in schema.arguments]
+    arguments = [_argument(function, a, constants) for a in schema.arguments]
     results = [_result(function, r) for r in schema.results]
     fields = [
         f'"{library.namespace}", "{schema.name}", "{schema.overload}"',
@@ -90,10 +92,22 @@ def _operator(library: Library, function: Function, constants: _Constants) -> st
         [
             f"constinit {_variable(schema)}(",
             cpp_text.wrap("{", fields, "},", 4),
+            cpp_text.wrap("{", list(_traits(library, function)), "},", 4),
             f"    at::Operator::Kind::{kind}, {out_form}, &kernels::{identifier(schema)},",
             f"    {{{keys}}}{preparer});",
         ]
     )
+
+
+def _traits(library: Library, function: Function) -> Iterator[str]:
+    traits = function.traits
+    yield f"at::OpId::{identifier(function.schema) if library.is_builtin else 'Other'}"
+    formula = "Other" if traits.formulas else "None"
+    if library.is_builtin and len(traits.formulas) == 1:
+        formula = traits.formulas[0]
+    yield f"at::FormulaId::{formula}"
+    yield f"at::CanFail::{traits.can_fail if library.is_builtin else 'OnValues'}"
+    yield from (str(flag).lower() for flag in (traits.is_random, traits.shape_depends_on_values))
 
 
 def _result(function: Function, result: Result) -> str:
@@ -117,12 +131,13 @@ def _type(type_: Type) -> str:
     return f"Type::{'Optional' * type_.has_optional_elements}{name}{'List' * type_.is_list}"
 
 
-def _argument(argument: Argument, constants: _Constants) -> str:
+def _argument(function: Function, argument: Argument, constants: _Constants) -> str:
     type_ = argument.type
     marks = {
         "kOptional": type_.is_optional,
         "kKeywordOnly": argument.is_keyword_only,
         "kWritten": type_.is_written,
+        "kMarksTraining": argument.name in function.training_if,
     }
     flags = " | ".join(f"Argument::{flag}" for flag, is_set in marks.items() if is_set)
     fields = [f'"{argument.name}"', _type(type_), flags or "0", str(type_.list_size or 0)]

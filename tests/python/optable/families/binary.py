@@ -111,6 +111,7 @@ OPERATORS = {
         [
             *(Call(T(*shape), mask(*shape), 2) for shape in [(), (2, 3, 4, 5), (0,)]),
             *(Call(T(4, 19), mask(19), value) for value in (-math.inf, T(), T(2))),
+            Call(T(4, 19), mask(19), T(dtype=torch.float64, values=[3])),
             Call(T(3), T(3, dtype=torch.int64), 1),
         ],
         [Call(T(*LARGE), mask(LARGE[1]), 2)],

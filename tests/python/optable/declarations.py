@@ -1,0 +1,12 @@
+"""What the YAML declares of each overload."""
+
+from pathlib import Path
+
+from codegen.loader import load_library
+
+_LIBRARY = load_library(Path(__file__).parents[3] / "aten_mini/native_functions.yaml")
+_FUNCTIONS = {function.schema.full_name: function for function in _LIBRARY.functions}
+
+
+def declaration(overload):
+    return _FUNCTIONS[repr(overload).removesuffix(".default")]
