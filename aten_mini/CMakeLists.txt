@@ -17,7 +17,7 @@ find_package(Threads REQUIRED)
 target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp
-     runtime/*.cpp runtime/archive/json_parser.cpp)
+     runtime/session/*.cpp runtime/archive/json_parser.cpp runtime/plan/signature.cpp)
 target_sources(aten_mini PRIVATE ${sources})
 file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
@@ -36,6 +36,7 @@ set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFI
 file(GLOB reader_sources CONFIGURE_DEPENDS runtime/archive/*.cpp runtime/graph/*.cpp)
 list(FILTER reader_sources EXCLUDE REGEX "/json_parser.cpp$")
 file(GLOB planner_sources CONFIGURE_DEPENDS runtime/plan/*.cpp runtime/passes/*.cpp)
+list(FILTER planner_sources EXCLUDE REGEX "/signature.cpp$")  # which every run calls
 foreach(part IN ITEMS reader planner)
   set(target aten_mini_${part})
   add_library(${target} OBJECT ${${part}_sources})

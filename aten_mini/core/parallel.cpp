@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <aten_mini/core/call_context.h>
 #include <aten_mini/core/check.h>
 #include <aten_mini/core/cpu_count.h>
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/long_work.h>
 #include <aten_mini/core/parallel.h>
-#include <aten_mini/core/scratch_space.h>
 #include <aten_mini/core/worker_pool.h>
 
 namespace at::inline mini {
@@ -68,6 +68,8 @@ void run_alone(int64_t begin, int64_t end, int64_t chunks, detail::RangeFunction
 }  // namespace
 
 int get_num_threads() {
+  const detail::CallContext* context = detail::CallContext::current();
+  if (context != nullptr && context->threads > 0) return context->threads;
   int count = thread_count.load(std::memory_order_relaxed);
   if (count != 0) return count;
   const int initial = default_thread_count();

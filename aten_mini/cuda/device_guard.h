@@ -1,6 +1,7 @@
 #pragma once
 
-#include <aten_mini/core/device.h>
+#include <aten_mini/core/call_context.h>
+#include <aten_mini/cuda/context.h>
 
 namespace at::inline mini::cuda {
 
@@ -15,6 +16,17 @@ class AT_API DeviceGuard {
  private:
   /// -1 if the device was current already.
   int previous_ = -1;
+};
+
+/// The same for the device of a prepared call's context, and its stream.
+class ContextGuard {
+ public:
+  explicit ContextGuard(const detail::CallContext& context)
+      : device_(context.device), stream_(Stream(context.stream, context.device)) {}
+
+ private:
+  DeviceGuard device_;
+  StreamGuard stream_;
 };
 
 }  // namespace at::inline mini::cuda

@@ -5,33 +5,14 @@
 #include <string>
 #include <vector>
 
-#include <aten_mini/runtime/report.h>
+#include <aten_mini/runtime/graph/port.h>
+#include <aten_mini/runtime/plan/report.h>
 
 namespace at::inline mini::runtime {
 
 namespace detail {
 class ProgramImpl;
 }
-
-/// An input or output of a model, after nested and keyword arguments are flattened.
-struct Port {
-  /// A number that varies from run to run, such as a dynamic `int` input, travels as a 0-dim
-  /// tensor.
-  enum class Kind : uint8_t { Tensor, Number };
-
-  struct Size {
-    /// As the file gives it, such as "3", "s0" or "2*s0 + 1".
-    std::string text;
-    /// The exported range, both ends included. They are equal for a fixed size.
-    int64_t min = 0;
-    int64_t max = 0;
-  };
-
-  std::string name;
-  Kind kind = Kind::Tensor;
-  ScalarType dtype = ScalarType::Undefined;
-  std::vector<Size> sizes;
-};
 
 struct Options {
   /// How many plans, one for each set of input shapes, the Program and each Session keep.
@@ -41,6 +22,8 @@ struct Options {
   /// Whether to map the weights, which are then read when a run needs them, and never checked. The
   /// file must not be written to while the Program lives.
   bool mmap = false;
+  /// How many threads its work may use, or 0 for `get_num_threads()` at the time.
+  int threads = 0;
 };
 
 /// The optimisations, in the order in which they run.

@@ -53,19 +53,20 @@ void PreparedCall::adopt(MetaBase* op, Deleter deleter, Impl impl) {
   outputs_->attach(*op);
 }
 
-bool PreparedCall::bind(OutputPolicy::Inputs inputs, DispatchKeySet served) {
+DispatchKey PreparedCall::bind(OutputPolicy::Inputs inputs, DispatchKeySet served) {
   outputs_->bind(inputs, served);
   traits_ = outputs_->traits();
-  bool can_run = outputs_->key() == DispatchKey::CPU;
+  device_ = outputs_->device();
+  DispatchKey key = outputs_->key();
   for (size_t i = 0; i < outputs_->size(); ++i) {
     const OutputSlot& slot = outputs_->slots[i];
     if (!slot.needs_temporary) continue;
     temporaries_[i] = slot.strides().empty()
                           ? allocate_contiguous(slot.sizes(), slot.dtype, kMeta)
                           : allocate_strided(slot.sizes(), slot.strides(), slot.dtype, kMeta);
-    can_run = false;
+    key = DispatchKey::Meta;
   }
-  return can_run;
+  return key;
 }
 
 }  // namespace at::inline mini::detail

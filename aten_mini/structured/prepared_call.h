@@ -12,6 +12,8 @@ class TensorIteratorBase;
 
 namespace detail {
 
+class CallContext;
+
 /// A call of a structured operator's `out=` form whose meta function has run, so that only the impl
 /// is left. That can run any number of times, and the tensors' storages may move in between.
 class AT_API PreparedCall {
@@ -26,9 +28,10 @@ class AT_API PreparedCall {
   PreparedCall& operator=(const PreparedCall&) = delete;
   ~PreparedCall();
 
-  /// Whether `run` may be called: the tensors are on the CPU, and no output needs a temporary.
-  bool can_run() const { return run_ != nullptr; }
-  void run() const { run_(closure_); }
+  /// Whether it may be run in a context on this device: the tensors are there, and no output needs
+  /// a temporary.
+  bool can_run_on(Device device) const { return run_ != nullptr && device == device_; }
+  void run(const CallContext& context) const { run_(closure_, context); }
 
   Impl impl() const { return impl_; }
   /// For a copy or a fill: its inputs and constants.
@@ -54,14 +57,16 @@ class AT_API PreparedCall {
     return *op;
   }
 
-  /// Checks the outputs, after the meta function. True if the impl can run.
-  bool bind(OutputPolicy::Inputs inputs, DispatchKeySet served);
+  /// Checks the outputs, after the meta function. The key whose impl can run, or else Meta.
+  DispatchKey bind(OutputPolicy::Inputs inputs, DispatchKeySet served);
 
   template <class F>
   void defer(F impl) {
     static_assert(sizeof(F) <= sizeof closure_ && std::is_trivially_destructible_v<F>);
     new (closure_) F(impl);
-    run_ = [](const void* closure) { (*std::launder(static_cast<const F*>(closure)))(); };
+    run_ = [](const void* closure, const CallContext& context) {
+      (*std::launder(static_cast<const F*>(closure)))(context);
+    };
   }
 
  private:
@@ -70,7 +75,7 @@ class AT_API PreparedCall {
 
   void adopt(MetaBase* op, Deleter deleter, Impl impl);
 
-  void (*run_)(const void* closure) = nullptr;
+  void (*run_)(const void* closure, const CallContext& context) = nullptr;
   /// The meta object, the arguments and what was precomputed.
   alignas(8) char closure_[256];
   std::unique_ptr<MetaBase, Deleter> op_{nullptr, nullptr};
@@ -79,6 +84,7 @@ class AT_API PreparedCall {
   TensorBase temporaries_[kMaxResults];
   unsigned traits_ = 0;
   Impl impl_ = Impl::Own;
+  Device device_ = kMeta;
 };
 
 }  // namespace detail

@@ -300,7 +300,7 @@ class _BytesExport:
 class _Model:
     @overload
     def __new__(
-        cls, path: bytes, max_plans: _int, disabled_passes: tuple[str, ...], mmap: _bool, /
+        cls, path: bytes, max_plans: _int, passes: tuple[str, ...], mmap: _bool, threads: _int, /
     ) -> Self: ...
     @overload
     def __new__(cls, original: _Model, /) -> Self: ...

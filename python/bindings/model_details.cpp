@@ -1,7 +1,7 @@
 // All that Python asks of a model besides running it. Records go there as plain tuples.
 
-#include <aten_mini/runtime/program_impl.h>
-#include <aten_mini/runtime/state.h>
+#include <aten_mini/runtime/session/program_impl.h>
+#include <aten_mini/runtime/session/state.h>
 
 #include "frame.h"
 #include "model_object.h"

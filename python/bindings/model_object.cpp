@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/runtime/program_impl.h>
+#include <aten_mini/runtime/session/program_impl.h>
 
 #include "buffer.h"
 #include "frame.h"
@@ -123,17 +123,21 @@ PyObject* run_flat(PyObject* self, PyObject* inputs) {
   return wrap_outputs(model_of(self), outputs);
 }
 
-/// Takes a path as bytes, `max_plans`, a tuple of the names of the disabled passes, and `mmap`.
+/// Takes a path as bytes, `max_plans`, a tuple of the names of the disabled passes, `mmap` and
+/// `threads`.
 runtime::Program load_program(PyObject* arguments) {
   const char* path = nullptr;
   Py_ssize_t max_plans = 0;
   PyObject* passes = nullptr;
   int maps = 0;
-  if (PyArg_ParseTuple(arguments, "ynO!p", &path, &max_plans, &PyTuple_Type, &passes, &maps) == 0) {
+  int threads = 0;
+  if (PyArg_ParseTuple(arguments, "ynO!pi", &path, &max_plans, &PyTuple_Type, &passes, &maps,
+                       &threads) == 0) {
     throw_pending();
   }
   check<ValueError>(max_plans > 0, "max_plans must be at least 1, got ", max_plans);
-  runtime::Options options = {.max_plans = static_cast<size_t>(max_plans), .mmap = maps != 0};
+  runtime::Options options = {
+      .max_plans = static_cast<size_t>(max_plans), .mmap = maps != 0, .threads = threads};
   for (const nb::handle name : nb::handle(passes)) {
     options.disabled_passes.emplace_back(nb::str(name).c_str());
   }

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
+#include <aten_mini/core/call_context.h>
 #include <aten_mini/core/interrupter.h>
-#include <aten_mini/core/scratch_space.h>
 
 #include "python_api.h"
 
@@ -48,13 +48,13 @@ class Interruptible {
 };
 
 /// Sets Python code that runs in the middle of the library's work apart from that work: it is not
-/// polled, and has working memory of its own.
+/// polled, and has a context of its own.
 class Interlude final : public at::detail::Interrupter {
  public:
   void poll() override {}
 
  private:
-  at::detail::ScratchSpace scratch_;
+  at::detail::CallContext context_;
 };
 
 }  // namespace at::inline mini::python

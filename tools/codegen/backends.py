@@ -17,13 +17,13 @@ class Backend:
     guard: str | None = None
     """The class, made from a Device, that makes that device current while an impl runs."""
 
+    context_guard: str | None = None
+    """The same for a prepared call, made from its CallContext."""
+
     guard_header: str | None = None
 
     has_shortcut: bool = False
     """Whether it has a pointwise_shortcut.h, for calls too small to be worth an iterator."""
-
-    runs_prepared: bool = False
-    """Whether a PreparedCall keeps its impl. One backend has this."""
 
     @property
     def has_impls(self) -> bool:
@@ -33,8 +33,15 @@ class Backend:
 BACKENDS = {
     backend.key: backend
     for backend in (
-        Backend("CPU", "cpu", ".cpp", has_shortcut=True, runs_prepared=True),
-        Backend("CUDA", "cuda", ".cu", "at::cuda::DeviceGuard", "aten_mini/cuda/device_guard.h"),
+        Backend("CPU", "cpu", ".cpp", has_shortcut=True),
+        Backend(
+            "CUDA",
+            "cuda",
+            ".cu",
+            "at::cuda::DeviceGuard",
+            "at::cuda::ContextGuard",
+            "aten_mini/cuda/device_guard.h",
+        ),
         Backend("Meta", "meta"),
     )
 }

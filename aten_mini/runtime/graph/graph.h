@@ -6,7 +6,7 @@
 #include <aten_mini/runtime/archive/file.h>
 #include <aten_mini/runtime/graph/expression.h>
 #include <aten_mini/runtime/graph/literal.h>
-#include <aten_mini/runtime/program.h>
+#include <aten_mini/runtime/graph/port.h>
 
 // Note [Recorded strides]
 // A file's nodes assume the strides that PyTorch's results had, and ours may differ. Mostly that

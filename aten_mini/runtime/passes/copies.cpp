@@ -36,7 +36,7 @@ class WriteThrough {
   void skip_copies() {
     for (size_t i = trace_.steps.size(); i-- > 0;) {
       const Step& step = trace_.steps[i];
-      if (!step.is("copy")) continue;
+      if (!step.is(OpId::copy_out)) continue;
       const Tensor& from = step["src"].toTensor();
       const Tensor& to = step.output();
       if (!can_move(from, to, i) || moves_.involves(step.writes[0])) continue;
@@ -59,7 +59,8 @@ class WriteThrough {
     std::vector<bool> is_split(trace_.steps.size());
     for (size_t i = trace_.steps.size(); i-- > 0;) {
       const Step& step = trace_.steps[i];
-      if (!step.is("cat") || !starts_a_life(step.output(), i) || moves_.involves(step.writes[0])) {
+      if (!step.is(OpId::cat_out) || !starts_a_life(step.output(), i) ||
+          moves_.involves(step.writes[0])) {
         continue;
       }
       const std::vector<Tensor> parts = parts_of(step);
@@ -103,7 +104,7 @@ class WriteThrough {
   /// a key-value cache. The module made that in place, where `maker` is.
   static bool is_indexed_update(const Step& maker, const Step& copy) {
     if (!copy.is_write_back) return false;
-    if (maker.is("copy")) return are_same_view(maker["src"].toTensor(), copy.output());
+    if (maker.is(OpId::copy_out)) return are_same_view(maker["src"].toTensor(), copy.output());
     return maker.updates_first_input && maker.can_fail && maker.arguments[0].isTensor() &&
            are_same_view(maker.arguments[0].toTensor(), copy.output());
   }
@@ -138,7 +139,7 @@ void read_through_copies(Trace& trace) {
   size_t index = 0;
   for (Step& step : trace.take_steps()) {
     const size_t here = index++;
-    if (step.is("copy")) {
+    if (step.is(OpId::copy_out)) {
       const Uses& of_copy = uses[step.writes[0]];
       Step moved = step;
       moves.apply(moved);

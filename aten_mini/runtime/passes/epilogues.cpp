@@ -22,18 +22,18 @@ std::optional<Epilogue> clamp_between(const IValue& low, const IValue& high) {
 }
 
 std::optional<Epilogue> epilogue_of(const Step& step) {
-  if (step.is("relu")) return clamp_between(0, {});
-  if (step.is("hardtanh")) return clamp_between(step["min_val"], step["max_val"]);
-  if (step.is("clamp")) return clamp_between(step["min"], step["max"]);
-  if (step.is("hardswish")) return Epilogue{Activation::Hardswish};
-  if (step.is("hardsigmoid")) return Epilogue{Activation::Hardsigmoid};
-  if (step.is("silu")) return Epilogue{Activation::Silu};
-  if (step.is("sigmoid")) return Epilogue{Activation::Sigmoid};
-  if (step.is("tanh")) return Epilogue{Activation::Tanh};
-  if (step.is("leaky_relu")) {
+  if (step.is(OpId::relu_out)) return clamp_between(0, {});
+  if (step.is(OpId::hardtanh_out)) return clamp_between(step["min_val"], step["max_val"]);
+  if (step.is(OpId::clamp_out)) return clamp_between(step["min"], step["max"]);
+  if (step.is(OpId::hardswish_out)) return Epilogue{Activation::Hardswish};
+  if (step.is(OpId::hardsigmoid_out)) return Epilogue{Activation::Hardsigmoid};
+  if (step.is(OpId::silu_out)) return Epilogue{Activation::Silu};
+  if (step.is(OpId::sigmoid_out)) return Epilogue{Activation::Sigmoid};
+  if (step.is(OpId::tanh_out)) return Epilogue{Activation::Tanh};
+  if (step.is(OpId::leaky_relu_out)) {
     return Epilogue{Activation::LeakyRelu, step["negative_slope"].toScalar().toDouble()};
   }
-  if (step.is("gelu")) {
+  if (step.is(OpId::gelu_out)) {
     const bool is_exact = *step["approximate"].get_if<std::string>() == "none";
     return Epilogue{is_exact ? Activation::Gelu : Activation::GeluTanh};
   }
@@ -48,7 +48,7 @@ std::optional<Step> fuse(const Pair& pair) {
     step["high"] = epilogue->high;
     return step;
   }
-  const Tensor* term = pair.other_operand("add");
+  const Tensor* term = pair.other_operand(OpId::add_out);
   if (term == nullptr || !term->is_meta() || !have_same_layout(*term, pair.link) ||
       !step["residual"].isNone()) {
     return {};

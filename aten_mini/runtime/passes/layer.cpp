@@ -16,15 +16,15 @@ Tensor transposed(const Tensor& matrix) {
 
 std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   Layer layer;
-  if (step.is("convolution") && !step["transposed"].toBool()) {
+  if (step.is(OpId::convolution_out) && !step["transposed"].toBool()) {
     layer.is_convolution = true;
     layer.input = step["input"].toTensor();
     layer.weight = step["weight"].toTensor();
     if (!step["bias"].isNone()) layer.bias = step["bias"].toTensor();
-  } else if (step.is("mm")) {
+  } else if (step.is(OpId::mm_out)) {
     layer.input = step["self"].toTensor();
     layer.weight = transposed(step["mat2"].toTensor());
-  } else if (step.is("addmm") && step["alpha"].toScalar().toDouble() == 1 &&
+  } else if (step.is(OpId::addmm_out) && step["alpha"].toScalar().toDouble() == 1 &&
              step["beta"].toScalar().toDouble() == 1) {
     layer.input = step["mat1"].toTensor();
     layer.weight = transposed(step["mat2"].toTensor());
@@ -52,14 +52,14 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
 }
 
 bool has_open_epilogue(const Step& step) {
-  return (step.is("_packed_linear") || step.is("_packed_convolution")) &&
+  return (step.is(OpId::_packed_linear_out) || step.is(OpId::_packed_convolution_out)) &&
          step["activation"].toInt() == static_cast<int64_t>(Activation::None);
 }
 
 Tensor dense_vector(Trace& trace, const Tensor& vector, size_t node) {
   if (vector.is_contiguous()) return vector;
   const Tensor copy = trace.call(
-      "aten::clone", {{"self", vector}, {"memory_format", MemoryFormat::Contiguous}}, node);
+      OpId::clone, {{"self", vector}, {"memory_format", MemoryFormat::Contiguous}}, node);
   trace.buffer_of(copy).depends_on_shapes = true;
   return copy;
 }
@@ -72,9 +72,8 @@ double weight_bytes(const Trace& trace) {
   return nbytes;
 }
 
-bool has_operators(std::initializer_list<std::string_view> names) {
-  return std::all_of(names.begin(), names.end(),
-                     [](std::string_view name) { return find_operator(name) != nullptr; });
+bool has_operators(std::initializer_list<OpId> ids) {
+  return std::all_of(ids.begin(), ids.end(), [](OpId id) { return find_operator(id) != nullptr; });
 }
 
 }  // namespace at::inline mini::runtime::detail

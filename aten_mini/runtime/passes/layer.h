@@ -32,6 +32,6 @@ Tensor dense_vector(Trace& trace, const Tensor& vector, size_t node);
 double weight_bytes(const Trace& trace);
 
 /// Whether the build has all these operators. A pass leaves alone what it lacks the means for.
-bool has_operators(std::initializer_list<std::string_view> names);
+bool has_operators(std::initializer_list<OpId> ids);
 
 }  // namespace at::inline mini::runtime::detail

@@ -93,7 +93,8 @@ class Packer {
 
   /// For an embedding whose table is also the weight of a product, as in most language models.
   Form* table_of(const Step& step) {
-    if (!packs_rows_ || !step.is("index_select") || is_constant(trace_, step)) return nullptr;
+    if (!packs_rows_ || !step.is(OpId::index_select_out) || is_constant(trace_, step))
+      return nullptr;
     const Tensor& table = step["self"].toTensor();
     return table.dim() == 2 && wrap_dim(step["dim"].toInt(), 2) == 0 ? find_form(table, 0)
                                                                      : nullptr;
@@ -121,8 +122,8 @@ class Packer {
     free_bytes -= nbytes - excess;
     form.packed =
         form.groups == 0
-            ? trace_.call("aten::_pack_linear", {{"weight", form.view}}, node)
-            : trace_.call("aten::_pack_convolution",
+            ? trace_.call(OpId::_pack_linear, {{"weight", form.view}}, node)
+            : trace_.call(OpId::_pack_convolution,
                           {{"weight", as_image(form.view)}, {"groups", form.groups}}, node);
     return true;
   }
@@ -134,7 +135,7 @@ class Packer {
       if (nbytes > winograd_bytes_) continue;
       winograd_bytes_ -= nbytes;
       form.winograd = trace_.call(
-          "aten::_pack_winograd",
+          OpId::_pack_winograd,
           {{"packed", form.packed}, {"weight_shape", form.view.sizes()}, {"side", side}}, node);
       trace_.buffer_of(form.winograd).depends_on_shapes = true;
     }
@@ -142,7 +143,7 @@ class Packer {
   }
 
   static Step packed_rows(const Step& step, const Form& form) {
-    return Trace::make_step("aten::_packed_rows.out",
+    return Trace::make_step(OpId::_packed_rows_out,
                             {{"packed", form.packed},
                              {"index", step["index"]},
                              {"weight_shape", form.view.sizes()},
@@ -152,7 +153,7 @@ class Packer {
 
   Step packed_layer(const Step& step, const Layer& layer, Form& form) {
     Step packed = layer.is_convolution ? packed_convolution(step, layer, form)
-                                       : Trace::make_step("aten::_packed_linear.out",
+                                       : Trace::make_step(OpId::_packed_linear_out,
                                                           {{"input", layer.input},
                                                            {"features", layer.weight.size(0)},
                                                            {"out", step.output()}},
@@ -171,7 +172,7 @@ class Packer {
     const std::vector<int64_t> stride = as_pair(step, "stride", 1);
     const std::vector<int64_t> padding = as_pair(step, "padding", 0);
     const std::vector<int64_t> dilation = as_pair(step, "dilation", 1);
-    Step packed = Trace::make_step("aten::_packed_convolution.out",
+    Step packed = Trace::make_step(OpId::_packed_convolution_out,
                                    {{"input", input},
                                     {"weight_shape", weight.sizes()},
                                     {"stride", stride},
@@ -188,10 +189,10 @@ class Packer {
   }
 
   Trace& trace_;
-  const bool packs_products_ = has_operators({"aten::_pack_linear", "aten::_packed_linear"});
-  const bool packs_rows_ = has_operators({"aten::_packed_rows"});
-  const bool packs_convolutions_ = has_operators(
-      {"aten::_pack_convolution", "aten::_pack_winograd", "aten::_packed_convolution"});
+  const bool packs_products_ = has_operators({OpId::_pack_linear, OpId::_packed_linear});
+  const bool packs_rows_ = has_operators({OpId::_packed_rows});
+  const bool packs_convolutions_ =
+      has_operators({OpId::_pack_convolution, OpId::_pack_winograd, OpId::_packed_convolution});
   /// For weights that are kept in two forms, and for Winograd's.
   double spare_bytes_;
   double winograd_bytes_;

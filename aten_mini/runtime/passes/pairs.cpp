@@ -52,7 +52,7 @@ class PairFinder {
   };
 
   std::optional<Step> try_fuse(BufferId id, const Step& consumer) {
-    if (consumer.op == nullptr || consumer.reads.size() > kMaxConsumerInputs ||
+    if (consumer.kind != Step::Kind::Call || consumer.reads.size() > kMaxConsumerInputs ||
         std::count(consumer.reads.begin(), consumer.reads.end(), id) > 1) {
       return {};
     }
@@ -100,8 +100,8 @@ Tensor Pair::as_produced(const Tensor& tensor) const {
   return viewed_as(tensor, producer.output().sizes(), producer.output().strides());
 }
 
-const Tensor* Pair::other_operand(std::string_view name) const {
-  if (!consumer.is(name) || (name == "add" && consumer["alpha"].toScalar().toDouble() != 1)) {
+const Tensor* Pair::other_operand(OpId id) const {
+  if (!consumer.is(id) || (id == OpId::add_out && consumer["alpha"].toScalar().toDouble() != 1)) {
     return nullptr;
   }
   const Tensor& self = consumer["self"].toTensor();

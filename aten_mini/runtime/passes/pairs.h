@@ -12,8 +12,8 @@ struct Pair {
   /// `tensor`, which is laid out like `link`, with the geometry of the producer's output.
   Tensor as_produced(const Tensor& tensor) const;
 
-  /// The consumer's operand beside `link`, if it is the binary operator `name` with no factor.
-  const Tensor* other_operand(std::string_view name) const;
+  /// The consumer's operand beside `link`, if it is the binary operator `id` with no factor.
+  const Tensor* other_operand(OpId id) const;
 
   /// Undefined unless `operand` is a float32 constant that, broadcast against `link`, varies only
   /// along dimension 1 of the producer's output. Then it is those values.

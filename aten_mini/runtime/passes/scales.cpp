@@ -10,19 +10,19 @@ namespace {
 struct Arithmetic {
   Tensor times(const Tensor& a, const Tensor& factor) const {
     if (!a.defined() || !factor.defined()) return a;
-    return call("aten::mul.Tensor", {{"self", a}, {"other", factor}});
+    return call(OpId::mul_Tensor, {{"self", a}, {"other", factor}});
   }
 
   Tensor plus(const Tensor& a, const Tensor& b) const {
     if (!a.defined() || !b.defined()) return a.defined() ? a : b;
-    return call("aten::add.Tensor", {{"self", a}, {"other", b}, {"alpha", 1}});
+    return call(OpId::add_Tensor, {{"self", a}, {"other", b}, {"alpha", 1}});
   }
 
-  Tensor unary(std::string_view name, const Tensor& a) const { return call(name, {{"self", a}}); }
+  Tensor unary(OpId id, const Tensor& a) const { return call(id, {{"self", a}}); }
 
   /// The operands may be parts of weights that the shapes chose.
-  Tensor call(std::string_view name, Trace::Named arguments) const {
-    const Tensor result = trace.call(name, arguments, node);
+  Tensor call(OpId id, Trace::Named arguments) const {
+    const Tensor result = trace.call(id, arguments, node);
     trace.buffer_of(result).depends_on_shapes = true;
     return result;
   }
@@ -44,26 +44,26 @@ std::optional<Affine> batch_norm_of(const Pair& pair, const Arithmetic& math) {
     is_foldable &= position == 0 ||
                    (math.trace.is_constant(input) && input.dtype() == kFloat && input.dim() == 1);
   });
-  is_foldable &=
-      has_operators({"aten::add.Tensor", "aten::mul.Tensor", "aten::neg", "aten::rsqrt"});
+  is_foldable &= has_operators({OpId::add_Tensor, OpId::mul_Tensor, OpId::neg, OpId::rsqrt});
   if (!is_foldable) return {};
   const auto vector = [&](std::string_view name) {
     return norm[name].isNone() ? Tensor() : norm[name].toTensor();
   };
   const Tensor variance =
       math.plus(vector("running_var"), Tensor(wrapped_number(norm["eps"].toScalar())));
-  const Tensor scale = math.times(math.unary("aten::rsqrt", variance), vector("weight"));
-  const Tensor mean = math.times(math.unary("aten::neg", vector("running_mean")), scale);
+  const Tensor scale = math.times(math.unary(OpId::rsqrt, variance), vector("weight"));
+  const Tensor mean = math.times(math.unary(OpId::neg, vector("running_mean")), scale);
   return Affine{scale, math.plus(mean, vector("bias"))};
 }
 
 std::optional<Affine> affine_of(const Pair& pair, const Arithmetic& math) {
-  if (pair.consumer.is("_native_batch_norm_legit_no_training")) return batch_norm_of(pair, math);
-  if (const Tensor* term = pair.other_operand("add")) {
+  if (pair.consumer.is(OpId::_native_batch_norm_legit_no_training_out))
+    return batch_norm_of(pair, math);
+  if (const Tensor* term = pair.other_operand(OpId::add_out)) {
     const Tensor shift = pair.per_channel(math.trace, *term);
     if (shift.defined()) return Affine{{}, shift};
   }
-  if (const Tensor* factor = pair.other_operand("mul")) {
+  if (const Tensor* factor = pair.other_operand(OpId::mul_out)) {
     const Tensor scale = pair.per_channel(math.trace, *factor);
     if (scale.defined()) return Affine{scale, {}};
   }

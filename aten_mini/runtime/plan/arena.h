@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aten_mini/runtime/report.h>
+#include <aten_mini/runtime/plan/report.h>
 
 namespace at::inline mini::runtime::detail {
 

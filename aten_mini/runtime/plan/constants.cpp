@@ -70,8 +70,9 @@ void rethrow_from_step(const Graph& graph, const Step& step) {
   } catch (Error& error) {
     if (step.node >= graph.nodes.size()) throw;
     const std::string& node = graph.nodes[step.node].name;
-    error.set_operator(step.op != nullptr ? str("node ", node, " (", step.op->schema().name, ")")
-                                          : str("node ", node));
+    error.set_operator(step.kind == Step::Kind::Call
+                           ? str("node ", node, " (", step.op->schema().name, ")")
+                           : str("node ", node));
     throw;
   }
 }

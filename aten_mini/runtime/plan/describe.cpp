@@ -10,8 +10,9 @@ namespace {
 /// Products count each multiply-add; whatever else computes counts one for each element of its
 /// largest tensor. Sizes on Meta can be too large to multiply as integers.
 double count_flops(const Step& step) {
-  if (step.op == nullptr || step.is_copy_or_fill() || step.is("cat") || step.is("index_select") ||
-      step.is("gather") || step.is("_index_dims") || step.is("_packed_rows")) {
+  if (step.kind != Step::Kind::Call || step.is_copy_or_fill() || step.is(OpId::cat_out) ||
+      step.is(OpId::index_select_out) || step.is(OpId::gather_out) ||
+      step.is(OpId::_index_dims_out) || step.is(OpId::_packed_rows_out)) {
     return 0;
   }
   const auto numel = [](const Tensor& tensor) { return static_cast<double>(tensor.numel()); };
@@ -20,18 +21,19 @@ double count_flops(const Step& step) {
   };
   const double results = numel(step.output());
   if (results == 0) return 0;
-  if (step.is("mm") || step.is("addmm") || step.is("bmm")) return 2 * results * size("mat2", -2);
-  if (step.is("baddbmm")) return 2 * results * size("batch2", -2);
-  if (step.is("_packed_linear")) return 2 * results * size("input", 1);
-  if (step.is("convolution")) {
+  if (step.is(OpId::mm_out) || step.is(OpId::addmm_out) || step.is(OpId::bmm_out))
+    return 2 * results * size("mat2", -2);
+  if (step.is(OpId::baddbmm_out)) return 2 * results * size("batch2", -2);
+  if (step.is(OpId::_packed_linear_out)) return 2 * results * size("input", 1);
+  if (step.is(OpId::convolution_out)) {
     const double places = step["transposed"].toBool() ? numel(step["input"].toTensor()) : results;
     return 2 * places * numel(step["weight"].toTensor()) / size("weight", 0);
   }
-  if (step.is("_packed_convolution")) {
+  if (step.is(OpId::_packed_convolution_out)) {
     const IntArrayRef weight = step["weight_shape"].toIntList();
     return 2 * results * static_cast<double>(weight[1] * weight[2] * weight[3]);
   }
-  if (step.is("scaled_dot_product_attention")) {
+  if (step.is(OpId::scaled_dot_product_attention_out)) {
     const double scores = results / size("value", -1) * size("key", -2);
     return 2 * scores * (size("query", -1) + size("value", -1));
   }

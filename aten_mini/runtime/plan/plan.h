@@ -2,7 +2,7 @@
 
 #include <aten_mini/runtime/plan/arena.h>
 #include <aten_mini/runtime/plan/constants.h>
-#include <aten_mini/runtime/signature.h>
+#include <aten_mini/runtime/plan/signature.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -19,12 +19,6 @@ struct Plan {
   /// See `Report::unplanned_because`.
   std::string unplanned_because = {};
 };
-
-/// Raises for a name that is neither a pass's nor "all".
-void check_pass_names(const std::vector<std::string>& names);
-
-/// Records and optimises. It leaves the constant steps to `fold`.
-Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs, const Options& options);
 
 /// Where a plan's Temporary buffers and its kernels' scratch lie.
 struct ArenaLayout {

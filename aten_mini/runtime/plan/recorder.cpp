@@ -167,7 +167,7 @@ class Recorder : public Hooks {
 
   /// Such as the copy in which `einsum` reorders a weight. The other operand's size is not in it.
   bool rearranges(const Step& step) {
-    if (!step.is("copy") || !trace_.is_whole_temporary(step.output())) return false;
+    if (!step.is(OpId::copy_out) || !trace_.is_whole_temporary(step.output())) return false;
     const Tensor& source = step["src"].toTensor();
     return source.is_meta() && source.sizes() == step.output().sizes() &&
            source.is_non_overlapping_and_dense();
@@ -175,9 +175,8 @@ class Recorder : public Hooks {
 
   /// A batch norm follows an image's layout by itself, but not a sequence's.
   bool wants_channels_last(const Operator& op, const Stack& arguments) {
-    const std::string name = qualified_name(op);
-    if (name == "aten::convolution") return trace_.is_constant(arguments[1].toTensor());
-    return name == "aten::_native_batch_norm_legit_no_training" &&
+    if (op.id() == OpId::convolution) return trace_.is_constant(arguments[1].toTensor());
+    return op.id() == OpId::_native_batch_norm_legit_no_training &&
            arguments[0].toTensor().dim() == 3 && arguments[0].toTensor().stride(1) == 1;
   }
 
@@ -188,8 +187,9 @@ class Recorder : public Hooks {
       throw NeedsValues{str("node ", graph_.nodes[node_].name, " calls ", qualified_name(op),
                             ", which needs the values of its arguments")};
     };
+    if (op.traits().is_random) refuse();
     for (const SchemaArgument& argument : op.schema().arguments) {
-      if (argument.is_written() || argument.type == SchemaType::Generator) refuse();
+      if (argument.is_written()) refuse();
     }
     map_tensors(stack, [&](const Tensor& tensor) {
       if (!trace_.is_constant(tensor)) refuse();

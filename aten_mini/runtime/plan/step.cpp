@@ -9,7 +9,8 @@ using OptionalTensors = std::vector<std::optional<Tensor>>;
 }  // namespace
 
 Step::Step(const Operator& call, size_t origin)
-    : op(&call),
+    : kind(Kind::Call),
+      op(&call),
       arguments(call.schema().arguments.size()),
       first_output(arguments.size()),
       node(origin) {
@@ -17,12 +18,7 @@ Step::Step(const Operator& call, size_t origin)
 }
 
 Step::Step(const Tensor& condition, std::string_view message, size_t origin)
-    : arguments{condition, message}, first_output(2), node(origin) {}
-
-bool Step::is(std::string_view name, std::string_view overload) const {
-  return op != nullptr && op->schema().name == name && op->schema().overload == overload &&
-         is_ours();
-}
+    : kind(Kind::Check), arguments{condition, message}, first_output(2), node(origin) {}
 
 size_t Step::position(std::string_view name) const {
   for (size_t i = 0; i < arguments.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <aten_mini/OperatorIds.h>
 #include <aten_mini/core/function_ref.h>
 #include <aten_mini/dispatch/ivalue.h>
 #include <aten_mini/dispatch/operator.h>
@@ -13,21 +14,23 @@ using at::detail::FunctionRef;
 /// Indexes `Trace::buffers`.
 using BufferId = uint32_t;
 
-/// One call of a structured operator's `out=` form. Its tensors are Meta views of buffers, but for
+/// One piece of a run. Its tensors are Meta views of buffers, but for
 /// wrapped numbers and other small CPU tensors, which stand for themselves.
 struct Step {
+  enum class Kind : uint8_t {
+    /// Of a structured operator's `out=` form.
+    Call,
+    /// That the first argument is nonzero. The second is the message.
+    Check,
+  };
+
   /// With None for every argument.
   Step(const Operator& call, size_t origin);
   /// A check that `condition` is nonzero.
   Step(const Tensor& condition, std::string_view message, size_t origin);
 
-  /// Whether it calls one of the library's own operators.
-  bool is_ours() const {
-    return op != nullptr && op->schema().name_space == std::string_view("aten");
-  }
-  /// Whether the operator is this one of the library's own, such as ("add", "out").
-  bool is(std::string_view name, std::string_view overload = "out") const;
-  bool is_copy_or_fill() const { return is("copy") || is("fill", "Scalar_out"); }
+  bool is(OpId id) const { return kind == Kind::Call && op->id() == id; }
+  bool is_copy_or_fill() const { return is(OpId::copy_out) || is(OpId::fill_Scalar_out); }
 
   /// The argument of this name, which the schema must have.
   const IValue& operator[](std::string_view name) const { return arguments[position(name)]; }
@@ -44,7 +47,8 @@ struct Step {
   /// Whether its inputs allow the output to be `place`.
   bool can_write_at(const Tensor& place) const;
 
-  /// Null for a check.
+  Kind kind;
+  /// Of a call.
   const Operator* op = nullptr;
   Stack arguments;
   /// The position of the first `out=` argument.

@@ -26,21 +26,13 @@ Tensor unexpanded(const Tensor& tensor) {
   return viewed_as(tensor, sizes, tensor.strides());
 }
 
-/// Ours check only integers: indices and divisors. A random one checks its parameters.
 bool can_fail(const Step& step) {
-  if (!step.is_ours()) return true;
-  const auto is_integer = [](const Tensor& x) {
-    return !x.is_floating_point() && x.dtype() != kBool;
-  };
-  if (step.is_copy_or_fill() ||
-      (step.is_elementwise && !step.is_random && !is_integer(step.output()))) {
-    return false;
-  }
-  bool can = false;
-  step.for_each_input([&](const Tensor& input, size_t /*position*/) {
-    can |= step.is_random || is_integer(input);
-  });
-  return can;
+  if (step.kind == Step::Kind::Check) return true;
+  const CanFail when = step.op->traits().can_fail;
+  bool has_floats = false;
+  step.for_each_input(
+      [&](const Tensor& input, size_t /*position*/) { has_floats |= input.is_floating_point(); });
+  return when == CanFail::OnValues || (when == CanFail::OnIntegers && !has_floats);
 }
 
 bool has_any_between(const std::vector<size_t>& sorted, size_t after, size_t before) {
@@ -69,7 +61,7 @@ BufferId Trace::note_use(const Tensor& tensor) {
 }
 
 void Trace::add(Step step) {
-  if (step.op != nullptr) {
+  if (step.kind == Step::Kind::Call) {
     const Schema& schema = step.op->schema();
     const at::detail::UnboxedArguments arguments(schema, step.arguments);
     const PreparedCall call(*step.op, arguments.get());
@@ -80,8 +72,8 @@ void Trace::add(Step step) {
       if (!step.is_copy_or_fill() || !are_same_view(step["self"].toTensor(), out)) {
         if (is_copy) return add_copy(out, Tensor(call.iterator().operand(1)), step.node);
         const Scalar& value = call.iterator().constants()[0];
-        return add(make_step("aten::fill.Scalar_out",
-                             {{"self", out}, {"value", value}, {"out", out}}, step.node));
+        return add(make_step(OpId::fill_Scalar_out, {{"self", out}, {"value", value}, {"out", out}},
+                             step.node));
       }
       if (is_copy && are_same_view(step["src"].toTensor(), out)) return;
     }
@@ -90,8 +82,7 @@ void Trace::add(Step step) {
     step.needs_temporary = false;
     for (size_t i = 0; i < step.output_count(); ++i)
       step.needs_temporary |= call.temporary(i).defined();
-    step.is_random = std::any_of(schema.arguments.begin(), schema.arguments.end(),
-                                 [](const auto& a) { return a.type == SchemaType::Generator; });
+    step.is_random = step.op->traits().is_random;
   }
 
   step.can_fail = can_fail(step);
@@ -120,8 +111,8 @@ void Trace::add(Step step) {
 }
 
 void Trace::add_copy(const Tensor& to, const Tensor& from, size_t node) {
-  add(make_step("aten::copy.out",
-                {{"self", to}, {"src", from}, {"non_blocking", false}, {"out", to}}, node));
+  add(make_step(OpId::copy_out, {{"self", to}, {"src", from}, {"non_blocking", false}, {"out", to}},
+                node));
 }
 
 void Trace::add_call(const Operator& op, Stack arguments, ArrayRef<IValue> results, size_t node) {
@@ -147,14 +138,14 @@ void Trace::add_call(const Operator& op, Stack arguments, ArrayRef<IValue> resul
   add(std::move(step));
 }
 
-Step Trace::make_step(std::string_view name, Named arguments, size_t node) {
-  Step step(get_operator(name), node);
+Step Trace::make_step(OpId id, Named arguments, size_t node) {
+  Step step(get_operator(id), node);
   for (const auto& argument : arguments) step[argument.first] = argument.second;
   return step;
 }
 
-Tensor Trace::call(std::string_view name, Named arguments, size_t node) {
-  Step functional = make_step(name, arguments, node);
+Tensor Trace::call(OpId id, Named arguments, size_t node) {
+  Step functional = make_step(id, arguments, node);
   Stack results = functional.arguments;
   functional.op->call_boxed(results);
   add_call(*functional.op, std::move(functional.arguments), results, node);

@@ -69,12 +69,12 @@ class Trace {
   /// Meta.
   void add_call(const Operator& op, Stack arguments, ArrayRef<IValue> results, size_t node);
 
-  /// Calls a functional structured operator with one result, such as "aten::mul.Tensor", on Meta,
+  /// Calls a functional structured operator with one result, such as OpId::mul_Tensor, on Meta,
   /// and appends it. An argument that is left out is None.
-  Tensor call(std::string_view name, Named arguments, size_t node);
+  Tensor call(OpId id, Named arguments, size_t node);
 
-  /// A step that is not appended yet, for an operator such as "aten::mul.out".
-  static Step make_step(std::string_view name, Named arguments, size_t node);
+  /// A step that is not appended yet, for an operator such as OpId::mul_out.
+  static Step make_step(OpId id, Named arguments, size_t node);
 
   /// A Meta copy of a CPU tensor.
   Tensor adopt(const Tensor& tensor, size_t node);

@@ -16,6 +16,8 @@ from ._structure import Parameters, read_structure, unflatten
 _PICKLE_VERSION = 2
 
 _Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+_Options = tuple[int, tuple[str, ...], bool, int]
+"""`max_plans`, `disabled_passes`, `mmap`, and `threads` or 0."""
 
 
 class Model(_C._Model):
@@ -28,20 +30,20 @@ class Model(_C._Model):
     outputs: tuple[Port, ...]
     _source: Source
 
-    def __new__(cls, path: _Path, max_plans: int, passes: tuple[str, ...], mmap: bool) -> Model:
+    def __new__(cls, path: _Path, options: _Options) -> Model:
         source = Source(path)
-        model = super().__new__(cls, os.fsencode(path), max_plans, passes, mmap)
+        model = super().__new__(cls, os.fsencode(path), *options)
         model._source = source
         return model
 
-    def __init__(self, path: _Path, max_plans: int, passes: tuple[str, ...], mmap: bool) -> None:
+    def __init__(self, path: _Path, options: _Options) -> None:
         inputs, outputs, examples, names, arguments, result = _C._model_signature(self)
         self.inputs = tuple(read_port(*port) for port in inputs)
         self.outputs = tuple(read_port(*port) for port in outputs)
         self._examples: tuple[tuple[int, ...], ...] = examples
         self._parameters = Parameters(names, read_structure(*arguments))
         self._result = read_structure(*result)
-        self._options = (max_plans, passes, mmap)
+        self._options = options
 
     def __repr__(self) -> str:
         return f"<aten_mini.runtime.Model({self._parameters})>"
@@ -125,16 +127,24 @@ def stand_in(port: Port, sizes: tuple[int, ...]) -> Any:
 
 
 def load(
-    path: _Path, *, max_plans: int = 16, disabled_passes: Iterable[str] = (), mmap: bool = False
+    path: _Path,
+    *,
+    max_plans: int = 16,
+    disabled_passes: Iterable[str] = (),
+    mmap: bool = False,
+    threads: int | None = None,
 ) -> Model:
     """Reads a file from `torch.export.save`, and checks it against its checksums.
 
     A plan is kept for each of the last `max_plans` sets of input shapes. `disabled_passes` takes
     names from `pass_names()`, or "all". With `mmap`, the weights are mapped and not checked, and
-    the file must not be written to while the model lives.
+    the file must not be written to while the model lives. `threads` takes the place of
+    `get_num_threads()` for this model.
     """
+    if threads is not None and threads < 1:
+        raise ValueError(f"threads must be at least 1, got {threads}")
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
-    return Model(path, max_plans, names, mmap)
+    return Model(path, (max_plans, names, mmap, threads or 0))
 
 
 def pass_names() -> tuple[str, ...]:
@@ -147,13 +157,13 @@ def rebuild(version: int, *fields: Any) -> Model:
     reference: Reference
     if version == 1:
         reference, options, state = fields
-        options, checksum = (*options, False), None
+        options, checksum = (*options, False, 0), None
     elif version == _PICKLE_VERSION:
         reference, options, state, checksum = fields
     else:
         raise ValueError(f"a pickled Model must have version 1 or {_PICKLE_VERSION}, got {version}")
     with locate(reference) as path:
-        model = Model(path, *options)
+        model = Model(path, options)
     if checksum not in (None, _C._model_file(model)[1]):
         raise RuntimeError(
             "the model's file has changed since the model was loaded, so its pickle cannot be "

@@ -95,6 +95,21 @@ TEST(Session, LoadsAStateOfTheRightShape) {
   EXPECT_EQ(values(session.state()[0]), helpers::Values(2, 8));
 }
 
+TEST(Session, KeepsToItsOwnNumberOfThreads) {
+  const auto scratch_bytes = [](int threads) {
+    // Each thread has its part of a kernel's scratch.
+    Session session(circle({.threads = threads}));
+    session.run(points(100'000));
+    int64_t nbytes = 0;
+    for (const auto& block : session.report().blocks) nbytes += block.is_scratch ? block.nbytes : 0;
+    return nbytes;
+  };
+  const int before = at::get_num_threads();
+  EXPECT_GT(scratch_bytes(1), 0);
+  EXPECT_EQ(scratch_bytes(3), 3 * scratch_bytes(1));
+  EXPECT_EQ(at::get_num_threads(), before);
+}
+
 TEST(Session, RunsOnMappedWeights) {
   EXPECT_EQ(values(Session(circle({.mmap = true})).run(points(3))[0]), expected(points(3)));
 }

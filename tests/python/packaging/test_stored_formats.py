@@ -50,7 +50,7 @@ def test_a_pickled_model_continues_from_its_state():
 
 
 def test_a_pickled_model_of_version_2():
-    model = unpickle("model_v2.pickle")  # the same model, stored with mmap=True
+    model = unpickle("model_v2.pickle")  # the same model, with mmap=True and threads=1
     assert model(aten_mini.tensor([10.0, 20.0])).tolist() == [22, 44]
 
 

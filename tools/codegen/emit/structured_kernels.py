@@ -75,18 +75,20 @@ def preparer(library: Library, structured: Structured) -> str:
     body += [cpp_text.call(f"auto& op = prepared.make<native::{structured.name}_meta>", [impl])]
     body += [_run_meta(structured)]
     bind = _bind_arguments(library, structured)
-    backends = [b for b in _backends_with_impl(library, structured) if b.runs_prepared]
-    if not backends:
-        body += [cpp_text.call("prepared.bind", bind)]
-    for backend in backends:
+    body += [cpp_text.call("[[maybe_unused]] const auto prepared_key = prepared.bind", bind)]
+    for backend in _backends_with_impl(library, structured):
         outputs = cpp_types.names(structured.out.outs)
         copied = ", precomputed" * bool(structured.precomputed and backend.key in structured.impls)
+        guard = backend.context_guard
+        context = "const at::detail::CallContext&" + " prepared_context" * bool(guard)
         body += [
-            cpp_text.wrap("if (!prepared.bind(", bind, ")) return;", 2),
-            cpp_text.call("op.bind_outputs", outputs),
-            f"  prepared.defer([&{copied}] {{",
+            f"  if (prepared_key == at::DispatchKey::{backend.key}) {{",
+            cpp_text.call("op.bind_outputs", outputs, 4),
+            f"    prepared.defer([&{copied}]({context}) {{",
+            *[f"    const {guard} guard(prepared_context);"] * bool(guard),
             *_run_impl(structured, backend, outputs),
-            "  });",
+            "    });",
+            "  }",
         ]
     parameters = (Parameter("at::detail::PreparedCall&", "prepared"),)
     signature = Signature("void", preparer_name(structured), parameters)

@@ -1,7 +1,10 @@
 // The allocator, the guard and the streams, watched through the fake runtime.
 
+#include <aten_mini/core/call_context.h>
 #include <aten_mini/cuda/context.h>
 #include <aten_mini/cuda/indexer.h>
+#include <aten_mini/dispatch/registry.h>
+#include <aten_mini/structured/prepared_call.h>
 
 #include "../../helpers.h"
 #include "fake_runtime.h"
@@ -40,6 +43,24 @@ TEST_F(CudaPlumbing, AFreedBlockServesASimilarRequest) {
   cuda::empty_cache();
   EXPECT_EQ(counts().frees, 1);
   EXPECT_EQ(cuda::memory_reserved(), 0);
+}
+
+TEST_F(CudaPlumbing, APreparedCallRunsOnTheDeviceAndStreamOfItsContext) {
+  const Tensor input = full({3}, 2.0, kSecond);
+  const Tensor out = zeros({3}, kSecond);
+  cuda::synchronize(kSecond);
+  const void* const arguments[] = {&input, &out};
+  const detail::PreparedCall call(get_operator("aten::neg.out"), arguments);
+  EXPECT_TRUE(call.can_run_on(kSecond));
+  EXPECT_FALSE(call.can_run_on(kCPU));
+
+  const cuda::Stream side = cuda::Stream::from_pool(kSecond);
+  counts() = {};
+  call.run(detail::CallContext(kSecond, 0, side.handle()));
+  EXPECT_EQ(counts().launches_on[1], 1);
+  EXPECT_EQ(values(out), Values(3, 0));
+  side.synchronize();
+  EXPECT_EQ(values(out), Values(3, -2));
 }
 
 TEST_F(CudaPlumbing, ABlockStaysWithItsStream) {

@@ -1,6 +1,6 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/runtime/workspace.h>
+#include <aten_mini/runtime/session/workspace.h>
 
 namespace at::inline mini::runtime::detail {
 

@@ -5,7 +5,7 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/dispatch/boxing.h>
-#include <aten_mini/runtime/execution.h>
+#include <aten_mini/runtime/session/execution.h>
 #include <aten_mini/structured/prepared_call.h>
 
 namespace at::inline mini::runtime::detail {
@@ -18,31 +18,37 @@ constexpr std::chrono::microseconds kBriefRun{50};
 /// The time of an operator from outside may depend on anything.
 bool has_only_our_operators(const Trace& trace) {
   return std::all_of(trace.steps.begin(), trace.steps.end(),
-                     [](const Step& step) { return step.op == nullptr || step.is_ours(); });
+                     [](const Step& step) { return !step.is(OpId::Other); });
 }
 
 }  // namespace
 
-/// One step, on CPU tensors.
+/// One step, on tensors with data.
 class Execution::Kernel {
  public:
-  Kernel(const Operator* op, Stack values) : values_(std::move(values)) {
-    if (op == nullptr) return;
-    arguments_.emplace(op->schema(), values_);
-    call_.emplace(*op, arguments_->get());
-    check(call_->can_run(), "it cannot write its output where the plan has put it");
+  Kernel(const Step& step, Stack values, Device device)
+      : kind_(step.kind), values_(std::move(values)) {
+    if (kind_ != Step::Kind::Call) return;
+    arguments_.emplace(step.op->schema(), values_);
+    call_.emplace(*step.op, arguments_->get());
+    check(call_->can_run_on(device), "it cannot write its output where the plan has put it");
   }
 
-  void run() const {
-    if (call_) [[likely]] {
-      return call_->run();
+  void run(const at::detail::CallContext& context) const {
+    switch (kind_) {
+      case Step::Kind::Call: return call_->run(context);
+      case Step::Kind::Check: return check_condition();
     }
+  }
+
+ private:
+  void check_condition() const {
     const Tensor& condition = values_[0].toTensor();
     check(Scalar::load(condition.raw_data(), condition.dtype()).cast<bool>(),
           *values_[1].get_if<std::string>());
   }
 
- private:
+  Step::Kind kind_;
   std::optional<at::detail::PreparedCall> call_;
   std::optional<at::detail::UnboxedArguments> arguments_;
   Stack values_;
@@ -87,7 +93,8 @@ Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State
 
 Execution::~Execution() = default;
 
-void Execution::run(TensorList inputs, TensorList outputs, Arena& arena, Observer* observer) {
+void Execution::run(TensorList inputs, TensorList outputs, Arena& arena,
+                    at::detail::CallContext& context, Observer* observer) {
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (input_storages_[i]) input_storages_[i].unsafe_set_data(inputs[i].raw_data());
   }
@@ -98,13 +105,13 @@ void Execution::run(TensorList inputs, TensorList outputs, Arena& arena, Observe
     move_into(arena);
   }
   if (!is_prepared_) [[unlikely]] {
-    prepare();
+    prepare(context.device);
   }
   if (is_brief_ || at::detail::Interrupter::current() == nullptr) [[likely]] {
-    run_steps(observer, false);
+    run_steps(context, observer, false);
   } else {
     const auto start = std::chrono::steady_clock::now();
-    run_steps(observer, true);
+    run_steps(context, observer, true);
     is_brief_ = std::chrono::steady_clock::now() - start < kBriefRun &&
                 has_only_our_operators(plan_->trace);
   }
@@ -127,7 +134,7 @@ void Execution::move_into(Arena& arena) {
 }
 
 /// It comes after the storages have their addresses, which the checks for overlap read.
-void Execution::prepare() {
+void Execution::prepare(Device device) {
   const Trace& trace = plan_->trace;
   for (size_t i = 0; i < slots_.size(); ++i) {
     at::detail::poll_interrupter();
@@ -137,7 +144,7 @@ void Execution::prepare() {
       return tensor.is_meta() ? placed_in(storages_[trace.known_id(tensor)], tensor) : tensor;
     });
     try {
-      slots_[i].kernel = std::make_unique<Kernel>(step.op, std::move(values));
+      slots_[i].kernel = std::make_unique<Kernel>(step, std::move(values), device);
     } catch (...) {
       rethrow_from_step(graph_, step);
     }
@@ -145,14 +152,14 @@ void Execution::prepare() {
   is_prepared_ = true;
 }
 
-void Execution::run_steps(Observer* observer, bool is_watched) {
+void Execution::run_steps(at::detail::CallContext& context, Observer* observer, bool is_watched) {
   // An observer may call operators, whose scratch must not land on this run's tensors.
   const auto notify = [observer](void (Observer::*event)(size_t), size_t step) {
-    const at::detail::ScratchSpace apart;
+    const at::detail::CallContext apart;
     (observer->*event)(step);
   };
   needs_.clear();
-  at::detail::ScratchSpace space;
+  at::detail::ScratchSpace& space = context.scratch;
   // The steps before `done` have ended, and those before `begun` may have written.
   size_t done = 0;
   size_t begun = 0;
@@ -162,7 +169,7 @@ void Execution::run_steps(Observer* observer, bool is_watched) {
       if (observer != nullptr) notify(&Observer::before_step, done);
       space.lend(slot.scratch, slot.scratch_size);
       ++begun;
-      slot.kernel->run();
+      slot.kernel->run(context);
       if (space.fell_short()) [[unlikely]] {
         needs_.emplace_back(done, space.take_need());
       }

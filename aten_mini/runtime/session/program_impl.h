@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aten_mini/runtime/plan/plan_cache.h>
+#include <aten_mini/runtime/program.h>
 
 namespace at::inline mini::runtime::detail {
 

@@ -4,10 +4,10 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/copy.h>
-#include <aten_mini/runtime/execution.h>
-#include <aten_mini/runtime/program_impl.h>
-#include <aten_mini/runtime/unplanned.h>
-#include <aten_mini/runtime/workspace.h>
+#include <aten_mini/runtime/session/execution.h>
+#include <aten_mini/runtime/session/program_impl.h>
+#include <aten_mini/runtime/session/unplanned.h>
+#include <aten_mini/runtime/session/workspace.h>
 #include <aten_mini/structured/overlap.h>
 
 namespace at::inline mini::runtime {
@@ -175,10 +175,12 @@ class SessionImpl {
   void run_planned(Execution& execution, TensorList inputs, TensorList outputs) {
     const Execution::Arena::Use use(workspace_.arena);
     workspace_.note_run(execution.layout().size.nbytes + execution.output_bytes());
-    execution.run(inputs, outputs, workspace_.arena, observer);
+    at::detail::CallContext context(kCPU, threads_);
+    execution.run(inputs, outputs, workspace_.arena, context, observer);
   }
 
   std::vector<Tensor> run_unplanned(const Execution& execution, TensorList inputs) {
+    const at::detail::CallContext context(kCPU, threads_);
     std::vector<Tensor> results =
         run_node_by_node(graph_, execution.plan().values, state, inputs, observer);
     for (Tensor& result : results) {
@@ -194,6 +196,7 @@ class SessionImpl {
 
   Program program_;
   const Graph& graph_;
+  int threads_ = program_.unsafe_impl().options().threads;
   /// The most recently run comes first.
   std::vector<std::unique_ptr<Execution>> executions_;
   Workspace workspace_;

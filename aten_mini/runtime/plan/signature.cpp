@@ -1,6 +1,6 @@
 #include <bit>
 
-#include <aten_mini/runtime/signature.h>
+#include <aten_mini/runtime/plan/signature.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {

@@ -2,7 +2,7 @@
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
 #include <aten_mini/runtime/plan/constants.h>
-#include <aten_mini/runtime/unplanned.h>
+#include <aten_mini/runtime/session/unplanned.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <aten_mini/runtime/session.h>
-#include <aten_mini/runtime/state.h>
+#include <aten_mini/runtime/session/state.h>
 
 namespace at::inline mini::runtime::detail {
 

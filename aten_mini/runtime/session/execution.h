@@ -1,10 +1,10 @@
 #pragma once
 
+#include <aten_mini/core/call_context.h>
 #include <aten_mini/core/reclaimable_block.h>
-#include <aten_mini/core/scratch_space.h>
 #include <aten_mini/runtime/plan/plan.h>
 #include <aten_mini/runtime/session.h>
-#include <aten_mini/runtime/state.h>
+#include <aten_mini/runtime/session/state.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -29,7 +29,8 @@ class Execution {
 
   /// The inputs must match the plan's signature. The outputs must be laid out like the plan's, and
   /// share no memory with the inputs or each other. `arena` must be in use, and grows as needed.
-  void run(TensorList inputs, TensorList outputs, Arena& arena, Observer* observer);
+  void run(TensorList inputs, TensorList outputs, Arena& arena, at::detail::CallContext& context,
+           Observer* observer);
 
  private:
   class Kernel;
@@ -41,8 +42,8 @@ class Execution {
   };
 
   void move_into(Arena& arena);
-  void prepare();
-  void run_steps(Observer* observer, bool is_watched);
+  void prepare(Device device);
+  void run_steps(at::detail::CallContext& context, Observer* observer, bool is_watched);
   void make_room_for_scratch(Arena& arena);
 
   const Graph& graph_;

@@ -6,7 +6,7 @@
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/copy.h>
 #include <aten_mini/runtime/plan/constants.h>
-#include <aten_mini/runtime/state.h>
+#include <aten_mini/runtime/session/state.h>
 
 namespace at::inline mini::runtime::detail {
 

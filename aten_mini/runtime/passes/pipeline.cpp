@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include <aten_mini/core/interrupter.h>
+#include <aten_mini/runtime/passes/passes.h>
+#include <aten_mini/runtime/passes/pipeline.h>
+#include <aten_mini/runtime/plan/recorder.h>
+
+namespace at::inline mini::runtime::detail {
+namespace {
+
+/// Done while recording.
+constexpr std::string_view kChannelsLast = "channels_last";
+constexpr std::string_view kFoldConstants = "fold_constants";
+
+struct Pass {
+  /// Empty for one that is a part of folding.
+  std::string_view name;
+  void (*run)(Plan& plan);
+  /// Whether it adds steps on weights, which must not be left to each run.
+  bool needs_folding = false;
+};
+
+template <void (*kRewrite)(Trace&)>
+void on_trace(Plan& plan) {
+  kRewrite(plan.trace);
+}
+
+void fold_constants(Plan& plan) {
+  drop_dead_steps(plan.trace);
+  plan.constant_steps = split_off_constants(plan.trace);
+}
+
+constexpr Pass kPasses[] = {
+    {"drop_dead_steps", on_trace<drop_dead_steps>},
+    {"read_through_copies", on_trace<read_through_copies>},
+    {{}, on_trace<limit_folding>, true},
+    {"pack_weights", on_trace<pack_weights>, true},
+    {"fold_scales", on_trace<fold_scales>, true},
+    {"fuse_epilogues", on_trace<fuse_epilogues>},
+    {kFoldConstants, fold_constants},
+    {"write_through_copies", on_trace<write_through_copies>},
+    {"reuse_buffers", on_trace<reuse_buffers>},
+};
+
+}  // namespace
+
+void check_pass_names(const std::vector<std::string>& names) {
+  const std::vector<std::string> known = names_of_passes();
+  std::string listed = "all";
+  for (const std::string& name : known) listed += ", " + name;
+  for (const std::string& name : names) {
+    check<ValueError>(name == "all" || std::find(known.begin(), known.end(), name) != known.end(),
+                      "there is no pass '", name, "'; choose from ", listed);
+  }
+}
+
+Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs,
+               const std::vector<std::string>& disabled_passes) {
+  const auto is_enabled = [&](std::string_view pass) {
+    return std::none_of(disabled_passes.begin(), disabled_passes.end(),
+                        [&](const std::string& name) { return name == pass || name == "all"; });
+  };
+  const TracerGuard untraced(false);
+  check_inputs(graph, inputs);
+  Plan plan = {Signature(graph, inputs)};
+  try {
+    plan.trace = record(graph, weights, inputs, is_enabled(kChannelsLast), plan.outputs);
+  } catch (NeedsValues& needs) {
+    plan.unplanned_because = std::move(needs.reason);
+    return plan;
+  }
+  for (const Pass& pass : kPasses) {
+    at::detail::poll_interrupter();
+    if (is_enabled(pass.name) && (!pass.needs_folding || is_enabled(kFoldConstants)))
+      pass.run(plan);
+  }
+  add_temporaries(plan.trace);
+  return plan;
+}
+
+std::vector<std::string> names_of_passes() {
+  std::vector<std::string> names = {std::string(kChannelsLast)};
+  for (const Pass& pass : kPasses) {
+    if (!pass.name.empty()) names.emplace_back(pass.name);
+  }
+  return names;
+}
+
+}  // namespace at::inline mini::runtime::detail
