@@ -97,4 +97,3 @@ endif()
 _aten_mini_selection_arguments(selection)
 _aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/native_functions.yaml" aten
                     "${ATEN_MINI_GENERATED_DIR}" "${backends}" ${selection})
-_aten_mini_skip_unused_sources()

@@ -20,8 +20,7 @@ class AT_API Tensor : public TensorBase {
   constexpr Tensor() = default;
   explicit Tensor(TensorBase base) : TensorBase(std::move(base)) {}
 
-  /// The value of a tensor with one element.
-  Scalar item() const;
+  /// The value of a tensor with one element, as a `T`.
   template <class T>
   T item() const {
     return item().to<T>();

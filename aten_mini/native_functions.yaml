@@ -1,5 +1,8 @@
 # Every operator of the library. docs/operator-yaml.md explains the keys.
 
+# What the library's own code calls outside kernels, so that a selective build always has it.
+- always_needed: [_local_scalar_dense, _to_copy, as_strided, clone, contiguous, copy, empty, empty_strided, fill, item, reshape, reshape_as, scalar_tensor, select, slice, to, transpose, view, view_as]
+
 - family: factory
 
 - func: empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
@@ -119,6 +122,7 @@
 
 - func: eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   autogen: [out]
+  needs: [diagonal, zeros]
 
 - family: memory
 
@@ -154,6 +158,15 @@
   alias_of: clone.out
   bind: {memory_format: contiguous_format}
   autogen: [functional]
+  python_hides: function
+
+- func: lift(Tensor self) -> Tensor
+  alias_of: alias
+  may_alias: self
+  python_hides: function
+
+- func: lift_fresh(Tensor(a) self) -> Tensor(a)
+  alias_of: alias
   python_hides: function
 
 - func: contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
@@ -215,6 +228,13 @@
 - func: _local_scalar_dense(Tensor self) -> Scalar
   dispatch: {CPU: local_scalar_cpu, CUDA: local_scalar_cuda, Meta: local_scalar_meta}
 
+- func: item(Tensor self) -> Scalar
+  variants: method
+  python_hides: method
+
+- func: is_nonzero(Tensor self) -> bool
+  variants: function, method
+
 - family: view
 
 - func: alias(Tensor(a) self) -> Tensor(a)
@@ -255,6 +275,17 @@
   may_alias: self
   variants: method
 
+# Files have these two where PyTorch's strides allowed a view, which ours may not.
+- func: _unsafe_view(Tensor self, SymInt[] size) -> Tensor
+  alias_of: reshape
+  bind: {shape: size}
+  may_alias: self
+
+- func: _reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
+  alias_of: reshape
+  bind: {shape: size}
+  may_alias: self
+
 - func: flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
   may_alias: self
   variants: function, method
@@ -269,6 +300,11 @@
 
 - func: expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
   variants: method
+  needs: [expand]
+
+- func: broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
+  alias_of: expand
+  variants: function, method
 
 - func: permute(Tensor(a) self, int[] dims) -> Tensor(a)
   dispatch: {Any: permute}
@@ -284,12 +320,36 @@
   autogen: [inplace, copy]
   variants: function, method
 
+- func: swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
+  alias_of: transpose.int
+  bind: {dim0: axis0, dim1: axis1}
+  autogen: [inplace]
+  variants: function, method
+
+- func: swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+  alias_of: transpose.int
+  autogen: [inplace]
+  variants: function, method
+
+- func: numpy_T(Tensor(a) self) -> Tensor(a)
+  variants: method
+  python_hides: method
+  needs: [permute]
+
+- func: mT(Tensor(a) self) -> Tensor(a)
+  variants: method
+  python_hides: method
+
+- func: positive(Tensor(a) self) -> Tensor(a)
+  variants: function, method
+
 - func: movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
   alias_of: movedim.intlist
   variants: function, method
 
 - func: movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
   variants: function, method
+  needs: [alias, permute]
 
 - func: select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
   dispatch: {Any: select}
@@ -358,6 +418,8 @@
 - func: unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
   autogen: [copy]
   variants: function, method
+
+- {synonym: moveaxis, of: movedim}
 
 - family: binary
   formulas: aten_mini/ops/binary_formulas.h
@@ -601,6 +663,13 @@
   variants: function, method
   can_fail: values
 
+- {synonym: arctan2, of: atan2}
+- {synonym: clip, of: clamp}
+- {synonym: divide, of: div}
+- {synonym: multiply, of: mul}
+- {synonym: subtract, of: sub}
+- {synonym: true_divide, of: div}
+
 - family: activation
   formulas: aten_mini/ops/activation_formulas.h
 
@@ -711,8 +780,20 @@
 
 - func: dropout(Tensor input, float p, bool train) -> Tensor
   may_alias: input
+  training_if: [train, p]
 
 - func: dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
+  training_if: [train, p]
+
+- func: native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
+  training_if: [train, p]
+  needs: [ones_like]
+
+- {synonym: special_expit, of: sigmoid}
+# These differ from dropout only in training mode.
+- {synonym: alpha_dropout, of: dropout}
+- {synonym: feature_dropout, of: dropout}
+- {synonym: feature_alpha_dropout, of: dropout}
 
 - family: reduce
   formulas: aten_mini/ops/reduce_formulas.h
@@ -865,6 +946,19 @@
   autogen: [functional]
   variants: function, method
 
+- func: var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+  alias_of: var_mean.correction
+  bind: {correction: unbiased}
+  cpp_no_default_args: [unbiased]
+
+- func: var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+  alias_of: var_mean.correction
+  bind: {correction: unbiased}
+  cpp_no_default_args: [unbiased]
+
+- func: var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+  needs: [mean, var]
+
 - func: std(Tensor self, bool unbiased=True) -> Tensor
   alias_of: std.correction
   bind: {correction: unbiased}
@@ -907,6 +1001,7 @@
   autogen: [out]
   casts_output: True
   variants: function, method
+  needs: [cat, logical_xor, sub]
 
 - func: sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   alias_of: sort.values_stable
@@ -925,6 +1020,8 @@
   dispatch: {CPU: topk_cpu}
   autogen: [functional]
   variants: function, method
+
+- {synonym: special_logsumexp, of: logsumexp}
 
 - family: upsample
 
@@ -1311,40 +1408,26 @@
   autogen: [functional, inplace]
   variants: function, method
 
-- func: __and__.Tensor(Tensor self, Tensor other) -> Tensor
-  alias_of: bitwise_and.Tensor
-  variants: method
-
-- func: __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  alias_of: bitwise_and_.Tensor
-  variants: method
-
-- func: __and__.Scalar(Tensor self, Scalar other) -> Tensor
-  alias_of: bitwise_and.Scalar
-  variants: method
-
-- func: __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  alias_of: bitwise_and_.Scalar
-  variants: method
-
-- func: __or__.Tensor(Tensor self, Tensor other) -> Tensor
-  alias_of: bitwise_or.Tensor
-  variants: method
-
-- func: __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  alias_of: bitwise_or_.Tensor
-  variants: method
-
-- func: __or__.Scalar(Tensor self, Scalar other) -> Tensor
-  alias_of: bitwise_or.Scalar
-  variants: method
-
-- func: __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  alias_of: bitwise_or_.Scalar
-  variants: method
-
 - func: equal(Tensor self, Tensor other) -> bool
   variants: function, method
+  needs: [all, eq]
+
+- func: isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
+  variants: function, method
+  needs: [abs, add, bitwise_and, bitwise_or, eq, isfinite, isnan, le, mul, sub]
+
+- func: allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
+  variants: function, method
+  needs: [all, isclose]
+
+- {synonym: greater, of: gt}
+- {synonym: greater_equal, of: ge}
+- {synonym: less, of: lt}
+- {synonym: less_equal, of: le}
+- {synonym: not_equal, of: ne}
+- {synonym: __and__, of: bitwise_and}
+- {synonym: __or__, of: bitwise_or}
+- {synonym: __xor__, of: bitwise_xor}
 
 - family: unary
   formulas: aten_mini/ops/unary_formulas.h
@@ -1398,6 +1481,11 @@
     casts_output: False
   autogen: [functional, inplace]
   variants: function, method
+
+- func: special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
+  alias_of: round.decimals_out
+  autogen: [functional]
+  python_module: special
 
 - func: nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1543,6 +1631,19 @@
   autogen: [functional, inplace]
   variants: function, method
 
+- {synonym: absolute, of: abs}
+- {synonym: arccos, of: acos}
+- {synonym: arccosh, of: acosh}
+- {synonym: arcsin, of: asin}
+- {synonym: arcsinh, of: asinh}
+- {synonym: arctan, of: atan}
+- {synonym: arctanh, of: atanh}
+- {synonym: fix, of: trunc}
+- {synonym: negative, of: neg}
+- {synonym: special_erf, of: erf}
+- {synonym: special_expm1, of: expm1}
+- {synonym: special_log1p, of: log1p}
+
 - family: join
 
 - func: cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -1551,12 +1652,19 @@
   autogen: [functional]
 
 - func: stack(Tensor[] tensors, int dim=0) -> Tensor
+  needs: [cat, unsqueeze]
 
 - func: stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [cat, unsqueeze]
 
 - func: repeat(Tensor self, SymInt[] repeats) -> Tensor
   autogen: [out]
   variants: method
+  needs: [expand]
+
+- func: repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+  variants: function, method
+  needs: [expand, flatten, unsqueeze]
 
 - func: flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1567,6 +1675,7 @@
 - func: roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
   autogen: [out]
   variants: function, method
+  needs: [cat]
 
 - func: tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1582,12 +1691,15 @@
 
 - func: constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
   autogen: [out]
+  needs: [narrow]
 
 - func: pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
   python_module: nn
+  needs: [expand, flip, narrow]
 
 - func: pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
   autogen: [out]
+  needs: [movedim, unflatten]
 
 - func: slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
   autogen: [out]
@@ -1600,10 +1712,14 @@
 - func: diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
   autogen: [out]
   variants: function, method
+  needs: [diagonal]
 
 - func: as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
   autogen: [out]
   variants: function, method
+
+- {synonym: concat, of: cat}
+- {synonym: concatenate, of: cat}
 
 - family: index
 
@@ -1626,13 +1742,16 @@
   variants: function, method
   python_hides: function, method
   shape_depends_on_values: True
+  needs: [_index_dims, nonzero, unbind]
 
 - func: index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
   autogen: [out]
   variants: function, method
+  needs: [_index_put_dims, masked_fill, nonzero, unbind]
 
 - func: index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
   variants: function, method
+  needs: [_index_put_dims, masked_fill, nonzero, unbind]
 
 - func: index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1640,6 +1759,7 @@
   autogen: [functional]
   variants: function, method
   can_fail: values
+  needs: [_packed_rows]
 
 - func: index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1698,6 +1818,7 @@
 
 - func: embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
   autogen: [out]
+  needs: [index_select]
 
 - func: nonzero(Tensor self) -> Tensor
   dispatch: {CPU: nonzero_cpu, Meta: nonzero_meta}
@@ -1708,13 +1829,19 @@
 
 - func: where(Tensor condition) -> Tensor[]
   shape_depends_on_values: True
+  needs: [nonzero, unbind, unsqueeze]
+
+- {synonym: _unsafe_index, of: index}
+- {synonym: _unsafe_index_put, of: index_put}
 
 - family: normalize
 
 - func: softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   variants: function, method
+  needs: [_softmax]
 
 - func: softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [_softmax]
 
 - func: _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1723,15 +1850,29 @@
 
 - func: log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   variants: function, method
+  needs: [_log_softmax]
 
 - func: log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [_log_softmax]
 
 - func: _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: log_softmax_cpu}
   autogen: [functional]
 
+- func: special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  alias_of: softmax.int
+  python_module: special
+
+- func: special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+  alias_of: log_softmax.int
+  python_module: special
+
+- func: _safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  needs: [amax, eq, masked_fill, softmax]
+
 - func: layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+  needs: [native_layer_norm]
 
 - func: native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
@@ -1744,10 +1885,24 @@
   autogen: [functional]
 
 - func: batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
+  training_if: [running_mean, training]
+  needs: [_native_batch_norm_legit, _native_batch_norm_legit_no_training]
+
+- func: native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  training_if: [running_mean, training]
+  needs: [_native_batch_norm_legit, _native_batch_norm_legit_no_training]
+
+- func: _native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
+  training_if: [training]
+  needs: [_native_batch_norm_legit, _native_batch_norm_legit_no_training]
 
 - func: _native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  training_if: [training]
+  needs: [_native_batch_norm_legit_no_training]
 
 - func: _native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))
+  training_if: [training]
+  needs: [_native_batch_norm_legit_no_training]
 
 - func: _native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
@@ -1758,8 +1913,10 @@
   structured: True
   dispatch: {CPU: batch_norm_cpu}
   autogen: [functional]
+  needs: [add, mul, neg, rsqrt]
 
 - func: group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
+  needs: [native_group_norm]
 
 - func: native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
@@ -1767,6 +1924,8 @@
   autogen: [functional]
 
 - func: instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+  training_if: [running_mean, use_input_stats]
+  needs: [_native_batch_norm_legit, _native_batch_norm_legit_no_training, native_group_norm]
 
 - family: matmul
 
@@ -1775,6 +1934,7 @@
   dispatch: {CPU: mm_cpu}
   autogen: [functional]
   variants: function, method
+  needs: [addmm]
 
 - func: bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1787,6 +1947,7 @@
   dispatch: {CPU: addmm_cpu}
   autogen: [functional, inplace]
   variants: function, method
+  needs: [_pack_linear, _packed_linear]
 
 - func: baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1816,22 +1977,41 @@
 
 - func: matmul(Tensor self, Tensor other) -> Tensor
   variants: function, method
+  needs: [bmm, expand, mm, squeeze, unsqueeze]
 
 - func: matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [bmm, expand, mm, squeeze, unsqueeze]
+
+- func: outer(Tensor self, Tensor vec2) -> Tensor
+  variants: function, method
+  needs: [mul, unsqueeze]
+
+- func: outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [mul, unsqueeze]
 
 - func: linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
   autogen: [out]
   python_module: nn
+  needs: [add, addmm, bmm, expand, mm, squeeze, t, unsqueeze]
 
 - func: einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
   may_alias: tensors
   python_hides: function
+  needs: [bmm, diagonal, expand, movedim, mul, permute, squeeze, sum]
 
 - func: scaled_dot_product_attention.out(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: attention_cpu}
   autogen: [functional]
   python_module: nn
+  training_if: [dropout_p]
+
+- func: _scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0., bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
+  training_if: [dropout_p]
+  needs: [add, bmm, eq, expand, logsumexp, masked_fill, mm, mul, new_full, repeat_interleave, scaled_dot_product_attention, squeeze, triu, unsqueeze]
+
+- {synonym: ger, of: outer}
+- {synonym: linalg_matmul, of: matmul}
 
 - family: convolve
 
@@ -1839,22 +2019,30 @@
   structured: True
   dispatch: {CPU: convolution_cpu}
   autogen: [functional]
+  needs: [_pack_convolution, _pack_winograd, _packed_convolution]
 
 - func: conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] dilation=[1], SymInt groups=1) -> Tensor
+  needs: [convolution, squeeze, unsqueeze]
 
 - func: conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], str padding="valid", SymInt[1] dilation=[1], SymInt groups=1) -> Tensor
   cpp_no_default_args: [stride, padding]
+  needs: [constant_pad_nd, convolution, squeeze, unsqueeze]
 
 - func: conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
+  needs: [convolution, squeeze, unsqueeze]
 
 - func: conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], str padding="valid", SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
   cpp_no_default_args: [stride, padding]
+  needs: [constant_pad_nd, convolution, squeeze, unsqueeze]
 
 - func: conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] output_padding=[0], SymInt groups=1, SymInt[1] dilation=[1]) -> Tensor
+  needs: [convolution, squeeze, unsqueeze]
 
 - func: conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] output_padding=[0, 0], SymInt groups=1, SymInt[2] dilation=[1, 1]) -> Tensor
+  needs: [convolution, squeeze, unsqueeze]
 
 - func: max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], int[1] dilation=[1], bool ceil_mode=False) -> Tensor
+  needs: [max_pool2d, squeeze, unsqueeze]
 
 - func: max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1869,6 +2057,7 @@
 
 - func: avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], bool ceil_mode=False, bool count_include_pad=True) -> Tensor
   autogen: [out]
+  needs: [avg_pool2d, squeeze, unsqueeze]
 
 - func: avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1878,6 +2067,7 @@
 
 - func: adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
   autogen: [out]
+  needs: [_adaptive_avg_pool2d, squeeze, unsqueeze]
 
 - func: adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: _adaptive_avg_pool2d.out

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from codegen.loader import load_library
-from codegen.selection.cpp_index import Definition, Index, qualified_name
+from cpp_index import Definition, Index, qualified_name
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -35,7 +35,17 @@ UNSPELLED = {"Model", "Port", "Report", "Shape", "Size", "Step", "TensorBase", "
 # The manual has these words in another sense.
 HOMONYMS = re.compile(r".*(Error::Error|::impl|Operator::select|Scalar::load)")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-MODULES = ("", ".cuda", ".linalg", ".nn", ".nn.functional", ".ops", ".return_types", ".runtime")
+MODULES = (
+    "",
+    ".cuda",
+    ".linalg",
+    ".nn",
+    ".nn.functional",
+    ".ops",
+    ".return_types",
+    ".runtime",
+    ".special",
+)
 
 
 def shown_words(language: str, *suffixes: str) -> set[str]:
@@ -59,10 +69,11 @@ def only_shown(names: Iterable[str], separator: str, words: set[str]) -> Iterato
 def public_names() -> Iterator[str]:
     python_words = shown_words("python", ".py")
     # A schema of the operator reference stands for all of its generated C++ forms.
-    for function in load_library(ROOT / "aten_mini/native_functions.yaml").functions:
+    library = load_library(ROOT / "aten_mini/native_functions.yaml")
+    for function in (*library.functions, *(synonym.function for synonym in library.synonyms)):
         if not function.schema.name.startswith("_pack"):
             variants = ["function"] * function.is_function + ["method"] * function.is_method
-            python_words.add(function.schema.name.removeprefix("linalg_"))
+            python_words.add(function.schema.name.removeprefix(f"{function.python_module}_"))
             yield f"operator {function.schema}  [{', '.join(variants)}]"
     for name in only_shown(cpp_names(), "::", shown_words("cpp", ".cpp", ".h")):
         if not HOMONYMS.fullmatch(name):

@@ -41,7 +41,11 @@ ArrayRef<const Operator*> overloads_in(const OperatorLibrary& library, std::stri
                            [&](const Operator* op) { return op->schema().name < name; });
   size_t count = 0;
   while (first + count != library.operators.end() && first[count]->schema().name == name) ++count;
-  return {first, count};
+  if (count > 0) return {first, count};
+  for (const Synonym& synonym : library.synonyms) {
+    if (name == synonym.name) return overloads_in(library, name_space, synonym.target);
+  }
+  return {};
 }
 
 std::string describe(const OperatorLibrary& library) {
@@ -120,6 +124,15 @@ std::vector<const Operator*> all_operators() {
     operators.insert(operators.end(), library->operators.begin(), library->operators.end());
   }
   return operators;
+}
+
+std::vector<Synonym> all_synonyms() {
+  std::vector<Synonym> synonyms;
+  const std::lock_guard lock(libraries().mutex);
+  for (const OperatorLibrary* library : libraries().all) {
+    synonyms.insert(synonyms.end(), library->synonyms.begin(), library->synonyms.end());
+  }
+  return synonyms;
 }
 
 void load_library(const char* path) {

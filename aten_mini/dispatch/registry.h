@@ -8,18 +8,27 @@
 
 namespace at::inline mini {
 
+/// Another name for all overloads of `target`, such as "clip" for "clamp".
+struct Synonym {
+  const char* name_space;
+  const char* name;
+  const char* target;
+};
+
 /// The operators of one namespace, sorted by name. The overloads of a name keep their YAML order.
 struct OperatorLibrary {
   const char* name_space;
   /// Where it was declared, for the message about a clash.
   const char* origin;
   ArrayRef<const Operator*> operators;
+  ArrayRef<Synonym> synonyms;
 };
 
 /// Such as "aten::add.out".
 AT_API std::string qualified_name(const Operator& op);
 
 /// Finds "aten::add.out", or "aten::add" for the unnamed overload. Null if there is none.
+/// A synonym gives the operator that it stands for.
 AT_API const Operator* find_operator(std::string_view name);
 
 /// The same, but a missing operator is an error.
@@ -36,6 +45,9 @@ AT_API std::vector<const Operator*> find_overloads(std::string_view name);
 
 /// Every operator, the built-in ones first.
 AT_API std::vector<const Operator*> all_operators();
+
+/// Every synonym, in the same order.
+AT_API std::vector<Synonym> all_synonyms();
 
 /// Loads a shared library of operators or kernels, which stays loaded. Raises if it cannot be
 /// loaded, or if what it registers clashes with what is there.

@@ -64,6 +64,13 @@ struct SchemaResult {
 
 /// An operator's schema, as constant data.
 struct Schema {
+  constexpr bool has_training_mode() const {
+    for (const SchemaArgument& argument : arguments) {  // NOLINT(readability-use-anyofallof)
+      if (argument.marks_training()) return true;
+    }
+    return false;
+  }
+
   /// Such as "aten", "add" and "out". The unnamed overload is "".
   const char* name_space;
   const char* name;
@@ -76,6 +83,6 @@ struct Schema {
 
 /// The most arguments and tensor results that a schema may have.
 inline constexpr size_t kMaxArguments = 16;
-inline constexpr size_t kMaxResults = 4;
+inline constexpr size_t kMaxResults = 5;
 
 }  // namespace at::inline mini

@@ -9,7 +9,8 @@
 
 namespace at::inline mini::detail {
 
-/// For each OpId, its name if it is one of them, and a space. Defined by the generator.
+/// For each OpId, its name if it is one of them, and a space; then their synonyms. Defined by the
+/// generator.
 extern const char* const kLeftOut;
 
 /// The same for the Python module.

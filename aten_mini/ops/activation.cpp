@@ -1,19 +1,9 @@
-#include <aten_mini/native/activation_functions.h>
 #include <aten_mini/native/gelu.h>
 #include <aten_mini/native/glu.h>
 #include <aten_mini/native/hardtanh.h>
 #include <aten_mini/native/prelu.h>
 
 namespace at::inline mini::native {
-namespace {
-
-void check_dropout(double p, bool train) {
-  check(p >= 0 && p <= 1, "p must be from 0 to 1, got ", p);
-  check<NotImplementedError>(!train || p == 0,
-                             "training mode is not supported; pass train=False or call eval()");
-}
-
-}  // namespace
 
 void gelu_meta::meta(const TensorBase& self, std::string_view approximate) {
   check(approximate == "none" || approximate == "tanh",
@@ -55,16 +45,6 @@ void glu_meta::meta(const TensorBase& self, int64_t dim) {
   const int64_t offset = self.numel() == 0 ? 0 : half[d] * self.stride(d);
   const TensorBase* values = view_of(self, half, self.strides());
   build_pointwise({values, view_of(self, half, self.strides(), offset)}, kRules);
-}
-
-Tensor dropout(Backend /*backend*/, const Tensor& input, double p, bool train) {
-  check_dropout(p, train);
-  return input;
-}
-
-Tensor& dropout_(Backend /*backend*/, Tensor& self, double p, bool train) {
-  check_dropout(p, train);
-  return self;
 }
 
 }  // namespace at::inline mini::native

@@ -154,6 +154,22 @@ Tensor repeat(Backend backend, const Tensor& self, IntArrayRef repeats) {
   return via::view(backend, via::clone(backend, copies, MemoryFormat::Contiguous), shape);
 }
 
+Tensor repeat_interleave(Backend backend, const Tensor& self, int64_t repeats,
+                         std::optional<int64_t> dim, std::optional<int64_t> output_size) {
+  check(repeats >= 0, "repeats cannot be negative, got ", repeats);
+  const Tensor source = dim && self.dim() > 0 ? self : via::flatten(backend, self);
+  const int64_t d = wrap_dim(dim.value_or(0), source.dim());
+  const int64_t size = checked_mul(source.size(d), repeats);
+  check(output_size.value_or(size) == size, "output_size must be ", size, ", got ",
+        output_size.value_or(size));
+  const Tensor spread = via::unsqueeze(backend, source, d + 1);
+  DimVector shape(spread.sizes());
+  shape[d + 1] = repeats;
+  const Tensor copies =
+      via::clone(backend, via::expand(backend, spread, shape), MemoryFormat::Contiguous);
+  return via::flatten(backend, copies, d, d + 1);
+}
+
 Tensor roll(Backend backend, const Tensor& self, IntArrayRef shifts, IntArrayRef dims) {
   if (dims.empty() && shifts.size() == 1) {
     return via::view(backend,

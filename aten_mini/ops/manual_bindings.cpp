@@ -1,5 +1,4 @@
 // The methods that are written by hand on top of operators, `manual_cpp_binding` among them.
-// Operators are called as `at::NAME`, which is how a selective build knows to keep them.
 
 #include <aten_mini/Functions.h>
 #include <aten_mini/Operators.h>
@@ -9,13 +8,6 @@ namespace at::inline mini {
 Tensor Tensor::contiguous(MemoryFormat memory_format) const {
   if (defined() && is_contiguous(memory_format)) return *this;
   return ops::contiguous.call(DispatchKeySet(*this), *this, memory_format);
-}
-
-Scalar Tensor::item() const try {
-  check(numel() == 1, "the tensor must have one element, got shape ", sizes());
-  return at::_local_scalar_dense(*this);
-} catch (...) {
-  detail::rethrow_from("item");
 }
 
 Tensor Generator::get_state() const {

@@ -1,3 +1,6 @@
+#include <cmath>
+#include <limits>
+
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/matmul_functions.h>
@@ -30,6 +33,32 @@ Tensor as_batch(Backend backend, const Tensor& tensor, IntArrayRef batch) {
                       {checked_numel(batch), tensor.size(-2), tensor.size(-1)});
 }
 
+/// The first vector of an outer product, as a column.
+Tensor as_column(Backend backend, const Tensor& self, const Tensor& vec2) {
+  check(self.dim() == 1 && vec2.dim() == 1, "self and vec2 must have 1 dimension, got shapes ",
+        self.sizes(), " and ", vec2.sizes());
+  return via::unsqueeze(backend, self, 1);
+}
+
+/// Of each query's attention scores; 0 for one that may attend to no key.
+Tensor logsumexp_of_scores(Backend backend, const Tensor& query, const Tensor& key, bool is_causal,
+                           const std::optional<Tensor>& attn_mask, std::optional<double> scale) {
+  constexpr double kMasked = -std::numeric_limits<double>::infinity();
+  const ScalarType dtype = query.dtype() == kDouble ? kDouble : kFloat;
+  const Tensor keys =
+      via::repeat_interleave(backend, via::to(backend, key, dtype), query.size(1) / key.size(1), 1);
+  Tensor scores =
+      matmul(backend, via::to(backend, query, dtype), via::transpose(backend, keys, 2, 3));
+  via::mul_(backend, scores, scale.value_or(1 / std::sqrt(static_cast<double>(query.size(3)))));
+  if (attn_mask && attn_mask->defined()) via::add_(backend, scores, *attn_mask);
+  if (is_causal) {
+    Tensor is_later = via::new_full(backend, scores, scores.sizes().slice(2), true, kBool);
+    via::masked_fill_(backend, scores, via::triu_(backend, is_later, 1), kMasked);
+  }
+  const Tensor result = via::logsumexp(backend, scores, 3);
+  return via::masked_fill(backend, result, via::eq(backend, result, kMasked), 0);
+}
+
 }  // namespace
 
 Tensor matmul(Backend backend, const Tensor& self, const Tensor& other) {
@@ -56,6 +85,14 @@ Tensor& matmul_out(Backend backend, const Tensor& self, const Tensor& other, Ten
   return detail::copy_into("matmul", backend, matmul(backend, self, other), out);
 }
 
+Tensor outer(Backend backend, const Tensor& self, const Tensor& vec2) {
+  return via::mul(backend, as_column(backend, self, vec2), vec2);
+}
+
+Tensor& outer_out(Backend backend, const Tensor& self, const Tensor& vec2, Tensor& out) {
+  return via::mul_out(backend, out, as_column(backend, self, vec2), vec2);
+}
+
 Tensor linear(Backend backend, const Tensor& input, const Tensor& weight,
               const std::optional<Tensor>& bias) {
   check(input.dim() > 0 && (weight.dim() == 1 || weight.dim() == 2) &&
@@ -70,6 +107,20 @@ Tensor linear(Backend backend, const Tensor& input, const Tensor& weight,
   }
   Tensor result = matmul(backend, input, transposed);
   return via::add_(backend, result, *bias);
+}
+
+/// The second result serves gradients, so a plan drops its steps as dead ones.
+std::tuple<Tensor, Tensor> _scaled_dot_product_flash_attention_for_cpu(
+    Backend backend, const Tensor& query, const Tensor& key, const Tensor& value, double dropout_p,
+    bool is_causal, const std::optional<Tensor>& attn_mask, std::optional<double> scale) {
+  check(query.dim() == 4 && key.dim() == 4 && value.dim() == 4,
+        "query, key and value must have 4 dimensions, got shapes ", query.sizes(), ", ",
+        key.sizes(), " and ", value.sizes());
+  check(!attn_mask || !attn_mask->defined() || attn_mask->is_floating_point(),
+        "attn_mask must be floating point");
+  const Tensor output = via::scaled_dot_product_attention(
+      backend, query, key, value, attn_mask, dropout_p, is_causal, scale, /*enable_gqa=*/true);
+  return {output, logsumexp_of_scores(backend, query, key, is_causal, attn_mask, scale)};
 }
 
 }  // namespace at::inline mini::native

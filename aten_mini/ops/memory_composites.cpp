@@ -54,6 +54,13 @@ Tensor type_as(Backend backend, const Tensor& self, const Tensor& other) {
   return to(backend, self, other.options(), false, false, std::nullopt);
 }
 
+Scalar item(Backend backend, const Tensor& self) {
+  check(self.numel() == 1, "the tensor must have one element, got shape ", self.sizes());
+  return via::_local_scalar_dense(backend, self);
+}
+
+bool is_nonzero(Backend backend, const Tensor& self) { return via::item(backend, self).toBool(); }
+
 Scalar local_scalar_cpu(const Tensor& self) {
   check(self.numel() > 0, "self must have an element, got shape ", self.sizes());
   return Scalar::load(self.raw_data(), self.dtype());

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/normalize_functions.h>
@@ -39,6 +41,16 @@ Tensor& log_softmax_out(Backend backend, const Tensor& self, int64_t dim,
   return via::_log_softmax_out(backend, out, in_dtype(backend, self, dtype), dim, false);
 }
 
+/// A line of nothing but -inf gives zeros.
+Tensor _safe_softmax(Backend backend, const Tensor& self, int64_t dim,
+                     std::optional<ScalarType> dtype) {
+  Tensor plain = via::softmax(backend, self, dim, dtype);
+  if (self.numel() == 0) return plain;
+  const Tensor largest = via::amax(backend, self, dim, /*keepdim=*/true);
+  return via::masked_fill(backend, plain,
+                          via::eq(backend, largest, -std::numeric_limits<double>::infinity()), 0);
+}
+
 Tensor layer_norm(Backend backend, const Tensor& input, IntArrayRef normalized_shape,
                   MaybeTensor weight, MaybeTensor bias, double eps, bool /*cudnn_enable*/) {
   return std::get<0>(via::native_layer_norm(backend, input, normalized_shape, weight, bias, eps));
@@ -47,15 +59,33 @@ Tensor layer_norm(Backend backend, const Tensor& input, IntArrayRef normalized_s
 Tensor batch_norm(Backend backend, const Tensor& input, MaybeTensor weight, MaybeTensor bias,
                   MaybeTensor running_mean, MaybeTensor running_var, bool training, double momentum,
                   double eps, bool /*cudnn_enabled*/) {
+  return std::get<0>(native_batch_norm(backend, input, weight, bias, running_mean, running_var,
+                                       training, momentum, eps));
+}
+
+std::tuple<Tensor, Tensor, Tensor> native_batch_norm(Backend backend, const Tensor& input,
+                                                     MaybeTensor weight, MaybeTensor bias,
+                                                     MaybeTensor running_mean,
+                                                     MaybeTensor running_var, bool training,
+                                                     double momentum, double eps) {
   if (training) {
     refuse_training(is_given(running_mean) || is_given(running_var));
-    return std::get<0>(
-        via::_native_batch_norm_legit(backend, input, weight, bias, true, momentum, eps));
+    return via::_native_batch_norm_legit(backend, input, weight, bias, true, momentum, eps);
   }
   check(is_given(running_mean) && is_given(running_var),
         "running_mean and running_var must be given outside training");
-  return std::get<0>(via::_native_batch_norm_legit_no_training(
-      backend, input, weight, bias, *running_mean, *running_var, momentum, eps));
+  return via::_native_batch_norm_legit_no_training(backend, input, weight, bias, *running_mean,
+                                                   *running_var, momentum, eps);
+}
+
+std::tuple<Tensor, Tensor, Tensor, Tensor, Tensor> _native_batch_norm_legit_functional(
+    Backend backend, const Tensor& input, MaybeTensor weight, MaybeTensor bias,
+    const Tensor& running_mean, const Tensor& running_var, bool training, double momentum,
+    double eps) {
+  const auto [output, mean, invstd] = native_batch_norm(backend, input, weight, bias, running_mean,
+                                                        running_var, training, momentum, eps);
+  return {output, mean, invstd, via::clone(backend, running_mean),
+          via::clone(backend, running_var)};
 }
 
 std::tuple<Tensor, Tensor, Tensor> _native_batch_norm_legit(Backend backend, const Tensor& input,

@@ -1,13 +1,12 @@
 #include <aten_mini/ViaFunctions.h>
-#include <aten_mini/native/compare_functions.h>
 #include <aten_mini/native/reduce_functions.h>
 
 namespace at::inline mini::native {
 
-bool equal(Backend backend, const Tensor& self, const Tensor& other) {
-  if (self.sizes() != other.sizes()) return false;
-  return via::_local_scalar_dense(backend, via::all(backend, via::eq(backend, self, other)))
-      .toBool();
+std::tuple<Tensor, Tensor> var_mean(Backend backend, const Tensor& self, OptionalIntArrayRef dim,
+                                    const std::optional<Scalar>& correction, bool keepdim) {
+  return {via::var(backend, self, dim, correction, keepdim),
+          via::mean(backend, self, dim, keepdim)};
 }
 
 Tensor diff(Backend backend, const Tensor& self, int64_t n, int64_t dim,

@@ -82,6 +82,23 @@ Tensor t(Backend backend, const Tensor& self) {
   return via::transpose(backend, self, 0, -1);
 }
 
+Tensor numpy_T(Backend backend, const Tensor& self) {
+  DimVector order;
+  for (int64_t d = self.dim(); d-- > 0;) order.push_back(d);
+  return via::permute(backend, self, order);
+}
+
+Tensor mT(Backend backend, const Tensor& self) {
+  check(self.dim() != 1, "the tensor must be a matrix or a batch of them, got shape ",
+        self.sizes());
+  return via::transpose(backend, self, self.dim() > 0 ? -2 : 0, -1);
+}
+
+Tensor positive(Backend /*backend*/, const Tensor& self) {
+  check(self.dtype() != kBool, "self cannot be a bool tensor");
+  return self;
+}
+
 Tensor movedim(Backend backend, const Tensor& self, IntArrayRef source, IntArrayRef destination) {
   check(source.size() == destination.size(), "source and destination must be equally long, got ",
         source, " and ", destination);

@@ -14,3 +14,6 @@
     - int count
   dispatch: {CPU: moving_sum_cpu}
   autogen: [functional]
+
+# A second name for all forms of an operator.
+- {synonym: rolling_sum, of: moving_sum}

@@ -155,12 +155,6 @@ class Tensor(OperatorMethods):
     def data_ptr(self) -> _int: ...
     def requires_grad_(self, requires_grad: _bool = True) -> Tensor: ...
     def backward(self, *args: Any, **kwargs: Any) -> NoReturn: ...
-    def allclose(
-        self, other: Tensor, rtol: _float = ..., atol: _float = ..., equal_nan: _bool = False
-    ) -> _bool: ...
-    def isclose(
-        self, other: Tensor, rtol: _float = ..., atol: _float = ..., equal_nan: _bool = False
-    ) -> Tensor: ...
     @overload
     def nonzero(self, *, as_tuple: Literal[False] = False) -> Tensor: ...
     @overload
@@ -310,6 +304,7 @@ class _Model:
 _functions: dict[str, _Function]
 _nn_functions: dict[str, _Function]
 _linalg_functions: dict[str, _Function]
+_special_functions: dict[str, _Function]
 _return_types: dict[str, type]
 
 _left_out_operators: str

@@ -9,6 +9,7 @@ from . import nn as nn
 from . import ops as ops
 from . import return_types as return_types
 from . import runtime as runtime
+from . import special as special
 from ._activity import Activity as Activity
 from ._autograd import enable_grad as enable_grad
 from ._autograd import inference_mode as inference_mode
@@ -16,11 +17,9 @@ from ._autograd import is_grad_enabled as is_grad_enabled
 from ._autograd import no_grad as no_grad
 from ._autograd import set_grad_enabled as set_grad_enabled
 from ._C import *  # noqa: F403
-from ._composites import allclose as allclose
 from ._composites import einsum as einsum
 from ._composites import is_floating_point as is_floating_point
 from ._composites import is_tensor as is_tensor
-from ._composites import isclose as isclose
 from ._composites import nonzero as nonzero
 from ._composites import numel as numel
 from ._exchange import from_dlpack as from_dlpack

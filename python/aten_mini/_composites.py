@@ -1,4 +1,4 @@
-"""Functions of the package that are no single operator, or whose arguments no schema can spell."""
+"""Functions of the package that are no operator, or whose arguments no schema can spell."""
 
 from __future__ import annotations
 
@@ -29,35 +29,6 @@ def is_floating_point(input: Tensor) -> bool:
 def numel(input: Tensor) -> int:
     """The number of elements."""
     return input.numel()
-
-
-def isclose(
-    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
-) -> Tensor:
-    """Where the two are equal, or finite with |input - other| <= atol + rtol * |other|."""
-    if not (is_tensor(input) and is_tensor(other)):
-        kinds = f"{type(input).__name__} and {type(other).__name__}"
-        raise TypeError(f"isclose: input and other must be tensors, got {kinds}")
-    if input.dtype is not other.dtype:
-        raise RuntimeError(f"isclose: the dtypes must agree, got {input.dtype} and {other.dtype}")
-    if not (rtol >= 0 and atol >= 0):
-        raise RuntimeError(f"isclose: rtol and atol must not be negative, got {rtol} and {atol}")
-    close = input == other
-    if equal_nan:
-        close |= input.isnan() & other.isnan()
-    if rtol == 0 and atol == 0:
-        return close
-    if not input.is_floating_point():
-        input, other = input.double(), other.double()
-    distance = (input - other).abs()
-    return close | (distance.isfinite() & (distance <= atol + (rtol * other).abs()))
-
-
-def allclose(
-    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
-) -> bool:
-    """Whether `isclose` holds everywhere."""
-    return bool(isclose(input, other, rtol, atol, equal_nan).all())
 
 
 if TYPE_CHECKING:

@@ -93,8 +93,7 @@ def install() -> None:
         # Where pickle looks for it.
         method.__module__, method.__qualname__ = "aten_mini", f"Tensor.{method.__name__}"
         setattr(_C.Tensor, method.__name__, method)
-    for function in (_composites.allclose, _composites.isclose, _composites.nonzero):
-        setattr(_C.Tensor, function.__name__, function)
+    setattr(_C.Tensor, "nonzero", _composites.nonzero)  # noqa: B010
     for name, member in _autograd.PROPERTIES.items():
         setattr(_C.Tensor, name, member)
     # Makes NumPy leave `numpy.float32(2) * tensor` to the tensor.

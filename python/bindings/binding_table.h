@@ -12,6 +12,7 @@ enum class Place : uint8_t {
   Method,    ///< Tensor.NAME
   NN,        ///< aten_mini.nn.functional.NAME
   Linalg,    ///< aten_mini.linalg.NAME
+  Special,   ///< aten_mini.special.NAME
 };
 
 /// One function or method of the Python API.

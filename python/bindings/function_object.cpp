@@ -121,6 +121,10 @@ nb::dict registered_operators() {
     if (!namespaces.contains(schema.name_space)) namespaces[schema.name_space] = nb::dict();
     namespaces[schema.name_space][schema.name] = make_operator({first, last});
   }
+  for (const Synonym& synonym : all_synonyms()) {
+    const nb::object operators = namespaces[synonym.name_space];
+    operators[synonym.name] = nb::object(operators[synonym.target]);
+  }
   return namespaces;
 }
 
@@ -132,23 +136,26 @@ void bind_functions(nb::module_& module) {
   method_type = make_type("aten_mini._C._Method", Py_TPFLAGS_METHOD_DESCRIPTOR);
   bind_method = nb::getattr(nb::module_::import_("types"), "MethodType").release().ptr();
 
-  nb::dict functions;
-  nb::dict nn_functions;
-  nb::dict linalg_functions;
+  const auto add_dict = [&](const char* name) {
+    nb::dict functions;
+    module.attr(name) = functions;
+    return functions;
+  };
+  // By Place. Methods go to the class.
+  const nb::dict places[] = {add_dict("_functions"),
+                             {},
+                             add_dict("_nn_functions"),
+                             add_dict("_linalg_functions"),
+                             add_dict("_special_functions")};
   for (const BindingEntry& entry : binding_table()) {
     if (entry.place == Place::Method) {
       nb::setattr(reinterpret_cast<PyObject*>(tensor_type), entry.name,
                   make_object(method_type, Function(entry)));
     } else {
-      nb::dict& place = entry.place == Place::NN       ? nn_functions
-                        : entry.place == Place::Linalg ? linalg_functions
-                                                       : functions;
-      place[entry.name] = make_object(function_type, Function(entry));
+      places[static_cast<size_t>(entry.place)][entry.name] =
+          make_object(function_type, Function(entry));
     }
   }
-  module.attr("_functions") = functions;
-  module.attr("_nn_functions") = nn_functions;
-  module.attr("_linalg_functions") = linalg_functions;
   module.attr("_return_types") = return_types();
   module.def("_registered_operators", registered_operators);
   module.attr("_left_out_operators") = at::detail::left_out_names();

@@ -38,11 +38,6 @@ PyObject* power(PyObject* base, PyObject* exponent, PyObject* modulus) {
   return binary<kId>(base, exponent);
 }
 
-PyObject* positive(PyObject* self) {
-  check(unwrap(self).dtype() != kBool, "unary + does not take a bool tensor");
-  return Py_NewRef(self);
-}
-
 PyObject* compare_operands(PyObject* self, PyObject* other, int comparison) {
   switch (comparison) {
     case Py_LT: return binary<OpId::lt_Tensor>(self, other);
@@ -92,7 +87,7 @@ void add_arithmetic_slots(TypeSlots& slots) {
       slot<binary<OpId::bitwise_xor__Tensor>>(Py_nb_inplace_xor),
 
       slot<unary<OpId::neg>>(Py_nb_negative),
-      slot<positive>(Py_nb_positive),
+      slot<unary<OpId::positive>>(Py_nb_positive),
       slot<unary<OpId::abs>>(Py_nb_absolute),
       slot<unary<OpId::bitwise_not>>(Py_nb_invert),
       slot<compare>(Py_tp_richcompare),

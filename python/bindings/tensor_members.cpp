@@ -1,10 +1,7 @@
-#include <algorithm>
 #include <functional>
 
-#include <aten_mini/core/dim_vector.h>
-#include <aten_mini/core/make_tensor.h>
-
 #include "elements.h"
+#include "named_operator.h"
 #include "numbers.h"
 #include "options.h"
 #include "overload_set.h"
@@ -20,7 +17,6 @@ PyObject* result(bool value) { return Py_NewRef(value ? Py_True : Py_False); }
 PyObject* result(int64_t value) { return PyLong_FromLongLong(value); }
 PyObject* result(size_t value) { return PyLong_FromSize_t(value); }
 PyObject* result(PyObject* value) { return value; }
-PyObject* result(TensorBase&& value) { return wrap(std::move(value)); }
 template <class T>
   requires requires(T value) { to_python(value); }
 PyObject* result(T value) {
@@ -96,21 +92,11 @@ size_t data_ptr(const Tensor& tensor) {
   return tensor.is_meta() || tensor.numel() == 0 ? 0 : reinterpret_cast<size_t>(tensor.raw_data());
 }
 
-/// A view with the dimensions from `first` on in reverse order.
-TensorBase reverse_from(const Tensor& tensor, int64_t first) {
-  DimVector sizes(tensor.sizes());
-  DimVector strides(tensor.strides());
-  std::reverse(sizes.begin() + first, sizes.end());
-  std::reverse(strides.begin() + first, strides.end());
-  return at::detail::make_view(tensor, sizes, strides, tensor.storage_offset());
-}
-
-TensorBase transposed(const Tensor& tensor) { return reverse_from(tensor, 0); }
-
-TensorBase matrices_transposed(const Tensor& tensor) {
-  check(tensor.dim() != 1, "mT: the tensor must be a matrix or a batch of them, got shape ",
-        tensor.sizes());
-  return reverse_from(tensor, std::max<int64_t>(tensor.dim() - 2, 0));
+/// A getter that calls an operator.
+template <OpId kId>
+PyObject* view_by(PyObject* self, void* /*closure*/) {
+  static constinit NamedOperator view(kId);
+  return view.try_call({self});
 }
 
 template <class E>
@@ -151,8 +137,10 @@ PyGetSetDef properties[] = {
     property<&TensorBase::is_cpu>("is_cpu", "Whether the tensor is on the CPU."),
     property<&TensorBase::is_cuda>("is_cuda", "Whether the tensor is on a CUDA device."),
     property<&TensorBase::is_meta>("is_meta", "Whether the tensor has a shape and no data."),
-    property<transposed>("T", "A view with the dimensions in reverse order."),
-    property<matrices_transposed>("mT", "A view with the last two dimensions exchanged."),
+    {"T", guarded<view_by<OpId::numpy_T>>, nullptr, "A view with the dimensions in reverse order.",
+     nullptr},
+    {"mT", guarded<view_by<OpId::mT>>, nullptr, "A view with the last two dimensions exchanged.",
+     nullptr},
     {},
 };
 

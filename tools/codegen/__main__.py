@@ -11,7 +11,7 @@ from .backends import BACKENDS
 from .errors import InputError, require
 from .generate import generate, write
 from .loader import load_library
-from .selection.needs import Needs
+from .selection import read_request, select
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,12 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             f"'{args.namespace}' cannot be the namespace of operators",
         )
         library = load_library(args.yaml, args.namespace, args.backends)
-        files = {}
         if args.select:
-            needs = Needs(library, args.yaml.resolve().parents[1])
-            library = needs.select(needs.read(args.select, args.select_from))
-            files["unused_sources.txt"] = "".join(f"{f}\n" for f in needs.unused_sources(library))
-        write(args.output, files | generate(library))
+            library = select(library, read_request(library, args.select, args.select_from))
+        write(args.output, generate(library))
     except InputError as error:
         print(error, file=sys.stderr)
         return 1

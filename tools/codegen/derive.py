@@ -47,10 +47,13 @@ def inplace(source: Schema, overload: str | None) -> Schema:
         "an in-place form needs a Tensor as its first argument, and one result",
     )
     written = Type("Tensor", Alias("a", is_write=True))
-    name = f"__i{source.name[2:]}" if source.name.startswith("__") else f"{source.name}_"
     arguments = (replace(source.inputs[0], type=written), *source.inputs[1:])
     overload = _without_out(source) if overload is None else overload
-    return Schema(name, overload, arguments, (Result(written),))
+    return Schema(inplace_name(source.name), overload, arguments, (Result(written),))
+
+
+def inplace_name(name: str) -> str:
+    return f"__i{name[2:]}" if name.startswith("__") else f"{name}_"
 
 
 def out(source: Schema, overload: str | None) -> Schema:
@@ -65,7 +68,7 @@ def out(source: Schema, overload: str | None) -> Schema:
     outs = tuple(
         Argument(
             f"out{i}" if several else "out",
-            replace(result.type, alias=Alias("abcd"[i], is_write=True)),
+            replace(result.type, alias=Alias(chr(ord("a") + i), is_write=True)),
             is_keyword_only=True,
         )
         for i, result in enumerate(source.results)

@@ -31,6 +31,7 @@ _KEYS = (
     "can_fail",
     "shape_depends_on_values",
     "training_if",
+    "needs",
     "default_dtype",
     "variants",
     "python_module",
@@ -83,7 +84,7 @@ def read_entry(node: Node, family: Family) -> Entry:
     location = Location(node.location.file, node.location.line, name)
     with located(location):
         fields = node.mapping(_KEYS)
-        require("func" in fields, "an entry needs the key 'func', or 'family'")
+        require("func" in fields, "an entry needs the key 'func', 'synonym' or 'family'")
         with located(fields["func"].location):
             schema = parse_schema(fields["func"].text())
         require(not cpp_types.is_keyword(schema.name), "its name is a keyword of C++")

@@ -8,44 +8,69 @@ from . import derive
 from .backends import BACKENDS
 from .entry import Entry, read_entry, read_family
 from .errors import InputError, located, require, unknown
-from .model import Body, CopyOfResults, Family, Forward, Function, InplaceView, Library, Traits
+from .model import (
+    PREFIXED_MODULES,
+    Body,
+    CopyOfResults,
+    Family,
+    Forward,
+    Function,
+    InplaceView,
+    Library,
+    Traits,
+)
 from .schema import Argument, Form, Literal, Name, Schema, Type
 from .schema_parser import parse_literal
 from .structured import Structured
+from .synonyms import read_synonyms
 from .yaml_source import Node, read_entries
 
 
 def load_library(path: Path, namespace: str = "aten", keys: Sequence[str] = ("CPU",)) -> Library:
     """`keys` names the backends whose impls this build has."""
-    entries = _read(path)
+    nodes = read_entries(path)
+    synonyms = [node for node in nodes if node.has("synonym")]
+    always = [node for node in nodes if node.has("always_needed")]
+    entries = _read([node for node in nodes if node not in (*synonyms, *always)])
+    require(entries, f"{path} declares no operator")
     resolver = _Resolver(entries)
+    names = {s.base_name for entry in entries for s in (entry.schema, *entry.derived.values())}
     functions: list[Function] = []
     for entry in entries:
         with located(entry.location):
+            needs = entry.fields["needs"].words(names) if "needs" in entry.fields else ()
             for schema, body, family in resolver.expand(entry):
                 traits = resolver.origin(entry).traits
-                functions.append(_function(entry, schema, body, family, traits))
+                function = _function(entry, schema, body, family, traits)
+                functions.append(replace(function, needs=frozenset(needs)))
             require(
                 namespace == "aten" or not any(f.is_method for f in functions),
                 "only a built-in operator can be a method of Tensor",
             )
     backends = tuple(b for b in BACKENDS.values() if b.key in keys or not b.has_impls)
-    return Library(namespace, path.name, tuple(functions), backends)
+    lists = [node.mapping(["always_needed"])["always_needed"].words(names) for node in always]
+    return Library(
+        namespace,
+        path.name,
+        tuple(functions),
+        backends,
+        tuple(read_synonyms(synonyms, functions)),
+        frozenset().union(*lists),
+    )
 
 
-def _read(path: Path) -> list[Entry]:
+def _read(nodes: list[Node]) -> list[Entry]:
     family = Family("operators")
     seen: set[str] = set()
     entries = []
-    for node in read_entries(path):
-        if node.peek("family"):
+    for node in nodes:
+        if node.has("family"):
             family = read_family(node)
             if family.name in seen:
                 raise node.error(f"the family '{family.name}' is declared twice")
         else:
             entries.append(read_entry(node, family))
         seen.add(family.name)
-    require(entries, f"{path} declares no operator")
     return entries
 
 
@@ -54,7 +79,7 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family, traits: 
     variants = fields["variants"].words(("function", "method")) if "variants" in fields else None
     # Tensor has no methods for out= forms, nor for the copies of views.
     is_free = schema.form is Form.OUT or schema.base_name != entry.schema.base_name
-    module = fields["python_module"].choice(("nn", "linalg")) if "python_module" in fields else None
+    module = fields.get("python_module")
     # It is about the entry's own name, and not that of an in-place form or a view's copy.
     hidden = fields.get("python_hides") if schema.name == entry.schema.name else None
     no_defaults = fields.get("cpp_no_default_args")
@@ -70,7 +95,7 @@ def _function(entry: Entry, schema: Schema, body: Body, family: Family, traits: 
         traits,
         is_function=is_free or variants is None or "function" in variants,
         is_method=not is_free and variants is not None and "method" in variants,
-        python_module=module,
+        python_module=module.choice(("nn", *PREFIXED_MODULES)) if module else None,
         python_hides=frozenset(hidden.words(("function", "method")) if hidden else ()),
         manual_cpp_binding=schema is entry.schema and entry.flag("manual_cpp_binding"),
         cpp_no_default_args=frozenset(no_defaults.words(names) if no_defaults else ()),

@@ -18,6 +18,9 @@ class Family:
     formulas_header: str | None = None
 
 
+PREFIXED_MODULES = ("linalg", "special")
+"""Python has an operator `linalg_NAME` as `linalg.NAME`."""
+
 COMPOSITE = "Composite"
 ANY_DEVICE = "Any"
 
@@ -89,7 +92,7 @@ class Function:
 
     is_method: bool = False
     python_module: str | None = None
-    """`nn` if Python has the free function in `nn.functional`, and not at the top."""
+    """Where Python has the free function, if not at the top: `nn` stands for `nn.functional`."""
 
     python_hides: frozenset[str] = frozenset()
     """The variants that only C++ has. Python still reaches the overload through `ops`."""
@@ -101,6 +104,9 @@ class Function:
 
     training_if: frozenset[str] = frozenset()
     """The arguments that, all set, put a call in training mode."""
+
+    needs: frozenset[str] = frozenset()
+    """The base names that a build with this one must have too. See Note [Selective builds]."""
 
     def __post_init__(self) -> None:
         if self.may_alias:
@@ -151,6 +157,14 @@ class Function:
         return True
 
 
+@dataclass(frozen=True)
+class Synonym:
+    """An overload under another name. It has no kernel or table: callers get those of `target`."""
+
+    function: Function
+    target: Function
+
+
 def identifier(schema: Schema) -> str:
     """The C++ name of an overload's kernel and table: `add_Tensor`."""
     return f"{schema.name}_{schema.overload}" if schema.overload else schema.name
@@ -169,6 +183,10 @@ class Library:
 
     backends: tuple[Backend, ...]
     """Those that this build has."""
+
+    synonyms: tuple[Synonym, ...] = ()
+    always_needed: frozenset[str] = frozenset()
+    """The base names that every build has."""
 
     left_out: frozenset[str] = frozenset()
     """The base names that are declared but not built. See Note [Selective builds]."""
@@ -211,7 +229,13 @@ class Library:
     def built(self) -> "Library":
         """The library without what is left out."""
         functions = tuple(filter(self.builds, self.functions))
-        return replace(self, functions=functions, left_out=frozenset())
+        synonyms = tuple(s for s in self.synonyms if self.builds(s.target))
+        return replace(self, functions=functions, synonyms=synonyms, left_out=frozenset())
+
+    @cached_property
+    def synonym_names(self) -> dict[str, str]:
+        """Such as `clamp_` for `clip_`."""
+        return {s.function.schema.name: s.target.schema.name for s in self.synonyms}
 
     @cached_property
     def families(self) -> dict[Family, list[Function]]:

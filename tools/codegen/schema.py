@@ -7,7 +7,7 @@ from .errors import require
 
 # The limits of aten_mini/dispatch/schema.h.
 MAX_ARGUMENTS = 16
-MAX_RESULTS = 4
+MAX_RESULTS = 5
 
 BASE_TYPES = (
     "Tensor",

@@ -1,6 +1,5 @@
 """YAML values that know their line, with typed access that refuses what does not fit."""
 
-import codecs
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -80,6 +79,9 @@ class Node:
                 entries[key] = self._child(value, f"'{key}'")
         return entries
 
+    def has(self, key: str) -> bool:
+        return self.is_mapping and any(k.value == key for k, _ in self._node.value)
+
     def peek(self, key: str) -> str:
         """The text under `key` if there is one, without any check of the other entries."""
         pairs = self._node.value if self.is_mapping else []
@@ -93,9 +95,10 @@ class Node:
 def read_entries(path: Path) -> list[Node]:
     """The items of the list that is the whole file."""
     file = str(path)
-    text = "\n".join(map(_with_plain_blanks, read_text(path).split("\n")))
     try:
-        root = yaml.compose(text, Loader=yaml.SafeLoader)
+        root = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"invalid YAML: {error.problem}", Location(file, line)) from None
@@ -104,26 +107,3 @@ def read_entries(path: Path) -> list[Node]:
     if root is None:
         raise InputError("the file declares no operator", Location(file, 1))
     return Node(root, file, "the file").items()
-
-
-def read_text(path: Path) -> str:
-    """A file that a person wrote, with plain line ends."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        location = Location(str(path), data.count(b"\n", 0, error.start) + 1)
-        raise InputError("the file is not UTF-8; save it in that encoding", location) from None
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def _with_plain_blanks(line: str) -> str:
-    """YAML would stumble over tabs and no-break spaces around a key or at the end, unseen."""
-    head = re.match(r"[\s-]*(\w+\s*:\s*)?", line)
-    assert head is not None
-    start = head.group().replace("\xa0", " ").replace(":\t", ": ")
-    return (start + line[head.end() :]).rstrip()

@@ -19,27 +19,22 @@ enum class Sharing : uint8_t {
   Always,
 };
 
-bool is_one_of(const Node& node, std::initializer_list<std::string_view> names) {
-  if (node.op == nullptr || std::string_view(node.op->schema().name_space) != "aten") return false;
-  return std::find(names.begin(), names.end(), node.op->schema().name) != names.end();
-}
-
-bool is_dtype_view(const Node& node) {
-  return is_one_of(node, {"view", "view_copy"}) &&
-         node.op->schema().arguments[1].type == SchemaType::ScalarType;
+bool is_one_of(const Node& node, std::initializer_list<OpId> ids) {
+  return node.op != nullptr && std::ranges::find(ids, node.op->id()) != ids.end();
 }
 
 bool spells_out_strides(const Node& node) {
+  using enum OpId;
   return node.kind == Node::Kind::Stride || node.kind == Node::Kind::StorageOffset ||
-         is_one_of(node,
-                   {"as_strided", "as_strided_copy", "as_strided_scatter", "resize", "resize_"}) ||
-         is_dtype_view(node);
+         is_one_of(node, {as_strided, as_strided_copy, as_strided_copy_out, as_strided_scatter,
+                          as_strided_scatter_out, resize, resize_, resize_out, view_dtype,
+                          view_copy_dtype, view_copy_dtype_out});
 }
 
 /// Lets a `view` copy where our strides allow no view.
 void relax(Node& node) {
   const Operator* reshape =
-      find_operator(is_one_of(node, {"view"}) ? "aten::reshape" : "aten::reshape_as");
+      find_operator(node.op->id() == OpId::view ? OpId::reshape : OpId::reshape_as);
   if (reshape != nullptr) node.op = reshape;
 }
 
@@ -90,7 +85,7 @@ class AliasAnalysis {
         if (sharing_[id] >= least) sets.roots[id] = sets.roots[graph_.values[id].base];
       }
       for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
-        if (!node.op->schema().arguments[i].is_written()) continue;
+        if (!node.writes(i)) continue;
         for_each_value(node.arguments[i],
                        [&](ValueId id) { sets.write_ends[sets.roots[id]] = n + 1; });
       }
@@ -129,7 +124,7 @@ class AliasAnalysis {
       Node& node = graph_.nodes[n];
       if (spells_out_strides(node)) {
         for_each_value(node.arguments[0], conform);
-      } else if (is_one_of(node, {"view", "view_as"})) {
+      } else if (is_one_of(node, {OpId::view, OpId::view_as})) {
         sets.is_written_after(node.results[0], n) ? conform(node.results[0]) : relax(node);
       }
       // A structured operator's results are new, whatever it does.
@@ -226,7 +221,7 @@ void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
   for (const Mutation& mutation : mutations) is_target[roots[mutation.target]] = true;
   const auto preserved = [&](ValueId id) {
     if (!is_target[roots[id]]) return id;
-    return builder.call("aten::clone", {value_operand(id)}).value;
+    return builder.call(OpId::clone, {value_operand(id)}).value;
   };
 
   builder.set_node_name("output");
@@ -234,7 +229,7 @@ void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
   std::vector<ValueId> sources;
   for (const Mutation& mutation : mutations) sources.push_back(preserved(mutation.source));
   for (size_t i = 0; i < mutations.size(); ++i) {
-    builder.call("aten::copy_", {value_operand(mutations[i].target), value_operand(sources[i])});
+    builder.call(OpId::copy_, {value_operand(mutations[i].target), value_operand(sources[i])});
     graph.nodes.back().is_write_back = true;
   }
 }

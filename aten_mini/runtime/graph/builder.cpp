@@ -6,7 +6,6 @@
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/builder.h>
-#include <aten_mini/runtime/graph/rewrites.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -33,6 +32,17 @@ Operand bind(const Schema& schema, const SchemaArgument& argument, const Operand
   return *given;
 }
 
+bool is_training(const Operator& op, ArrayRef<Operand> arguments) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const SchemaArgument& argument = op.schema().arguments[i];
+    if (!argument.marks_training() || arguments[i].kind != Operand::Kind::Constant) continue;
+    const IValue& value = arguments[i].constant;
+    const bool is_zero = value.isScalar() && !value.toScalar().toBool();
+    if (argument.type == SchemaType::Tensor ? value.isNone() : is_zero) return false;
+  }
+  return op.schema().has_training_mode();
+}
+
 }  // namespace
 
 const Operand* Call::find(std::string_view name) const { return find_named(arguments, name); }
@@ -54,13 +64,7 @@ const Operand& Call::at(size_t position) const {
 }
 
 std::string describe_missing(std::string_view name) {
-  return str(printable(name), at::detail::is_left_out(resolve_synonym(name)) ? kLeftOutRemark : "");
-}
-
-const Operator& require_operator(std::string_view name) {
-  const Operator* op = find_operator(name);
-  if (op == nullptr) fail<NotImplementedError>("a call of ", describe_missing(name));
-  return *op;
+  return str(printable(name), at::detail::is_left_out(name) ? kLeftOutRemark : "");
 }
 
 ValueId Builder::add_value(bool is_tensor) {
@@ -92,6 +96,8 @@ std::vector<Operand> Builder::call(const Operator& op, ArrayRef<NamedOperand> ar
   for (const SchemaArgument& argument : schema.arguments) {
     bound.push_back(bind(schema, argument, find_named(arguments, argument.name)));
   }
+  check<NotImplementedError>(!is_training(op, bound),
+                             "training mode: call model.eval() before exporting");
   Node& node = add_node(Node::Kind::Call, std::move(bound));
   node.op = &op;
   std::vector<Operand> results;
@@ -105,8 +111,8 @@ std::vector<Operand> Builder::call(const Operator& op, ArrayRef<NamedOperand> ar
   return results;
 }
 
-Operand Builder::call(std::string_view name, std::vector<Operand> arguments) {
-  const Operator& op = require_operator(name);
+Operand Builder::call(OpId id, std::vector<Operand> arguments) {
+  const Operator& op = get_operator(id);
   std::vector<NamedOperand> named;
   named.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {

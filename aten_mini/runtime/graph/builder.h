@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aten_mini/OperatorIds.h>
 #include <aten_mini/runtime/graph/operands.h>
 
 namespace at::inline mini::runtime::detail {
@@ -29,9 +30,6 @@ constexpr std::string_view kLeftOutRemark = " (left out of this build)";
 /// The name of an operator that is not there, for a message.
 std::string describe_missing(std::string_view name);
 
-/// Raises NotImplementedError if there is none. A build may hold a selection of operators.
-const Operator& require_operator(std::string_view name);
-
 /// Appends values and nodes to a Graph.
 class Builder {
  public:
@@ -45,11 +43,11 @@ class Builder {
   ValueId add_value(bool is_tensor);
 
   /// Calls `op`, with defaults for the arguments left out. `list_length` is for a `Tensor[]`
-  /// result.
+  /// result. A call in training mode is a NotImplementedError.
   std::vector<Operand> call(const Operator& op, ArrayRef<NamedOperand> arguments,
                             size_t list_length = 0);
-  /// The first result of the operator `name`, for its leading arguments.
-  Operand call(std::string_view name, std::vector<Operand> arguments);
+  /// The first result of one of our operators, for its leading arguments.
+  Operand call(OpId id, std::vector<Operand> arguments);
 
   /// A node that gives a number.
   Operand query(Node::Kind kind, std::vector<Operand> arguments);

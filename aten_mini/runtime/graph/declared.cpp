@@ -151,7 +151,7 @@ class Fitter {
 
   Operand copied_into(ValueId target, ValueId source) {
     const Recorded recorded = *declared(target);
-    return declare(builder_.call("aten::copy", {value_operand(target), value_operand(source)}),
+    return declare(builder_.call(OpId::copy, {value_operand(target), value_operand(source)}),
                    recorded);
   }
 
@@ -205,7 +205,7 @@ class Fitter {
         }
         Recorded recorded = *from;
         recorded.dtype = dtype;
-        return declare(builder_.call("aten::_to_copy", {operand, constant_operand(dtype)}),
+        return declare(builder_.call(OpId::_to_copy, {operand, constant_operand(dtype)}),
                        std::move(recorded));
       };
       if (attempt(node, *node.op, cast)) return true;
@@ -218,7 +218,7 @@ class Fitter {
       if (!is_number || argument.type != SchemaType::Tensor) return operand;
       Recorded recorded;
       recorded.dtype = dtype;
-      return declare(builder_.call("aten::scalar_tensor", {operand, constant_operand(dtype)}),
+      return declare(builder_.call(OpId::scalar_tensor, {operand, constant_operand(dtype)}),
                      std::move(recorded));
     };
     const Operator* overload = find_tensor_overload(*node.op);

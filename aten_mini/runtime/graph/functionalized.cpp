@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/graph/lowering.h>
 
@@ -54,7 +55,7 @@ class Unwrapper {
 
   Operand copy(const Operand& original) {
     if (original.kind != Operand::Kind::List) {
-      return copies_.emplace_back(builder_.call("aten::clone", {original}));
+      return copies_.emplace_back(builder_.call(OpId::clone, {original}));
     }
     std::vector<Operand> items;
     items.reserve(original.items.size());
@@ -70,12 +71,11 @@ class Unwrapper {
     check_intact(position < copies_.size(), "a view has no base");
     const Operand& base = copies_[position];
     if (find(prefix + "_size") != nullptr) {
-      return builder_.call(
-          "aten::as_strided",
-          {base, get(prefix + "_size"), get(prefix + "_stride"), get(prefix + "_storage_offset")});
+      return builder_.call(OpId::as_strided, {base, get(prefix + "_size"), get(prefix + "_stride"),
+                                              get(prefix + "_storage_offset")});
     }
     if (find(prefix + "_slice_dim") != nullptr) {
-      return builder_.call("aten::slice.Tensor",
+      return builder_.call(OpId::slice_Tensor,
                            {base, get(prefix + "_slice_dim"), get(prefix + "_slice_start"),
                             get(prefix + "_slice_end")});
     }
@@ -104,8 +104,10 @@ class Unwrapper {
 std::vector<Operand> lower_functionalized(Builder& builder, const Call& call) {
   const auto* target = call.at(0).constant.get_if<std::string>();
   check_intact(target != nullptr, "the wrapped operator is missing");
-  const Operator& op = require_operator(normalize_target(*target));
-  return Unwrapper(builder, call).call(op, call.result_count);
+  const std::string name = normalize_target(*target);
+  const Operator* op = find_operator(name);
+  if (op == nullptr) fail<NotImplementedError>("a call of ", describe_missing(name));
+  return Unwrapper(builder, call).call(*op, call.result_count);
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -88,6 +88,13 @@ struct Node {
     Assert,
   };
 
+  /// Whether it writes to that argument of `op`. An operator with a training mode writes to an
+  /// input only in that mode, which no node is in.
+  bool writes(size_t position) const {
+    const SchemaArgument& argument = op->schema().arguments[position];
+    return argument.is_out() || (argument.is_written() && !op->schema().has_training_mode());
+  }
+
   /// Of the file's node that it came from. Several may come from one.
   std::string name;
   Kind kind = Kind::Call;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/OperatorIds.h>
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registry.h>
@@ -10,9 +11,8 @@
 namespace at::inline mini::runtime::detail {
 namespace {
 
-/// Operators are called by name, which keeps the generated headers out of this file.
-IValue call(std::string_view name, Stack stack) {
-  get_operator(name).call_boxed(stack);
+IValue call(OpId id, Stack stack) {
+  get_operator(id).call_boxed(stack);
   return stack.back();
 }
 
@@ -67,9 +67,9 @@ class Interpreter {
     const DimVector strides = value.recorded->strides_for(tensor.sizes());
     if (has_strides(tensor, strides)) return tensor;
     const IValue copy =
-        call("aten::empty_strided",
+        call(OpId::empty_strided,
              {tensor.sizes(), IntArrayRef(strides), tensor.dtype(), {}, hooks_.device, {}});
-    return call("aten::copy_", {copy, tensor, false}).toTensor();
+    return call(OpId::copy_, {copy, tensor, false}).toTensor();
   }
 
   void place(ValueId id, const Tensor& tensor) {
@@ -103,7 +103,7 @@ class Interpreter {
     if (value.recorded && value.is_used) checker_.check_result(*value.recorded, result);
     const auto is_base = [&](const Operand& argument) { return shares_memory(argument, result); };
     if (node.must_copy && value.base == id && std::ranges::any_of(node.arguments, is_base)) {
-      result = call("aten::clone", {result, {}}).toTensor();
+      result = call(OpId::clone, {result, {}}).toTensor();
     }
     place(id, conform(id, result));
   }
@@ -113,10 +113,9 @@ class Interpreter {
     for (const auto& [input, stand_in] : stand_ins_) {
       bool is_written = false;
       for (size_t i = 0; i < node.arguments.size(); ++i) {
-        is_written |= node.op->schema().arguments[i].is_written() &&
-                      shares_memory(node.arguments[i], stand_in);
+        is_written |= node.writes(i) && shares_memory(node.arguments[i], stand_in);
       }
-      if (is_written) call("aten::copy_", {input, stand_in, false});
+      if (is_written) call(OpId::copy_, {input, stand_in, false});
     }
   }
 
@@ -148,7 +147,7 @@ class Interpreter {
       const SchemaArgument& argument = schema.arguments[i];
       stack.push_back(resolve_as(argument, node.arguments[i], values_, hooks_.device));
       if (stack.back().isInt() && std::string_view(argument.name) == "storage_offset" &&
-          std::string_view(schema.name_space) == "aten") {
+          node.op->id() != OpId::Other) {
         stack.back() =
             calculate(Function::Add, {stack.back().toInt(), shift_of(node.arguments[0])});
       }
@@ -215,7 +214,7 @@ class Interpreter {
 }  // namespace
 
 void Hooks::require(const Tensor& condition, const std::string& message) {
-  check_assertion(call("aten::_local_scalar_dense", {condition}), message);
+  check_assertion(call(OpId::_local_scalar_dense, {condition}), message);
 }
 
 std::vector<Tensor> interpret(const Graph& graph, TensorList inputs, TensorList weights,

@@ -1,12 +1,16 @@
 // What exported graphs call besides operators: Python's arithmetic, queries of sizes, and checks.
 
+#include <algorithm>
+
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/graph/lowering.h>
-#include <aten_mini/runtime/graph/rewrites.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
+
+using Results = std::vector<Operand>;
+using Rule = Results (*)(Builder& builder, const Call& call);
 
 std::string_view message_of(const Call& call) {
   const Operand* message = call.find("assert_msg");
@@ -38,12 +42,7 @@ Results constrain_range(Builder& builder, const Call& call) {
   return {};
 }
 
-Results is_nonzero(Builder& builder, const Call& call) {
-  const Operand value = builder.call("aten::_local_scalar_dense", {call["self"]});
-  return {builder.compute(Function::Ne, {value, constant_operand(0)})};
-}
-
-constexpr Lowering kLowerings[] = {
+constexpr std::pair<std::string_view, Rule> kLowerings[] = {
     {"aten::sym_size.int", query<Node::Kind::Size>},
     {"aten::sym_stride.int", query<Node::Kind::Stride>},
     {"aten::sym_numel", query<Node::Kind::Numel>},
@@ -53,35 +52,33 @@ constexpr Lowering kLowerings[] = {
     {"aten::_assert_scalar", assertion},
     {"aten::_assert_async", assertion},
     {"aten::_assert_async.msg", assertion},
-    {"aten::is_nonzero", is_nonzero},
     {"higher_order::auto_functionalized", lower_functionalized},
     {"higher_order::auto_functionalized_v2", lower_functionalized},
 };
 
 Rule find_rule(std::string_view target) {
-  for (const ArrayRef<Lowering> table : {ArrayRef<Lowering>(kLowerings), rewrites()}) {
-    for (const Lowering& lowering : table) {
-      if (lowering.target == target) return lowering.rule;
-    }
+  for (const auto& [name, rule] : kLowerings) {
+    if (name == target) return rule;
   }
   return nullptr;
 }
 
 /// The view that an operator such as `squeeze_` makes of its own argument. Later nodes name the
 /// result, so the view serves as well, and leaves the headers of inputs and weights alone.
-const Operator* find_functional_view(std::string_view target) {
-  const size_t end = std::min(target.find('.'), target.size());
-  if (!target.substr(0, end).ends_with('_')) return nullptr;
-  const std::string_view name = target.substr(0, end - 1);
-  const Operator* view = find_operator(name == "aten::transpose" ? "aten::transpose.int"
-                                                                 : str(name, target.substr(end)));
-  if (view == nullptr || view->schema().results.empty()) return nullptr;
-  return view->schema().results[0].is_always_view ? view : nullptr;
-}
-
-const Operator* find_target(std::string_view target) {
-  const Operator* view = find_functional_view(target);
-  return view != nullptr ? view : find_operator(resolve_synonym(target));
+const Operator* find_functional_view(const Operator& op) {
+  const Schema& schema = op.schema();
+  std::string_view name = schema.name;
+  if (!name.ends_with('_')) return nullptr;
+  name.remove_suffix(1);
+  for (const Operator* other : find_overloads(str(schema.name_space, "::", name))) {
+    const Schema& view = other->schema();
+    if (!view.results.empty() && view.results[0].is_always_view &&
+        std::ranges::equal(view.arguments, schema.arguments, {}, &SchemaArgument::type,
+                           &SchemaArgument::type)) {
+      return other;
+    }
+  }
+  return nullptr;
 }
 
 std::optional<Function> find_python_function(std::string_view target, size_t argument_count = 1) {
@@ -105,15 +102,17 @@ std::string normalize_target(std::string_view target) {
 }
 
 bool can_lower(std::string_view target) {
-  return find_rule(target) != nullptr || find_target(target) != nullptr ||
+  return find_rule(target) != nullptr || find_operator(target) != nullptr ||
          find_python_function(target).has_value();
 }
 
 Results lower(Builder& builder, const Call& call) {
   if (const Rule rule = find_rule(call.target)) return rule(builder, call);
-  if (const Operator* op = find_target(call.target)) {
-    Results results = builder.call(*op, call.arguments, call.result_count);
-    builder.graph().nodes.back().is_in_place_view = find_functional_view(call.target) != nullptr;
+  if (const Operator* op = find_operator(call.target)) {
+    const Operator* view = find_functional_view(*op);
+    Results results =
+        builder.call(view != nullptr ? *view : *op, call.arguments, call.result_count);
+    builder.graph().nodes.back().is_in_place_view = view != nullptr;
     return results;
   }
   const std::optional<Function> function = find_python_function(call.target, call.arguments.size());

@@ -10,8 +10,7 @@ std::string normalize_target(std::string_view target);
 /// Whether `lower` knows a normalized target.
 bool can_lower(std::string_view target);
 
-/// Adds the nodes that do what `call` does, and returns its results. A result that we do not
-/// compute is None.
+/// Adds the nodes that do what `call` does, and returns its results.
 std::vector<Operand> lower(Builder& builder, const Call& call);
 
 /// The same for the wrappers in which a functional graph calls an operator that writes.

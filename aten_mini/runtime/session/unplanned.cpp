@@ -37,7 +37,7 @@ bool writes_state(const Graph& graph, ArrayRef<Node> nodes) {
   bool writes = false;
   for (const Node& node : nodes) {
     for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
-      if (!node.op->schema().arguments[i].is_written()) continue;
+      if (!node.writes(i)) continue;
       for_each_value(node.arguments[i],
                      [&](ValueId id) { writes |= is_state[graph.values[id].root]; });
     }

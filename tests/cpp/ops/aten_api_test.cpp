@@ -2,6 +2,9 @@
 
 #include <sstream>
 
+#include <aten_mini/OperatorIds.h>
+#include <aten_mini/dispatch/registry.h>
+
 #include "helpers.h"
 
 namespace {
@@ -91,6 +94,31 @@ TEST(AtenApi, AnUndefinedTensorIsRefused) {
 
 TEST(AtenApi, AMessageNamesTheOperatorThatWasCalled) {
   EXPECT_EQ(message_of([] { at::zeros({2, -1}); }), "zeros: sizes cannot be negative, got [2, -1]");
+}
+
+TEST(AtenApi, ASynonymHasEveryFormOfItsOperator) {
+  const at::Tensor x = counting({4});
+  const at::Tensor expected = at::clamp(x, 1, 2);
+  at::Tensor out = at::empty({0});
+  EXPECT_TRUE(at::equal(at::clip(x, 1, 2), expected));
+  EXPECT_TRUE(at::equal(at::clip_out(out, x, 1, 2), expected));
+  EXPECT_TRUE(at::equal(x.clone().clip_(1, 2), expected));
+  EXPECT_EQ(at::concat({x, x}).numel(), 8);
+  EXPECT_EQ(at::find_operator("aten::clip_.Tensor"), at::find_operator(at::OpId::clamp__Tensor));
+}
+
+TEST(AtenApi, AnIdentifierLeadsToItsOperatorAndItsTraits) {
+  for (const at::Operator* op : at::all_operators()) {
+    EXPECT_EQ(at::find_operator(op->id()), op->id() == at::OpId::Other ? nullptr : op);
+  }
+  const auto traits_of = [](at::OpId id) { return at::get_operator(id).traits(); };
+  EXPECT_EQ(traits_of(at::OpId::relu6).formula, at::FormulaId::Clamp);
+  EXPECT_EQ(traits_of(at::OpId::gelu_out).formula, at::FormulaId::Other);
+  EXPECT_EQ(traits_of(at::OpId::sum_IntList_out).formula, at::FormulaId::None);
+  EXPECT_EQ(traits_of(at::OpId::div_out).can_fail, at::CanFail::Never);
+  EXPECT_EQ(traits_of(at::OpId::floor_divide).can_fail, at::CanFail::OnIntegers);
+  EXPECT_TRUE(traits_of(at::OpId::randn).is_random);
+  EXPECT_FALSE(traits_of(at::OpId::zeros).is_random);
 }
 
 TEST(AtenApi, ATensorPrints) {

@@ -1,4 +1,4 @@
-"""Holds what the generator reads from the sources' text against the objects of a full build.
+"""Holds `needs` and `always_needed` in the YAML against the objects of a full build.
 
 Usage: check_needs.py OBJDUMP OBJECT...   See Note [Selective builds].
 """
@@ -13,8 +13,8 @@ ROOT = Path(__file__).resolve().parents[3]
 sys.path.insert(0, str(ROOT / "tools"))
 
 from codegen.loader import load_library  # noqa: E402
-from codegen.model import identifier  # noqa: E402
-from codegen.selection.needs import Needs, is_optional  # noqa: E402
+from codegen.model import HandWritten, identifier  # noqa: E402
+from codegen.selection import select  # noqa: E402
 
 SYMBOL = re.compile(r"[0-9a-f]+ (.{7}) (\S+)\t[0-9a-f]+ +(?:\.hidden )?(\S+)")
 RELOCATION = re.compile(r"[0-9a-f]+ R_\w+ +([^+\-\s]+)")
@@ -37,7 +37,9 @@ class Objects:
                     own[path, match[3]] = (path, match[2])
                     if match[1][0] == "g":
                         self.strong[match[3]] = (path, match[2])
-        self.strong.pop("_ZN2at4mini6detail7libraryE")  # the registry, which lists what is kept
+        # The registry's tables list only what is kept.
+        del self.strong["_ZN2at4mini6detail7libraryE"]
+        del self.strong["_ZN2at4mini6detail14kOperatorsByIdE"]
         self.edges = {
             node: {own.get((node[0], name)) or self.strong.get(name) for name in names} - {None}
             for node, names in wanted.items()
@@ -52,13 +54,7 @@ class Objects:
         return reached
 
 
-def source_of(path):
-    """As the generator names it."""
-    tail = path.rpartition(".dir/")[2].removeprefix("./").removesuffix(".o")
-    return tail.partition("generated/")[2] or f"aten_mini/{tail}"
-
-
-def missing_operators(objects, library, needs):
+def mistakes(objects, library):
     unit_of = {identifier(f.schema): f.schema.base_name for f in library.functions}
     kernels = {}
     for name, node in objects.strong.items():
@@ -70,42 +66,30 @@ def missing_operators(objects, library, needs):
     def called_from(roots):
         return {kernels[node] for node in objects.reach(roots) if node in kernels}
 
-    assert "addmm" in called_from([n for n in kernels if kernels[n] == "linear"])
-    always = units - needs.select([]).left_out
+    calls = {unit: called_from([n for n in kernels if kernels[n] == unit]) for unit in units}
+    assert "addmm" in calls["linear"]
     for unit in sorted(units):
-        called = called_from([node for node in kernels if kernels[node] == unit])
-        for lost in sorted(called - always - needs.closure([unit])):
-            yield f"{unit} calls {lost}, which would be left out: call it as via::{lost}"
+        for lost in sorted(calls[unit] & select(library, [unit]).left_out):
+            yield f"{unit} calls {lost}: add that to its 'needs'"
+    for function in (f for f in library.functions if isinstance(f.body, HandWritten)):
+        for unused in sorted(function.needs - calls[function.schema.base_name]):
+            yield f"{function.schema.full_name} never calls {unused}: take that from its 'needs'"
 
+    # What is in native:: is reached only through a kernel.
     entry_points = defaultdict(list)
     for name, node in objects.strong.items():
-        if "4mini6native" not in name:  # what is in native:: is reached only through a kernel
-            entry_points[source_of(node[0])].append(node)
-    for source, roots in sorted(entry_points.items()):
-        if source.startswith("aten_mini/"):
-            for lost in sorted(called_from(roots) - always):
-                yield f"{source} calls {lost}, which would be left out: call it as at::{lost}"
-
-
-def missing_sources(objects, library, needs):
-    index = needs.index_with_sources(library)
-    linked = defaultdict(set)
-    for (path, _), targets in objects.edges.items():
-        linked[source_of(path)] |= {source_of(target[0]) for target in targets}
-    assert "aten_mini/cpu/gemm.cpp" in linked["aten_mini/cpu/matmul.cpp"]
-    never_built = set(needs.unused_sources(needs.select([])))
-    for source, others in sorted(linked.items()):
-        # A file that the index lacks is one of the runtime's groups, which every build has.
-        known = {d.file for d in index.reach(index.definitions.get(source, ()), whole_files=True)}
-        for lost in sorted(set(filter(is_optional, others)) & never_built - known):
-            yield f"{source} links to {lost}, which would not be compiled"
+        if "4mini6native" not in name and "/generated/" not in node[0].rpartition(".dir")[2]:
+            entry_points[node[0]].append(node)
+    optional = select(library, []).left_out
+    for path, roots in sorted(entry_points.items()):
+        for lost in sorted(called_from(roots) & optional):
+            yield f"{Path(path).stem} calls {lost}: add that to 'always_needed'"
 
 
 def main(objdump, *paths):
     library = load_library(ROOT / "aten_mini/native_functions.yaml")
     objects = {path for path in paths if path.endswith(".o")}  # and not a precompiled header
-    arguments = Objects(objdump, objects), library, Needs(library, ROOT)
-    return "\n".join([*missing_operators(*arguments), *missing_sources(*arguments)]) or 0
+    return "\n".join(mistakes(Objects(objdump, objects), library)) or 0
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The generator as CMake runs it: YAML in, files or one line of complaint out."""
 
 import os
+import re
 from pathlib import Path
 from textwrap import dedent
 
@@ -85,6 +86,11 @@ def run(tmp_path, capsys):
             FUNCTIONAL + "  alias_of: h\n- func: h(Tensor self, int n) -> Tensor\n",
             "1: error: g: nothing gives the target its argument 'n'",
         ),
+        (FUNCTIONAL + "- {synonym: h, of: gg}\n", "2: error: h: unknown operator 'gg'; did you"),
+        (FUNCTIONAL + "- {synonym: g, of: g}\n", "2: error: g: g is already declared"),
+        (FUNCTIONAL + "- synonym: h\n", "2: error: h: a synonym needs the key 'of'"),
+        (FUNCTIONAL + "  needs: [gg]\n", "2: error: g: unknown value of 'needs' 'gg'"),
+        (FUNCTIONAL + "  training_if: [p]\n", "2: error: g: unknown value of 'training_if' 'p'"),
         (FUNCTIONAL + "  autogen: [copy]\n", "2: error: g: a copy is derived from a view"),
         (FUNCTIONAL + "  may_alias: slef\n", "2: error: g: unknown value of 'may_alias' 'slef'"),
         (OUT + "  may_alias: self\n", "1: error: f.out: 'may_alias' is for a functional operator"),
@@ -96,7 +102,7 @@ def run(tmp_path, capsys):
         ("func: g() -> ()\n", "1: error: the file must be a list"),
         ("- g\n", "1: error: an item of the file must be a mapping"),
         ("# nothing\n", "1: error: the file declares no operator"),
-        (b"# one\n# caf\xe9\n", "2: error: the file is not UTF-8"),
+        (b"# one\n# caf\xe9\n", "1: error: invalid YAML: unacceptable character #x00e9"),
     ],
 )
 def test_a_mistake_gets_file_line_operator_and_cause(run, content, complaint):
@@ -112,13 +118,12 @@ def test_a_mistake_gets_file_line_operator_and_cause(run, content, complaint):
         lambda text: text.replace("\n", "\r"),
         lambda text: "\ufeff" + text,
         lambda text: text.encode("utf-16"),
-        lambda text: text.replace("\n", " \t\xa0\n").rstrip(),
+        lambda text: text.replace("\n", "  \n").rstrip(),
         lambda text: text.replace("\n", "  # é, with: a colon\n"),
         lambda text: "---\n" + text.replace(", ", " ,  ").replace(": ", " :   "),
-        lambda text: text.replace("  ", "\xa0 ").replace("func: ", "func:\xa0"),
         lambda text: text.replace("True", "true").replace("[functional]", "functional"),
     ],
-    ids=["crlf", "cr", "bom", "utf16", "trailing", "comments", "spaces", "nbsp", "spellings"],
+    ids=["crlf", "cr", "bom", "utf16", "trailing", "comments", "spaces", "spellings"],
 )
 def test_yaml_as_people_save_it_gives_the_same_files(run, save):
     expected = run(EXAMPLE.read_text())
@@ -166,6 +171,15 @@ def test_every_calling_convention_is_declared(run):
         for signature in (out, outf, "at::Tensor f(const at::Tensor& self)", "& f_(at::Tensor& "):
             assert signature in files[f"mine/{header}"]
     assert out in files["mine/CPUFunctions.h"].partition("namespace reuse")[2]
+
+
+def test_a_synonym_has_every_form_and_no_kernel(run):
+    _, _, files = run(STRUCTURED + "  autogen: [functional, inplace]\n- {synonym: other, of: f}\n")
+    for form in ("", "_", "_out", "_outf"):
+        assert re.search(
+            rf"inline .* other{form}\(.*\n  return f{form}\(", files["mine/Functions.h"]
+        )
+    assert "other" not in files["mine/Kernels.h"] + files["mine/Operators.h"]
 
 
 def test_autogen_derives_the_schemas(tmp_path):

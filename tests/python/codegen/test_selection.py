@@ -1,5 +1,6 @@
 """What ATEN_MINI_OPERATORS accepts and keeps. packaging/test_selective_build.py builds with it."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,9 @@ import pytest
 from codegen.errors import InputError
 from codegen.generate import generate
 from codegen.loader import load_library
-from codegen.selection import static_runtime
-from codegen.selection.needs import Needs
+from codegen.model import identifier
+from codegen.selection import read_request, select
+from codegen.structured import Structured
 
 ROOT = Path(__file__).parents[3]
 
@@ -18,21 +20,17 @@ def library():
     return load_library(ROOT / "aten_mini/native_functions.yaml")
 
 
-@pytest.fixture(scope="module")
-def needs(library):
-    return Needs(library, ROOT)
-
-
-def kept(needs, *items):
-    return {f.schema.name for f in needs.select(needs.read(items, ROOT)).built.functions}
+def kept(library, *items):
+    selected = select(library, read_request(library, items, ROOT))
+    return {function.schema.name for function in selected.built.functions}
 
 
 @pytest.mark.parametrize(
     "spelling",
     ["div", "aten::div", "div.out", "aten::div.Tensor", "aten.div.default", "torch.ops.aten.div"],
 )
-def test_a_name_has_many_spellings(needs, spelling):
-    assert needs.read([spelling], ROOT) == {"div"}
+def test_a_name_has_many_spellings(library, spelling):
+    assert read_request(library, [spelling], ROOT) == {"div"}
 
 
 @pytest.mark.parametrize(
@@ -46,9 +44,9 @@ def test_a_name_has_many_spellings(needs, spelling):
         b"aten::sin\nmine::softsign.out\naten::cos\n",
     ],
 )
-def test_a_file_is_read_however_it_was_saved(needs, tmp_path, content):
+def test_a_file_is_read_however_it_was_saved(library, tmp_path, content):
     (tmp_path / "list").write_bytes(content)
-    assert needs.read(["list", "exp"], tmp_path) == {"sin", "cos", "exp"}
+    assert read_request(library, ["list", "exp"], tmp_path) == {"sin", "cos", "exp"}
 
 
 @pytest.mark.parametrize(
@@ -61,22 +59,22 @@ def test_a_file_is_read_however_it_was_saved(needs, tmp_path, content):
         ("absent.txt", "cannot read"),
     ],
 )
-def test_a_mistake_is_explained(needs, item, complaint):
+def test_a_mistake_is_explained(library, item, complaint):
     with pytest.raises(InputError) as error:
-        needs.read([item], ROOT)
+        read_request(library, [item], ROOT)
     assert f"ATEN_MINI_OPERATORS: {complaint}" in str(error.value)
 
 
-def test_an_empty_file_is_refused(needs, tmp_path):
+def test_an_empty_file_is_refused(library, tmp_path):
     (tmp_path / "list.txt").write_text("\n")
     with pytest.raises(InputError, match="names no operator"):
-        needs.read(["list.txt"], tmp_path)
+        read_request(library, ["list.txt"], tmp_path)
 
 
-def test_a_mistake_in_a_file_has_its_line(needs, tmp_path):
+def test_a_mistake_in_a_file_has_its_line(library, tmp_path):
     (tmp_path / "list.txt").write_text("sin\n\nsinn\n")
     with pytest.raises(InputError, match=r"list.txt:3: error: .* 'sinn'"):
-        needs.read(["list.txt"], tmp_path)
+        read_request(library, ["list.txt"], tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -87,34 +85,32 @@ def test_a_mistake_in_a_file_has_its_line(needs, tmp_path):
         ("conv2d", {"convolution", "_pack_convolution"}, {"_packed_linear", "rsqrt"}),
         ("batch_norm", {"rsqrt", "mul", "neg"}, {"convolution"}),
         ("permute_copy", {"permute"}, {"cat"}),
+        ("outer", {"unsqueeze", "mul"}, {"mm"}),
+        ("aten::clip_.Tensor", {"clamp", "clamp_"}, {"sin"}),
         ("concat", {"cat"}, {"sin"}),
         ("_safe_softmax", {"softmax", "amax", "eq", "masked_fill"}, {"var"}),
         ("dropout", set(), {"softmax"}),
     ],
 )
-def test_an_operator_brings_what_it_needs_and_no_more(needs, asked, present, absent):
-    names = kept(needs, asked)
+def test_an_operator_brings_what_it_needs_and_no_more(library, asked, present, absent):
+    names = kept(library, asked)
     assert present <= names and not absent & names
 
 
-def test_every_operator_that_a_pass_names_can_be_kept(needs):
-    files = [file for file in needs.index.definitions if file.startswith(static_runtime.PASSES)]
-    named = static_runtime.names_in(d for file in files for d in needs.index.definitions[file])
-    companions = {name for names in static_runtime.COMPANIONS.values() for name in names}
-    assert "_packed_linear" in named
-    assert named <= companions | kept(needs)
-    assert companions | static_runtime.COMPANIONS.keys() <= kept(needs, *static_runtime.COMPANIONS)
+def test_every_operator_that_the_runtime_calls_is_kept(library):
+    """A pass may do without one that the `needs` of a structured operator bring."""
+    name_of = {identifier(f.schema): f.schema.name for f in library.functions}
+    for_passes = {n for f in library.functions if isinstance(f.body, Structured) for n in f.needs}
+    always, found = kept(library), set()
+    for path in (ROOT / "aten_mini/runtime").rglob("*.cpp"):
+        calls = re.findall(r"(?:call|make_step|get_operator)\(\s*OpId::(\w+)", path.read_text())
+        names = {name_of[call] for call in calls}
+        assert names <= always | (for_passes if "passes" in path.parts else set()), path
+        found |= names
+    assert {"clone", "copy_"} <= found
 
 
-def test_all_that_the_reader_rewrites_into_exists(needs, library):
-    runtime = static_runtime.StaticRuntime(needs.index)
-    called = runtime.always.union(*runtime.lowerings.values(), runtime.synonyms.values())
-    assert called <= {f.schema.name for f in library.functions}
-    assert runtime.lowerings["outer"] == {"unsqueeze", "mul"}
-    assert "mul" not in runtime.always
-
-
-def test_a_selection_changes_no_header_but_that_of_the_tables(needs, library):
-    full, selective = generate(library), generate(needs.select(["linear"]))
+def test_a_selection_changes_no_header_but_that_of_the_tables(library):
+    full, selective = generate(library), generate(select(library, ["linear"]))
     changed = {p for p in full if p.startswith("aten_mini/") and full[p] != selective[p]}
     assert changed == {"aten_mini/Operators.h"}

@@ -24,7 +24,7 @@ DTYPES = (
 
 # Entries that reach our operators under another name.
 _SPELLINGS = {
-    *("interpolate", "upsample_nearest", "upsample_bilinear", "normalize", "item", "uniform"),
+    *("interpolate", "upsample_nearest", "upsample_bilinear", "normalize", "T", "uniform"),
     *("__getitem__", "__radd__", "__rsub__", "__rmul__", "__rdiv__", "__rmod__", "__rpow__"),
     *("__rmatmul__", "__rand__", "__ror__", "__rxor__"),
 }
@@ -32,8 +32,8 @@ _SPELLINGS = {
 
 def _is_ours(info):
     module, _, name = info.name.rpartition(".")
-    if module == "linalg":
-        name = f"linalg_{name}"
+    if module in ("linalg", "special"):
+        name = f"{module}_{name}"
     elif module not in ("", "nn.functional"):
         return False
     has_operator = hasattr(aten_mini.ops.aten, name) and info.name != "nn.functional.unfold"

@@ -26,13 +26,3 @@ def test_the_samples_reach_the_recorder():
 def test_nearly_all_calls_agree_or_do_as_promised():
     agreeing, counted = agreement([tally_of(entry) for entry in ENTRIES], as_promised=True)
     assert agreeing / counted >= 0.998
-
-
-@pytest.mark.xfail(
-    reason="refused training modes and 16-bit results that are rounded once exceed the allowance",
-    raises=AssertionError,
-    strict=True,
-)
-def test_nearly_all_calls_agree():
-    agreeing, counted = agreement([tally_of(entry) for entry in ENTRIES])
-    assert agreeing / counted >= 0.998

@@ -36,6 +36,14 @@ def _normal_like(case):
         return Outcome(arguments, operands, error=error)
 
 
+def _dropout_with_bool_mask(case):
+    """PyTorch's mask has the input's dtype if there are no elements. Ours is always bool."""
+    outcome = reference(case)
+    if not outcome.error:
+        outcome.returned = (outcome.returned[0], outcome.returned[1].bool())
+    return outcome
+
+
 def _stable_sort(case):
     """Our sort is always stable."""
     arguments, operands = case.arguments(None)
@@ -65,6 +73,7 @@ def _product_in_dtype(case):
 
 _DIFFERENCES = {
     **{f"{name}.dtype": _product_in_dtype for name in ("mm", "bmm", "addmm", "baddbmm")},
+    "native_dropout.default": _dropout_with_bool_mask,
     "sort.default": _stable_sort,
     "copy.default": _copy,
     "fill_.Tensor": _fill_with_tensor,

@@ -5,7 +5,6 @@ import functools
 import importlib
 import os
 import pkgutil
-import re
 from dataclasses import dataclass
 
 import pytest
@@ -14,6 +13,7 @@ import torch
 import aten_mini
 
 from . import families
+from .declarations import SYNONYMS
 from .samples import ALL_DTYPES, DEVICE, DTYPE, Call, T
 from .tensors import LAYOUTS, Operand, ours
 
@@ -71,7 +71,7 @@ class Overload:
         self.is_inplace = not self.outs and self.inputs[0].is_write
         self.is_view = self.theirs is not None and self.theirs.is_view
         self.changes_geometry = torch.Tag.inplace_view in self.tags
-        base = re.sub(r"^(__)i|(?<!_)_$", r"\1", name) if self.is_inplace else name
+        base = name.removesuffix("_") if self.is_inplace else name
         self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))
         self.family = next((key for key, family in _FAMILIES.items() if base in family), None)
         self.bind = functools.cache(self._bind)
@@ -183,6 +183,7 @@ OVERLOADS = [
     for name, operator in vars(aten_mini.ops.aten).items()
     # Our own private operators are reached through the public ones.
     if callable(operator) and (not name.startswith("_") or hasattr(torch.ops.aten, name))
+    if name not in SYNONYMS  # test_synonyms.py has those
     for overload in vars(operator)
 ]
 

@@ -71,6 +71,7 @@ def test_outside_operators_from_python(examples):
     assert myops.softsign(x, scale=4).tolist() == [0, 2, 3, -2]
     assert myops.softsign(x.to(aten_mini.int64)).tolist() == [0, 0.5, 0.75, -0.5]
     assert myops.moving_sum.default(x.to("meta"), 2).shape == (3,)
+    assert myops.rolling_sum(x, 2).tolist() == [1, 4, 2]
 
     buffer = aten_mini.zeros(6)
     out = buffer[::2]

@@ -62,6 +62,8 @@ def test_a_model_of_all_operators_of_a_family(family, path):
         for case, result, wanted in zip(cases, results, expected, strict=True):
             # PyTorch does not say in which order these give the positions of equal elements.
             count = 1 if case.overload.name in ("sort", "topk") else None
+            # Its decomposition of this one gives the weights in the place of their logsumexp.
+            count = 1 if decomposed and "flash" in case.overload.name else count
             assert_close(result[:count], wanted[:count], name=f"{case}, {decomposed=}")
 
 
@@ -83,3 +85,36 @@ def test_pytorchs_other_spellings_of_our_operators(path):
 
     export(path, forward, (torch.rand(3, 4), torch.rand(3, 4)))
     check_runs(path, forward, (torch.rand(3, 4), torch.rand(3, 4)))
+
+
+def test_flash_attention_is_one_step_unless_its_logsumexp_is_used(path):
+    flash = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu
+    inputs = (torch.randn(2, 3, 5, 8),)
+    export(path, lambda self, x: flash(x, x, x, is_causal=True)[0], inputs)
+    steps = runtime.load(path).describe(*inputs).steps
+    assert [step.op for step in steps] == ["aten::scaled_dot_product_attention"]
+
+    def both(self, x):
+        return flash(x, x, x, is_causal=True)
+
+    check_runs(export(path, both, inputs), both, inputs)
+
+
+def test_what_writes_only_in_training_leaves_its_arguments_constant(path):
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("mean", torch.randn(3))
+            self.register_buffer("variance", torch.rand(3))
+
+        def forward(self, x):
+            x = torch.dropout_(x, 0.5, False)
+            norm = torch.ops.aten._native_batch_norm_legit
+            return norm(x, None, None, self.mean, self.variance, False, 0.1, 1e-5)[0]
+
+    module, x = Model(), torch.randn(4, 3)
+    model = runtime.load(export(path, module, (x,)))
+    read_only = x.numpy()
+    read_only.flags.writeable = False
+    assert_close(model(read_only), module(x))
+    assert not model.state()

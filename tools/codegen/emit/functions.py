@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .. import cpp_signatures, cpp_text, cpp_types
 from ..cpp_signatures import Signature
-from ..model import Family, Function, Library, identifier
+from ..model import Family, Function, Library, Synonym, identifier
 
 
 def emit(library: Library) -> dict[str, str]:
@@ -14,9 +14,10 @@ def emit(library: Library) -> dict[str, str]:
         for f in library.functions
         if f.is_function
     )
+    inline = (_synonym(s, is_method=False) for s in library.synonyms if s.function.is_function)
     files = {
         header(library): cpp_text.header(
-            ["aten_mini/Tensor.h"], cpp_text.namespace(library.cpp_namespace, free)
+            ["aten_mini/Tensor.h"], cpp_text.namespace(library.cpp_namespace, [*free, *inline])
         )
     }
     if library.is_builtin:
@@ -25,7 +26,8 @@ def emit(library: Library) -> dict[str, str]:
             for f in library.functions
             if f.is_method
         )
-        files["aten_mini/TensorMethods.inc"] = cpp_text.source([], *methods)
+        inline = (_synonym(s, is_method=True) for s in library.synonyms if s.function.is_method)
+        files["aten_mini/TensorMethods.inc"] = cpp_text.source([], *methods, *inline)
     return files
 
 
@@ -49,6 +51,16 @@ def _declarations(
 ) -> str:
     lines = [cpp_text.declaration(s, prefix, suffix, indent) for s in signatures]
     return "\n".join([" " * indent + cpp_types.comment(str(function.schema)), *lines])
+
+
+def _synonym(synonym: Synonym, is_method: bool) -> str:
+    """Inline calls of the target, which leave no code in the library."""
+    signatures = cpp_signatures.methods if is_method else cpp_signatures.functions
+    lines = [cpp_types.comment(str(synonym.function.schema))]
+    for ours, theirs in zip(signatures(synonym.function), signatures(synonym.target), strict=True):
+        call = cpp_text.call(f"return {theirs.name}", [p.name for p in ours.parameters])
+        lines.append(cpp_text.definition(ours, [call], "inline ", " const" * is_method))
+    return "\n".join(lines)
 
 
 def _dispatch(function: Function, signature: Signature) -> str:

@@ -85,6 +85,8 @@ def _body(library: Library, function: Function) -> Iterator[str]:
             yield from _call_hand_written(library, schema, body)
         case Forward():
             backend = "backend" if body.casts_output else "backend.without_output_cast()"
+            ignored = (a for a in schema.inputs if a not in body.sources)
+            yield from (f"  static_cast<void>({cpp_types.name(a)});" for a in ignored)
             passed = map(_forwarded, body.sources, body.target.arguments)
             yield cpp_text.call(f"return {identifier(body.target)}", [backend, *passed])
         case InplaceView():

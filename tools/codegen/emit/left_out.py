@@ -13,9 +13,9 @@ def emit(library: Library) -> dict[str, str]:
     if not library.is_builtin:
         return {}
     absent = [f for f in library.functions if not library.builds(f)]
-    names = "".join(
-        f'\n    "{f.schema.name * (not library.builds(f))} "' for f in library.functions
-    )
+    words = [f.schema.name * (not library.builds(f)) for f in library.functions]
+    words += sorted(library.synonym_names.keys() - library.built.synonym_names.keys())
+    names = "".join(f'\n    "{word} "' for word in words)
     table = f'constinit const char* const kLeftOut = " "{names};'
     blocks = [
         cpp_text.namespace("detail", [table]),

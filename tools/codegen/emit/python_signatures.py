@@ -34,9 +34,10 @@ class Place(enum.Enum):
     METHOD = "Method"
     NN = "NN"
     LINALG = "Linalg"
+    SPECIAL = "Special"
 
 
-_MODULES = {None: Place.FUNCTION, "nn": Place.NN, "linalg": Place.LINALG}
+_MODULES = {None: Place.FUNCTION, "nn": Place.NN, "linalg": Place.LINALG, "special": Place.SPECIAL}
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Binding:
             types += ("Number",)
         if _default(argument) == "()" and not argument.type.is_optional:
             types += ("None",)
-        name_of_self = "x" if self.place is Place.LINALG else "input"
+        name_of_self = "x" if self.overloads[0].name.startswith("linalg_") else "input"
         name = name_of_self if argument.name == "self" else argument.name
         name += "_" * keyword.iskeyword(name)
         return Parameter(name, types, _default(argument), argument.is_keyword_only)
@@ -112,12 +113,15 @@ def bindings(library: Library) -> list[Binding]:
     """Sorted by name. An out= form is offered only beside its functional one."""
     found: dict[tuple[str, Place], list[Schema]] = {}
     nn_inplace: dict[str, list[Schema]] = {}
-    for function in sorted(library.functions, key=lambda f: f.schema.form is Form.OUT):
-        schema = function.schema
+    named = [(f, f) for f in library.functions] + [(s.function, s.target) for s in library.synonyms]
+    for function, target in sorted(named, key=lambda pair: pair[0].schema.form is Form.OUT):
+        schema = target.schema
         if schema.form is Form.INPLACE and function.python_module == "nn":
-            nn_inplace.setdefault(schema.base_name, []).append(schema)
+            nn_inplace.setdefault(function.schema.base_name, []).append(schema)
+        if schema.form is Form.OUT and _only_wraps_a_number(target):
+            continue
         for place in _places(function):
-            key = (schema.name.removeprefix("linalg_" * (place is Place.LINALG)), place)
+            key = (function.schema.name.removeprefix(f"{function.python_module}_"), place)
             present = found.get(key, [])
             if schema.form is not Form.OUT or _inputs(schema) in map(_inputs, present):
                 found[key] = [*present, schema]
@@ -133,8 +137,7 @@ def _places(function: Function) -> Iterator[Place]:
     if function.schema.name.startswith("_"):
         return
     is_function = function.is_function and "function" not in function.python_hides
-    is_redundant = form is Form.OUT and _only_wraps_a_number(function)
-    if is_function and form is not Form.INPLACE and not is_redundant:
+    if is_function and form is not Form.INPLACE:
         yield _MODULES[function.python_module]
     if function.is_method and "method" not in function.python_hides:
         yield Place.METHOD

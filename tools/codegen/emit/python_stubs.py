@@ -30,6 +30,7 @@ def emit(library: Library) -> dict[str, str]:
         "_functions.pyi": "\n".join(stubs[Place.FUNCTION]),
         "_methods.pyi": f"class OperatorMethods:\n{methods}",
         "linalg.pyi": "\n".join(stubs[Place.LINALG]),
+        "special.pyi": "\n".join(stubs[Place.SPECIAL]),
         "nn/_operators.pyi": "\n".join(stubs[Place.NN]),
     }
     return {f"python/stubs/{name}": f"{_HEADER}\n{body}\n" for name, body in bodies.items()}

@@ -23,6 +23,9 @@ def emit(library: Library) -> dict[str, str]:
         ]
         head = "| Schema | Form | Dtypes | Backends |\n|---|---|---|---|\n"
         sections.append(f"## {family.name}\n\n{head}{''.join(rows)}")
+    if synonyms := library.built.synonym_names:
+        rows = [f"| `{name}` | `{target}` |\n" for name, target in sorted(synonyms.items())]
+        sections.append(f"## Synonyms\n\n| Name | Stands for |\n|---|---|\n{''.join(rows)}")
     return {"operators.md": "\n".join(sections)}
 
 

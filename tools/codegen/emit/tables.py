@@ -167,9 +167,13 @@ def _library_source(library: Library) -> str:
     entries = "".join(f"    &ops::{identifier(f.schema)},\n" for f in by_name)
     table = f"constexpr const at::Operator* kOperators[] = {{\n{entries}}};"
     origin = cpp_types.string(library.origin)
-    fields = f'"{library.namespace}", {origin}, kOperators'
+    constants = _Constants()
+    pairs = library.built.synonym_names.items()
+    rows = [f'{{"{library.namespace}", "{name}", "{target}"}}' for name, target in pairs]
+    synonyms = constants.array("Synonyms", "at::Synonym", rows)
+    fields = f'"{library.namespace}", {origin}, kOperators, {synonyms}'
     variable = f"constinit const at::OperatorLibrary library = {{{fields}}};"
-    blocks = [cpp_text.namespace("", [table]), f"extern {variable}"]
+    blocks = [cpp_text.namespace("", [table, *constants.definitions]), f"extern {variable}"]
     if not library.is_builtin:
         blocks.append(
             cpp_text.namespace("", ["const at::detail::LibraryRegistration registration(library);"])

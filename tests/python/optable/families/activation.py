@@ -59,5 +59,8 @@ OPERATORS = {
         [Call(T(LARGE[0], 524))],
         rounds=True,
     ),
+    "native_dropout": Op(
+        [Call(T(3, 7), 0.5, False), Call(T(0), 0.5, False)], [Call(T(*LARGE), 0.5, False)]
+    ),
     "dropout": Op([Call(T(3, 7), *rest) for rest in [(0.5, False), (0.0, True), (1.5, False)]]),
 }

@@ -8,6 +8,17 @@ TIED = Call(T(67, values=[0, 1, 3]), T(67, values=[3, 1]))
 # Bitwise operators take no floats, so these are the samples that work in any dtype under test.
 INTEGERS = T(5, 19, dtype=torch.int32)
 BITWISE = [Call(INTEGERS, INTEGERS), Call(INTEGERS, 6), Call(mask(67), mask(67))]
+NEAR = T(5, 19, values=[1, 2, 8, 10]), T(19, values=[1, 3, 9])
+CLOSE = [
+    *(
+        Call(*NEAR, *limits)
+        for limits in [(), (0.25, 0.0), (0.0, 1.0), (0.0, 0.0), (0.0, 9.0), (-1.0,)]
+    ),
+    *(Call(*SPECIAL_PAIRS.args, equal_nan=equal_nan) for equal_nan in (False, True)),
+    Call(T(3), T(3, dtype=torch.int16)),
+    Call(T(0, 2), T(2)),
+    Call(T(3), T(2)),
+]
 
 OPERATORS = {
     **{name: binary(TIED, SPECIAL_PAIRS) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
@@ -17,11 +28,9 @@ OPERATORS = {
         f"bitwise_{name}": binary(*BITWISE, Call(5, INTEGERS), Call(True, T(7)), numbers=(3, True))
         for name in ("and", "or", "xor")
     },
-    **{
-        name: Op([*BITWISE, Call(T(7), T(7)), Call(T(7), 3)], [Call(mask(*LARGE), mask(*LARGE))])
-        for name in ("__and__", "__or__")
-    },
     "bitwise_not": unary(Call(INTEGERS), rounds=False),
+    "isclose": Op(CLOSE, [Call(T(*LARGE), T(LARGE[1]), 0.5, 0.25)]),
+    "allclose": Op(CLOSE, [Call(T(*LARGE), T(*LARGE), 0.5, 20.0)], reads_values=True),
     "equal": Op(
         [
             *(Call(T(5, 19, values=[1, 2]), T(5, 19, values=v)) for v in ([1, 2], [1, 2, 1, 0])),

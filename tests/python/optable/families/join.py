@@ -43,6 +43,18 @@ OPERATORS = {
         ],
         large=[Call(T(43, 131), (7, 4))],
     ),
+    "repeat_interleave": Op(
+        [
+            *(
+                Call(T(3, 4), *rest)
+                for rest in [(2,), (3, 0), (2, -1), (1, 1), (0, 1), (-1,), (2, 2)]
+            ),
+            *(Call(T(3, 4), 2, 1, output_size=size) for size in (8, 7)),
+            Call(T(), 3),
+            Call(T(0, 2), 3, 1),
+        ],
+        large=[Call(T(43, 523), 7, 0)],
+    ),
     "flip": Op(
         [
             *(Call(IMAGE, dims) for dims in [(), (0,), (-1,), (1, 3), (1, 1), (4,)]),

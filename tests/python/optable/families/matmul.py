@@ -47,11 +47,33 @@ def attention(queries, keys, *rest, heads=2, **options):
     return Call(query, key, value, *rest, **options)
 
 
+def flash(queries, keys, heads=4, **options):
+    shapes = [(2, 4, queries, 8), (2, heads, keys, 8), (2, heads, keys, 8)]
+    return Call(*(T(*shape, layout="contiguous", values=SMALL) for shape in shapes), **options)
+
+
 OPERATORS = {
     "mm": product(),
     "bmm": product(3),
     "addmm": product_and_sum(),
     "baddbmm": product_and_sum(2),
+    "outer": Op(
+        [
+            Call(left(*a), right(*b))
+            for a, b in [((3,), (19,)), ((0,), (2,)), ((2, 2), (2,)), ((2,), ())]
+        ],
+        [Call(left(301), right(523))],
+    ),
+    "_scaled_dot_product_flash_attention_for_cpu": Op(
+        [
+            flash(7, 67),
+            flash(19, 7, is_causal=True),
+            flash(7, 19, heads=2, attn_mask=T(7, 19, values=SMALL), scale=0.5),
+            Call(*[T(2, 5, 8, values=SMALL)] * 3),
+        ],
+        [flash(300, 523, is_causal=True)],
+        rounds=True,
+    ),
     "matmul": Op(
         [
             Call(left(*a), right(*b))

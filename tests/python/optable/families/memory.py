@@ -76,5 +76,12 @@ OPERATORS = {
         large=[Call(T(*LARGE), 3)],
     ),
     "zero": Op(ANY_SHAPE, large=[Call(T(*LARGE))]),
+    **{
+        name: Op(
+            [*(Call(T(*shape)) for shape in [(), (1, 1), (0,), (2,)]), Call(T(values=[0]))],
+            reads_values=True,
+        )
+        for name in ("item", "is_nonzero")
+    },
     "_local_scalar_dense": Op([Call(T()), Call(T(1, 1)), Call(T(0))], reads_values=True),
 }

@@ -24,7 +24,7 @@ def softmax(*rest):
     inputs = [(IMAGE, 1), (T(3, 67), -1), (T(19, 35), 0), (T(), 0), (T(0, 3), 0), (T(3), 1)]
     return normalizing(
         [Call(*arguments, *rest) for arguments in [*inputs, (MASKED, 1)]]
-        + [Call(T(3, 5), 0, torch.float64)] * (not rest),
+        + [Call(T(3, 5), 0, dtype=torch.float64)] * (not rest),
         [Call(T(*LARGE), dim, *rest) for dim in (0, 1)],
     )
 
@@ -48,6 +48,9 @@ CHANNELS = [
 OPERATORS = {
     "softmax": softmax(),
     "log_softmax": softmax(),
+    "special_softmax": softmax(),
+    "special_log_softmax": softmax(),
+    "_safe_softmax": softmax(),
     "_softmax": softmax(False),
     "_log_softmax": softmax(False),
     "layer_norm": normalizing(
@@ -63,6 +66,17 @@ OPERATORS = {
     "batch_norm": normalizing(
         [Call(*each, False, 0.1, 1e-5, False) for each in CHANNELS],
         large=[Call(BATCH, *[per(24)] * 4, False, 0.1, 1e-5, False)],
+    ),
+    "native_batch_norm": normalizing(
+        [
+            *(Call(*each, False, 0.1, 1e-5) for each in CHANNELS[:3]),
+            Call(IMAGE, per(6), per(6), None, None, True, 0.1, 0.1),
+        ],
+        large=[Call(BATCH, *[per(24)] * 4, False, 0.1, 1e-5)],
+    ),
+    "_native_batch_norm_legit_functional": normalizing(
+        [Call(*each, False, 0.1, 1e-5) for each in CHANNELS[:3]],
+        large=[Call(BATCH, *[per(24)] * 4, False, 0.1, 1e-5)],
     ),
     "_native_batch_norm_legit": normalizing(
         [

@@ -98,7 +98,7 @@ OPERATORS = {
             *MANY,
             rounds=True,
         )
-        for name in ("var", "std")
+        for name in ("var", "std", "var_mean")
     },
     "logsumexp": reduction(along_many(), *MANY, rounds=True),
     "linalg_vector_norm": reduction(

@@ -19,5 +19,6 @@ OPERATORS = {
     },
     **{name: unary(values=WITHIN_ONE) for name in ("asin", "acos", "atanh")},
     "round": unary(TIES, *(Call(T(3, 23), decimals=decimals) for decimals in (0, 2, -1))),
+    "special_round": unary(TIES, Call(T(3, 23), decimals=2)),
     "nan_to_num": unary(Call(T(67, values="special"), 1.0, 2.0, -3.0), rounds=False),
 }

@@ -23,6 +23,12 @@ RESHAPES = [
     *each((0, 3), (3, 0), (-1, 3), (0, -1), (0, 3)),
 ]
 LIKE_ANOTHER = [Call(T(*CUBE), T(*shape)) for shape in [(6, 4), (2, 3, 2, 2), (5,)]]
+DENSE_CUBE = T(*CUBE, layout="contiguous")
+EXPANSIONS = [
+    *each((3, 1), (3, 4), (-1, 4), (2, 3, 1), (3, 0), (3, 1), (4, 4), (3,), (-1, 3, 1)),
+    *each((), (), (2, 3), (1,)),
+]
+SWAPS = [*on(CUBE, (0, 2), (-1, 1), (1, 1), (0, 3)), *on((), (0, -1), (0, 1))]
 
 OPERATORS = {
     "alias": Op(ANY_SHAPE),
@@ -51,6 +57,9 @@ OPERATORS = {
             Call(T(values=[0]), torch.int32),
         ]
     ),
+    # PyTorch calls these two only where a view is possible.
+    "_unsafe_view": Op([Call(DENSE_CUBE, shape) for shape in [(6, 4), (-1,), (5, 5)]]),
+    "_reshape_alias": Op([Call(DENSE_CUBE, (6, 4), (4, 1))]),
     "view_as": Op(LIKE_ANOTHER),
     "reshape": Op(RESHAPES),
     "reshape_as": Op(LIKE_ANOTHER),
@@ -61,18 +70,13 @@ OPERATORS = {
             *on((0, 4), (1, (2, 2)), (0, (0, 5))),
         ]
     ),
-    "expand": Op(
-        [
-            *each((3, 1), (3, 4), (-1, 4), (2, 3, 1), (3, 0), (3, 1), (4, 4), (3,), (-1, 3, 1)),
-            *each((), (), (2, 3), (1,)),
-        ]
-    ),
+    **{name: Op(EXPANSIONS) for name in ("expand", "broadcast_to")},
     "expand_as": Op([Call(T(3, 1), T(*shape)) for shape in [(2, 3, 4), (3, 1), (2, 2)]]),
     "permute": Op(
         [*each(CUBE, (2, 0, 1), (0, -1, 1), (0, 1), (0, 0, 1), (0, 1, 3)), Call(T(), ())]
     ),
-    "transpose": Op([*on(CUBE, (0, 2), (-1, 1), (1, 1), (0, 3)), *on((), (0, -1), (0, 1))]),
-    "t": Op(ANY_SHAPE),
+    **{name: Op(SWAPS) for name in ("transpose", "swapaxes", "swapdims")},
+    **{name: Op(ANY_SHAPE) for name in ("t", "numpy_T", "mT", "positive", "lift", "lift_fresh")},
     "movedim": Op(
         [
             *on(CUBE, (0, 2), (-1, 0), (1, 1), (3, 0), ((0, 1), (2, 0)), ((), ())),

@@ -4,6 +4,7 @@
 
 #include <aten_mini/ATen.h>
 #include <aten_mini/CPUFunctions.h>
+#include <aten_mini/OperatorIds.h>
 #include <aten_mini/dispatch/registry.h>
 
 template <class F>
@@ -20,4 +21,5 @@ int main() {
   print_error([&] { x.sin_(); });
   print_error([&] { at::cpu::sin_out(x, x); });
   print_error([&] { at::get_operator("aten::sin.out"); });
+  print_error([&] { at::get_operator(at::OpId::sin_out); });
 }

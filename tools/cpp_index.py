@@ -1,9 +1,8 @@
-"""Which top-level definitions of the library's C++ mention which others, going by names alone."""
+"""The top-level definitions in the library's headers, going by their text alone."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 _INCLUDE = re.compile(r"^#include <(aten_mini/.+)>", re.MULTILINE)
 _TOKEN = re.compile(
@@ -14,7 +13,6 @@ _TOKEN = re.compile(
 _STARTS_DEFINITION = re.compile(r"(?!catch$)[\w}\[]|$")
 _TAKES_PARENTHESES = frozenset({"__attribute__", "decltype", "requires"})
 _NAMESPACES = frozenset({"at", "cpu", "cuda", "detail", "formula", "gpu", "native", "runtime"})
-_CALLS_OPERATOR = frozenset({"via", "ops", "kernels", "at"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,64 +26,14 @@ class Definition:
     name: str
     tokens: tuple[str, ...]
 
-    @property
-    def is_private(self) -> bool:
-        return "" in self.scope
-
-    def mentions(self) -> Iterator[str]:
-        for before, last, token in self._in_context():
-            if last not in (".", "->") and (before, last) != ("via", "::"):
-                yield token
-
-    def calls(self) -> Iterator[str]:
-        """What may be an operator: `NAME` in `via::NAME`, `at::NAME` and the like."""
-        for before, last, token in self._in_context():
-            if last == "::" and before in _CALLS_OPERATOR:
-                yield token
-
-    def strings(self) -> list[str]:
-        return [token[1:-1] for token in self.tokens if token.startswith('"')]
-
-    def _in_context(self) -> Iterator[tuple[str, str, str]]:
-        return zip(("", "", *self.tokens), ("", *self.tokens), self.tokens, strict=False)
-
 
 class Index:
     def __init__(self, texts: Mapping[str, str]) -> None:
         """`texts` has each file under the path by which it would be included."""
         self._includes = {file: _INCLUDE.findall(text) for file, text in texts.items()}
         self.definitions = {file: list(_split(file, text)) for file, text in texts.items()}
-        self._by_name: dict[str, list[Definition]] = {}
-        for definitions in self.definitions.values():
-            for definition in definitions:
-                self._by_name.setdefault(definition.name, []).append(definition)
-        self.seen_from = cache(self._with_includes)
-        self._uses = cache(self._find_uses)
 
-    def resolve(self, file: str, name: str) -> list[Definition]:
-        """All that `name` may stand for in `file`, wherever it is defined."""
-        named = self._by_name.get(name, [])
-        seen = [d for d in named if d.file in self.seen_from(file)]
-        scopes = {d.scope for d in seen if not d.is_private}
-        return [d for d in named if d in seen or (d.scope in scopes and not is_header(d.file))]
-
-    def reach(self, roots: Iterable[Definition], whole_files: bool = False) -> set[Definition]:
-        """The roots and all that they use. A linker takes a source file whole or not at all."""
-        reached = set(roots)
-        pending = list(reached)
-        while pending:
-            definition = pending.pop()
-            new = self._uses(definition) - reached
-            if whole_files and not is_header(definition.file):
-                new |= set(self.definitions[definition.file]) - reached
-            reached |= new
-            pending += new
-        return reached
-
-    def _find_uses(self, user: Definition) -> set[Definition]:
-        return {d for name in set(user.mentions()) for d in self.resolve(user.file, name)}
-
-    def _with_includes(self, file: str) -> set[str]:
+    def seen_from(self, file: str) -> set[str]:
         """The file, and all that it includes by any way."""
         seen, pending = {file}, [file]
         while pending:
@@ -93,10 +41,6 @@ class Index:
             seen |= new
             pending += new
         return seen
-
-
-def is_header(file: str) -> bool:
-    return not file.endswith((".cpp", ".cu"))
 
 
 def _split(file: str, text: str) -> Iterator[Definition]:

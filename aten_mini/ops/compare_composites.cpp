@@ -1,0 +1,44 @@
+#include <aten_mini/ViaFunctions.h>
+#include <aten_mini/native/compare_functions.h>
+
+namespace at::inline mini::native {
+namespace {
+
+bool holds_everywhere(Backend backend, const Tensor& condition) {
+  return via::_local_scalar_dense(backend, via::all(backend, condition)).toBool();
+}
+
+}  // namespace
+
+bool equal(Backend backend, const Tensor& self, const Tensor& other) {
+  return self.sizes() == other.sizes() && holds_everywhere(backend, via::eq(backend, self, other));
+}
+
+Tensor isclose(Backend backend, const Tensor& self, const Tensor& other, double rtol, double atol,
+               bool equal_nan) {
+  check(self.dtype() == other.dtype(), "the dtypes must agree, got ", self.dtype(), " and ",
+        other.dtype());
+  check(rtol >= 0 && atol >= 0, "rtol and atol must not be negative, got ", rtol, " and ", atol);
+  Tensor close = via::eq(backend, self, other);
+  const auto add_where_both = [&](const Tensor& a, const Tensor& b) {
+    via::bitwise_or_(backend, close, via::bitwise_and(backend, a, b));
+  };
+  if (equal_nan) add_where_both(via::isnan(backend, self), via::isnan(backend, other));
+  if (rtol == 0 && atol == 0) return close;
+
+  const ScalarType dtype = self.is_floating_point() ? self.dtype() : kDouble;
+  const Tensor reference = via::to(backend, other, dtype);
+  Tensor distance = via::sub(backend, via::to(backend, self, dtype), reference);
+  Tensor bound = via::mul(backend, reference, rtol);
+  via::abs_(backend, distance);
+  via::add_(backend, via::abs_(backend, bound), atol);
+  add_where_both(via::isfinite(backend, distance), via::le(backend, distance, bound));
+  return close;
+}
+
+bool allclose(Backend backend, const Tensor& self, const Tensor& other, double rtol, double atol,
+              bool equal_nan) {
+  return holds_everywhere(backend, via::isclose(backend, self, other, rtol, atol, equal_nan));
+}
+
+}  // namespace at::inline mini::native
