@@ -1,5 +1,6 @@
 """Runs a case on aten_mini, and says how it differs from PyTorch."""
 
+import contextlib
 import tempfile
 from pathlib import Path
 from random import Random
@@ -60,6 +61,12 @@ def _check_call(case, number, seen):
             for source, expected in references.items()
             if name in expected
         }
+        if all(differences.values()) and name in references["the module"]:
+            # PyTorch's run loses the shape of a buffer that a copy broadcast into. We keep it.
+            shape = references["the module"][name][0].shape
+            with contextlib.suppress(RuntimeError):
+                expanded = [tensor.expand(shape) for tensor in references["the file"][name]]
+                differences["the file, broadcast"] = _difference(ours, *expanded)
         if all(differences.values()) and not any(
             torch.allclose(ours, s, 1e-4, 1e-5) for s in stages
         ):
