@@ -16,10 +16,13 @@ target_include_directories(aten_mini PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_
 find_package(Threads REQUIRED)
 target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp cpu/*.cpp
-     runtime/session/*.cpp runtime/archive/json_parser.cpp runtime/plan/signature.cpp)
-target_sources(aten_mini PRIVATE ${sources})
-file(GLOB loops CONFIGURE_DEPENDS cpu/loops/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp
+     cpu/*.cpp runtime/session/*.cpp)
+set(loops ${sources})
+list(FILTER loops INCLUDE REGEX "/cpu/[^/]+/[^/]+_loops.cpp$")
+list(FILTER sources EXCLUDE REGEX "/cpu/([^/]+/[^/]+_loops|xnnpack/[^/]+).cpp$")
+target_sources(aten_mini PRIVATE
+  ${sources} runtime/archive/json_parser.cpp runtime/plan/signature.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
 # Nearly every call makes a tensor and frees one, which is quickest with these inlined together.
@@ -51,13 +54,11 @@ set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${ATEN_MINI_JSON_INCLUDE_DIR}")
 
 # These leave their loops to the compiler's vectoriser.
-set_source_files_properties(cpu/convolution_transposed.cpp cpu/cumsum.cpp cpu/index.cpp
-                            cpu/images.cpp cpu/convolution_weights.cpp cpu/depthwise_planes.cpp
-                            cpu/product.cpp cpu/nonzero.cpp
-                            cpu/random.cpp cpu/sequence.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-# GCC would otherwise keep a branch around arithmetic that could raise a floating-point flag.
-set_property(SOURCE cpu/sequence.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(
+  cpu/convolution/depthwise_planes.cpp cpu/convolution/images.cpp cpu/convolution/transposed.cpp
+  cpu/convolution/weights.cpp cpu/index/index.cpp cpu/index/nonzero.cpp cpu/lines/cumsum.cpp
+  cpu/product/product.cpp cpu/random/random.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -4,6 +4,7 @@
 - always_needed: [_local_scalar_dense, _to_copy, as_strided, clone, contiguous, copy, empty, empty_strided, fill, item, reshape, reshape_as, scalar_tensor, select, slice, to, transpose, view, view_as]
 
 - family: factory
+  formulas: aten_mini/ops/sequence_formulas.h
 
 - func: empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -93,7 +94,7 @@
 
 - func: arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: arange_cpu, CUDA: arange_cuda}
+  element: {formula: Arange, dtypes: numeric, meta: manual}
 
 - func: arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   structured_delegate: arange.start_out
@@ -101,7 +102,7 @@
 
 - func: linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: linspace_cpu, CUDA: linspace_cuda}
+  element: {formula: Linspace, dtypes: all, meta: manual}
   autogen: [factory]
 
 - func: linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1645,6 +1646,7 @@
 - {synonym: special_log1p, of: log1p}
 
 - family: join
+  formulas: aten_mini/ops/rearrange_formulas.h
 
 - func: cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1668,7 +1670,7 @@
 
 - func: flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: flip_cpu}
+  element: {formula: Flip, dtypes: all}
   autogen: [functional]
   variants: function, method
 
@@ -1689,13 +1691,16 @@
   autogen: [functional, inplace]
   variants: function, method
 
-- func: constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
-  autogen: [out]
-  needs: [narrow]
+- func: constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  element: {formula: Pad, dtypes: all, meta: manual}
+  autogen: [functional]
 
-- func: pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
+- func: pad.out(Tensor self, SymInt[] pad, str mode="constant", float? value=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  element: {formula: Pad, dtypes: all, meta: manual}
+  autogen: [functional]
   python_module: nn
-  needs: [expand, flip, narrow]
 
 - func: pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
   autogen: [out]

@@ -52,12 +52,16 @@ function(_aten_mini_generate target yaml namespace output backends)
   endif()
 
   file(GLOB sources "${output}/sources/*.cpp" "${output}/cuda/*.cu")
-  target_sources(${target} PRIVATE ${sources})
+  file(GLOB elements "${output}/cpu/*_elements.cpp")
+  target_sources(${target} PRIVATE ${sources} ${elements})
+  # For the vectoriser. GCC would keep a branch around arithmetic that could raise a flag.
+  set_property(SOURCE ${elements} TARGET_DIRECTORY ${target}
+               PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> -fno-trapping-math)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${output}>")
   if("CUDA" IN_LIST backends)
     _aten_mini_set_up_cuda(${target})
   endif()
-  file(GLOB loops "${output}/cpu/*.cpp")
+  file(GLOB loops "${output}/cpu/*_loops.cpp")
   if(loops)
     aten_mini_add_cpu_loops(${target} ${loops})
   endif()

@@ -22,6 +22,7 @@ HEADERS = (
     "dispatch/registration.h",
     "dispatch/registry.h",
     "ops/custom_generator.h",
+    "ops/element.h",
     "ops/elementary.h",
     "ops/formula.h",
     "ops/random_operator.h",

@@ -1,4 +1,3 @@
-#include <cfloat>
 #include <cstring>
 #include <limits>
 
@@ -6,15 +5,6 @@
 #include <aten_mini/core/scalar.h>
 
 namespace at::inline mini {
-
-double largest_finite(ScalarType dtype) {
-  switch (dtype) {
-    case kHalf: return 65504.0;
-    case kBFloat16: return 0x1.fep127;
-    case kFloat: return FLT_MAX;
-    default: return DBL_MAX;
-  }
-}
 
 bool Scalar::fits(ScalarType dtype) const {
   if (dtype == kBool) return true;

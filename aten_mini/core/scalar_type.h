@@ -4,48 +4,97 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <aten_mini/core/half.h>
+#include <aten_mini/core/dtype_table.h>
 #include <aten_mini/core/macros.h>
 
 namespace at::inline mini {
 
 /// The type of a tensor's elements. The numbers are dense, for tables, and are not PyTorch's.
 enum class ScalarType : uint8_t {
-  Byte,
-  Char,
-  Short,
-  Int,
-  Long,
-  Half,
-  Float,
-  Double,
-  Bool,
-  BFloat16,
-  Undefined,
+#define AT_ROW(Name, ...) Name,
+  AT_FOR_EACH_DTYPE(AT_ROW)
+#undef AT_ROW
+      Undefined,
 };
 
 inline constexpr int kNumScalarTypes = static_cast<int>(ScalarType::Undefined);
 
-inline constexpr ScalarType kByte = ScalarType::Byte;
-inline constexpr ScalarType kChar = ScalarType::Char;
-inline constexpr ScalarType kShort = ScalarType::Short;
-inline constexpr ScalarType kInt = ScalarType::Int;
-inline constexpr ScalarType kLong = ScalarType::Long;
-inline constexpr ScalarType kHalf = ScalarType::Half;
-inline constexpr ScalarType kFloat = ScalarType::Float;
-inline constexpr ScalarType kDouble = ScalarType::Double;
-inline constexpr ScalarType kBool = ScalarType::Bool;
-inline constexpr ScalarType kBFloat16 = ScalarType::BFloat16;
+/// The dtype whose elements are of type T.
+template <class T>
+inline constexpr ScalarType dtype_of = ScalarType::Undefined;
+
+namespace detail {
+
+template <ScalarType Dtype>
+struct ElementTypeOf;
+
+}  // namespace detail
+
+#define AT_ROW(Name, T, ...)                              \
+  inline constexpr ScalarType k##Name = ScalarType::Name; \
+  template <>                                             \
+  inline constexpr ScalarType dtype_of<T> = k##Name;      \
+  template <>                                             \
+  struct detail::ElementTypeOf<k##Name> {                 \
+    using type = T;                                       \
+  };
+AT_FOR_EACH_DTYPE(AT_ROW)
+#undef AT_ROW
 
 /// What a Python float and the quotient of two integers become.
 inline constexpr ScalarType kDefaultFloat = kFloat;
 
+namespace detail {
+
+template <ScalarType Dtype>
+using ElementType = typename ElementTypeOf<Dtype>::type;
+
+enum class DtypeKind : uint8_t { Bool, Unsigned, Signed, Floating };
+
+/// See Note [The table of dtypes].
+struct DtypeRow {
+  const char* name;
+  size_t size;
+  DtypeKind kind;
+  int precision;
+  int exported_as;
+};
+
+inline constexpr DtypeRow kDtypeRows[] = {
+#define AT_ROW(Name, T, name, Kind, Compute, ...) {name, sizeof(T), DtypeKind::Kind, __VA_ARGS__},
+    AT_FOR_EACH_DTYPE(AT_ROW)
+#undef AT_ROW
+};
+
+/// `dtype` must not be Undefined.
+constexpr const DtypeRow& row_of(ScalarType dtype) { return kDtypeRows[static_cast<int>(dtype)]; }
+
+/// A column of the table in one word, with `bits` for each row. Reading it touches no memory, so a
+/// device can do it too.
+template <class F>
+constexpr uint64_t pack_column(int bits, F column) {
+  uint64_t word = 0;
+  for (int i = 0; i < kNumScalarTypes; ++i) word |= uint64_t(column(kDtypeRows[i])) << (bits * i);
+  return word;
+}
+
+constexpr uint32_t dtypes_of_kind(DtypeKind kind) {
+  return pack_column(1, [kind](const DtypeRow& row) { return row.kind == kind; });
+}
+
+static_assert(3 * (kNumScalarTypes + 1) <= 64);
+inline constexpr uint64_t kSizeExponents =
+    pack_column(3, [](const DtypeRow& row) { return __builtin_ctzll(row.size); });
+
+}  // namespace detail
+
 /// A set of dtypes, one bit each. The named sets are the values of `dtypes` in operator YAML.
-enum class Dtypes : uint16_t {
-  Bool = 0x100,
-  Integer = 0x01f,
+enum class Dtypes : uint32_t {
+  Bool = detail::dtypes_of_kind(detail::DtypeKind::Bool),
+  Integer = detail::dtypes_of_kind(detail::DtypeKind::Unsigned) |
+      detail::dtypes_of_kind(detail::DtypeKind::Signed),
   Integral = Integer | Bool,
-  Floating = 0x2e0,
+  Floating = detail::dtypes_of_kind(detail::DtypeKind::Floating),
   Numeric = Integer | Floating,
   All = Numeric | Bool,
 };
@@ -59,8 +108,7 @@ AT_HOST_DEVICE constexpr bool contains(Dtypes set, ScalarType dtype) {
 }
 
 AT_HOST_DEVICE constexpr size_t elementSize(ScalarType dtype) {
-  // One hexadecimal digit a dtype, the first at the right.
-  return (0x12184284211ULL >> (4 * static_cast<unsigned>(dtype))) & 0xfU;
+  return size_t{1} << ((detail::kSizeExponents >> (3 * static_cast<unsigned>(dtype))) & 7U);
 }
 AT_HOST_DEVICE constexpr bool isFloatingType(ScalarType dtype) {
   return contains(Dtypes::Floating, dtype);
@@ -72,18 +120,13 @@ AT_HOST_DEVICE constexpr bool isIntegralType(ScalarType dtype, bool include_bool
   return contains(include_bool ? Dtypes::Integral : Dtypes::Integer, dtype);
 }
 
-/// The dtype in which formulas see values of `dtype`. There are five, which bounds the number of
-/// loops: uint8 (also for bool), int32 (also for int8 and int16), int64, float32 (also for the
-/// 16-bit floats) and float64.
+/// The dtype in which formulas see values of `dtype`.
 AT_HOST_DEVICE constexpr ScalarType compute_dtype(ScalarType dtype) {
-  switch (dtype) {
-    case ScalarType::Bool: return ScalarType::Byte;
-    case ScalarType::Char:
-    case ScalarType::Short: return ScalarType::Int;
-    case ScalarType::Half:
-    case ScalarType::BFloat16: return ScalarType::Float;
-    default: return dtype;
-  }
+#define AT_ROW(Name, T, name, Kind, Compute, ...) \
+  if (dtype == ScalarType::Name) return ScalarType::Compute;
+  AT_FOR_EACH_DTYPE(AT_ROW)
+#undef AT_ROW
+  return dtype;
 }
 
 /// The largest finite value of a floating dtype.
@@ -91,20 +134,6 @@ AT_API double largest_finite(ScalarType dtype);
 
 /// The dtype's name in Python, such as "float32".
 AT_API const char* toString(ScalarType dtype);
-
-/// The dtype whose elements are of type T.
-template <class T>
-inline constexpr ScalarType dtype_of = std::is_same_v<T, uint8_t>    ? kByte
-                                       : std::is_same_v<T, int8_t>   ? kChar
-                                       : std::is_same_v<T, int16_t>  ? kShort
-                                       : std::is_same_v<T, int32_t>  ? kInt
-                                       : std::is_same_v<T, int64_t>  ? kLong
-                                       : std::is_same_v<T, Half>     ? kHalf
-                                       : std::is_same_v<T, float>    ? kFloat
-                                       : std::is_same_v<T, double>   ? kDouble
-                                       : std::is_same_v<T, bool>     ? kBool
-                                       : std::is_same_v<T, BFloat16> ? kBFloat16
-                                                                     : ScalarType::Undefined;
 
 /// Converts an element as a copy between dtypes does: the 16-bit floats pass through float, and a
 /// float passes through a wide integer on its way to a narrow one, so that -1.0 is 255 in uint8.
@@ -131,27 +160,17 @@ AT_HOST_DEVICE To convert(From value) {
 
 namespace detail {
 
-/// The element type that stands for a compute dtype.
-template <ScalarType Dtype>
-using ComputeType = std::conditional_t<
-    Dtype == kFloat, float,
-    std::conditional_t<Dtype == kDouble, double,
-                       std::conditional_t<Dtype == kLong, int64_t,
-                                          std::conditional_t<Dtype == kInt, int32_t, uint8_t>>>>;
-
 /// Raises NotImplementedError, which lists the supported dtypes.
 [[noreturn]] AT_API void fail_unsupported_dtype(ScalarType dtype, Dtypes supported);
 
-template <Dtypes Set, class F, class T, class... Rest>
-AT_INLINE decltype(auto) visit_among(ScalarType dtype, F& visitor) {
-  if constexpr (!contains(Set, dtype_of<T>)) {
-    return visit_among<Set, F, Rest...>(dtype, visitor);
-  } else if constexpr ((contains(Set, dtype_of<Rest>) || ...)) {
-    if (dtype == dtype_of<T>) return visitor.template operator()<T>();
-    return visit_among<Set, F, Rest...>(dtype, visitor);
-  } else {
-    if (dtype != dtype_of<T>) fail_unsupported_dtype(dtype, Set);
-    return visitor.template operator()<T>();
+/// Calls `visitor<T>()` with the unsigned type of that size, for work that only moves bits.
+template <class F>
+void visit_bits(int64_t element_size, F visitor) {
+  switch (element_size) {
+    case 1: return visitor.template operator()<uint8_t>();
+    case 2: return visitor.template operator()<uint16_t>();
+    case 4: return visitor.template operator()<uint32_t>();
+    default: return visitor.template operator()<uint64_t>();
   }
 }
 
@@ -167,8 +186,16 @@ inline void check_dtype(ScalarType dtype, Dtypes supported) {
 ///     visit_dtype<Dtypes::Floating>(t.scalar_type(), [&]<class T>() { ... });
 template <Dtypes Set = Dtypes::All, class F>
 AT_INLINE decltype(auto) visit_dtype(ScalarType dtype, F visitor) {
-  return detail::visit_among<Set, F, float, double, int64_t, int32_t, bool, uint8_t, BFloat16, Half,
-                             int16_t, int8_t>(dtype, visitor);
+  switch (dtype) {
+#define AT_ROW(Name, T, ...)                                                       \
+  case k##Name:                                                                    \
+    if constexpr (contains(Set, k##Name)) return visitor.template operator()<T>(); \
+    break;
+    AT_FOR_EACH_DTYPE(AT_ROW)
+#undef AT_ROW
+    case ScalarType::Undefined: break;
+  }
+  detail::fail_unsupported_dtype(dtype, Set);
 }
 
 }  // namespace at::inline mini

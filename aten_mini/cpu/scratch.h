@@ -4,7 +4,7 @@
 #include <aten_mini/core/host_memory.h>
 #include <aten_mini/core/scratch_space.h>
 #include <aten_mini/core/tensor_base.h>
-#include <aten_mini/cpu/copy.h>
+#include <aten_mini/cpu/copy/copy.h>
 
 // The memory that impls need while they run. They get all of it here, so that the static
 // runtime can serve it from its arena. See Note [Scratch space].

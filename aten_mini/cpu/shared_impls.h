@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aten_mini/cpu/copy.h>
+#include <aten_mini/cpu/copy/copy.h>
 #include <aten_mini/structured/tensor_iterator.h>
 
 // What `shared_impl` may name: `copy`, and these.

@@ -15,8 +15,29 @@ AT_HOST_DEVICE uint64_t multiply_high(uint64_t a, uint64_t b) {
 #endif
 }
 
-/// Turns a position in nested loops into an offset for each operand. It divides by multiplying
-/// (Granlund and Montgomery, 1994), which is exact for all positions below 2^63.
+/// Divides by multiplying (Granlund and Montgomery, 1994), which is exact for all numbers from 0 to
+/// 2^63. Those that are not set stay uninitialised.
+template <int Capacity>
+class Divisors {
+ public:
+  void set(int64_t i, uint64_t divisor) {
+    const int shift = divisor == 1 ? 0 : 64 - __builtin_clzll(divisor - 1);
+    const unsigned __int128 excess = (uint64_t{1} << shift) - divisor;
+    multipliers_[i] = static_cast<uint64_t>((excess << 64) / divisor) + 1;
+    shifts_[i] = static_cast<uint8_t>(shift);
+  }
+
+  AT_HOST_DEVICE int64_t divide(int64_t number, int64_t i) const {
+    const auto n = static_cast<uint64_t>(number);
+    return static_cast<int64_t>((multiply_high(n, multipliers_[i]) + n) >> shifts_[i]);
+  }
+
+ private:
+  uint64_t multipliers_[Capacity];
+  uint8_t shifts_[Capacity];
+};
+
+/// Turns a position in nested loops into an offset for each operand.
 template <int Operands, int Capacity = kMaxLoops>
 class Indexer {
  public:
@@ -26,7 +47,7 @@ class Indexer {
 
   /// Adds a loop of `size` > 0 around the others, with the strides of the first `count` operands.
   void add_loop(int64_t size, const int64_t* strides, int count = Operands) {
-    if (depth_ > 0) prepare_division(depth_ - 1);
+    if (depth_ > 0) sizes_.set(depth_ - 1, loops_[depth_ - 1].size);
     Loop& loop = loops_[depth_++];
     loop.size = size;
     for (int i = 0; i < Operands; ++i) loop.strides[i] = i < count ? strides[i] : 0;
@@ -45,11 +66,7 @@ class Indexer {
     AT_NO_UNROLL
     for (int d = 0; d < depth_; ++d) {
       const Loop& loop = loops_[d];
-      int64_t outer = 0;
-      if (d + 1 < depth_) {
-        const auto n = static_cast<uint64_t>(position);
-        outer = static_cast<int64_t>((multiply_high(n, loop.multiplier) + n) >> shifts_[d]);
-      }
+      const int64_t outer = d + 1 < depth_ ? sizes_.divide(position, d) : 0;
       const int64_t inner = position - outer * loop.size;
       AT_UNROLL
       for (int i = 0; i < Count; ++i) offsets[i] += inner * loop.strides[i];
@@ -60,20 +77,11 @@ class Indexer {
  private:
   struct Loop {
     int64_t size;
-    uint64_t multiplier;
     int64_t strides[Operands];
   };
 
-  void prepare_division(int d) {
-    const auto size = static_cast<uint64_t>(loops_[d].size);
-    const int shift = size == 1 ? 0 : 64 - __builtin_clzll(size - 1);
-    const unsigned __int128 excess = (uint64_t{1} << shift) - size;
-    loops_[d].multiplier = static_cast<uint64_t>((excess << 64) / size) + 1;
-    shifts_[d] = static_cast<uint8_t>(shift);
-  }
-
   int depth_;
-  uint8_t shifts_[Capacity];
+  Divisors<Capacity> sizes_;
   Loop loops_[Capacity];
 };
 

@@ -13,6 +13,7 @@ constexpr const char* kFaultMessages[kFaultCount] = {
     "integer division by zero (ZeroDivisionError)",
     "std must be 0 or more",
     "p must be from 0 to 1",
+    "an index is out of range (IndexError)",
 };
 
 /// Null until a device's first launch.

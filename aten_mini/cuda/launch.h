@@ -43,7 +43,7 @@ namespace at::inline mini::detail::gpu {
 inline constexpr int kBlockShift = 8;
 inline constexpr int kBlockThreads = 1 << kBlockShift;
 
-enum Fault : uint8_t { kDivisionByZero, kBadDeviation, kBadProbability, kFaultCount };
+enum Fault : uint8_t { kDivisionByZero, kBadDeviation, kBadProbability, kBadIndex, kFaultCount };
 
 struct Thread {
   /// Its place in the whole grid.

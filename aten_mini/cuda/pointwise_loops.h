@@ -144,7 +144,7 @@ struct DenseBody {
 template <class Formula, Dtypes Set, ScalarType Dtype>
 void add_kernels(PointwiseKernels& kernels) {
   if constexpr (contains(Set, Dtype)) {
-    using T = ComputeType<compute_dtype(Dtype)>;
+    using T = ElementType<compute_dtype(Dtype)>;
     using F = Signature<Formula, T>;
     kernels.dense[static_cast<int>(Dtype)] = start<DenseBody<Formula, T>>;
     kernels.general[static_cast<int>(Dtype)] = start<GeneralBody<Formula, T>>;

@@ -138,7 +138,7 @@ template <class Formula, Dtypes Set, ScalarType Dtype>
 void add_kernel(ReductionKernels& kernels) {
   if constexpr (contains(Set, Dtype)) {
     constexpr ScalarType kCompute = formula::compute_dtype_for<Formula>(Dtype);
-    kernels.kernel[static_cast<int>(Dtype)] = start<ReductionBody<Formula, ComputeType<kCompute>>>;
+    kernels.kernel[static_cast<int>(Dtype)] = start<ReductionBody<Formula, ElementType<kCompute>>>;
     kernels.compute[static_cast<int>(Dtype)] = kCompute;
   }
 }

@@ -2,7 +2,7 @@
 #include <aten_mini/cuda/kernel.h>
 #include <aten_mini/native/upsample_nearest1d.h>
 #include <aten_mini/native/upsample_nearest1d_backward.h>
-#include <aten_mini/ops/upsample_index.h>
+#include <aten_mini/ops/upsample/source_index.h>
 
 namespace at::inline mini {
 namespace detail::gpu {

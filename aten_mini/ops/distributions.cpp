@@ -4,11 +4,6 @@
 namespace at::inline mini::distribution {
 namespace {
 
-/// The bits of a floating dtype's significand.
-int precision(ScalarType dtype) {
-  return dtype == kBFloat16 ? 8 : dtype == kHalf ? 11 : dtype == kFloat ? 24 : 53;
-}
-
 /// The largest T below `bound`, which is finite in T.
 template <class T, class Bits>
 double largest_below(double bound) {
@@ -43,7 +38,7 @@ void check_integers(int64_t low, int64_t high, ScalarType dtype) {
   const auto holds = [dtype](int64_t x) {
     if (dtype == kBool) return x == 0 || x == 1;
     if (!isFloatingType(dtype)) return Scalar(x).fits(dtype) && (x >= 0 || dtype != kByte);
-    const int64_t limit = int64_t{1} << precision(dtype);
+    const int64_t limit = int64_t{1} << detail::row_of(dtype).precision;
     return x >= -limit && x <= limit;
   };
   check(holds(low) && holds(high - 1), dtype, " cannot hold every integer from ", low, " to ",

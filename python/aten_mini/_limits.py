@@ -4,14 +4,6 @@ from __future__ import annotations
 
 from . import _C
 
-# The bits of the fraction and of the exponent, and the decimal digits that always survive.
-_FLOAT_FORMATS = {
-    _C.float16: (10, 5, 3),
-    _C.bfloat16: (7, 8, 2),
-    _C.float32: (23, 8, 6),
-    _C.float64: (52, 11, 15),
-}
-
 
 class _Limits:
     def __init__(self, dtype: _C.dtype) -> None:
@@ -36,13 +28,13 @@ class finfo(_Limits):
         if not isinstance(dtype, _C.dtype) or not dtype.is_floating_point:
             raise TypeError(f"finfo: type must be a floating dtype, got {dtype}; see also iinfo")
         super().__init__(dtype)
-        fraction_bits, exponent_bits, digits = _FLOAT_FORMATS[dtype]
+        fraction_bits, exponent_bits = dtype._precision - 1, self.bits - dtype._precision
         bias = (1 << (exponent_bits - 1)) - 1
         self.eps = 2.0**-fraction_bits
         self.max = (2 - self.eps) * 2.0**bias
         self.min = -self.max
         self.tiny = self.smallest_normal = 2.0 ** (1 - bias)
-        self.resolution = 10.0**-digits
+        self.resolution = 10.0 ** (1 - len(str(1 << fraction_bits)))  # the digits that survive
 
 
 class iinfo(_Limits):

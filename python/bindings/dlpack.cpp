@@ -20,11 +20,12 @@ void check_buffer(bool condition, const Parts&... parts) {
 }
 
 dlpack::DataType data_type_of(ScalarType dtype) {
-  const dlpack::TypeCode code = dtype == kBool          ? dlpack::kBoolean
-                                : dtype == kByte        ? dlpack::kUnsigned
-                                : dtype == kBFloat16    ? dlpack::kBrainFloat
-                                : isFloatingType(dtype) ? dlpack::kIeee
-                                                        : dlpack::kSigned;
+  // In the order of DtypeKind.
+  constexpr dlpack::TypeCode kCodes[] = {dlpack::kBoolean, dlpack::kUnsigned, dlpack::kSigned,
+                                         dlpack::kIeee};
+  const dlpack::TypeCode code = dtype == kBFloat16
+                                    ? dlpack::kBrainFloat
+                                    : kCodes[static_cast<int>(at::detail::row_of(dtype).kind)];
   return {code, static_cast<uint8_t>(8 * elementSize(dtype)), 1};
 }
 

@@ -152,8 +152,12 @@ void bind_options(nb::module_& module) {
       .def_prop_ro("is_floating_point",
                    [](const DtypeConstant& self) { return isFloatingType(self.value); })
       .def_prop_ro("is_complex", [](const DtypeConstant&) { return false; })
-      .def_prop_ro("is_signed", [](const DtypeConstant& self) {
-        return self.value != kBool && self.value != kByte;
+      .def_prop_ro("is_signed",
+                   [](const DtypeConstant& self) {
+                     return at::detail::row_of(self.value).kind >= at::detail::DtypeKind::Signed;
+                   })
+      .def_prop_ro("_precision", [](const DtypeConstant& self) {
+        return at::detail::row_of(self.value).precision;
       });
   LayoutConstant::bind(module, "layout", "How a tensor is stored: always strided.",
                        [](Layout) { return "strided"; });

@@ -22,6 +22,9 @@ class Backend:
 
     guard_header: str | None = None
 
+    has_family_folders: bool = False
+    """Whether each driver has a folder of its own."""
+
     has_shortcut: bool = False
     """Whether it has a pointwise_shortcut.h, for calls too small to be worth an iterator."""
 
@@ -29,11 +32,15 @@ class Backend:
     def has_impls(self) -> bool:
         return self.loops_suffix is not None
 
+    def driver_header(self, driver: str, suffix: str = "") -> str:
+        folder = f"{self.namespace}/{driver}" if self.has_family_folders else self.namespace
+        return f"aten_mini/{folder}/{driver}{suffix}.h"
+
 
 BACKENDS = {
     backend.key: backend
     for backend in (
-        Backend("CPU", "cpu", ".cpp", has_shortcut=True),
+        Backend("CPU", "cpu", ".cpp", has_family_folders=True, has_shortcut=True),
         Backend(
             "CUDA",
             "cuda",

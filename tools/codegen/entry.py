@@ -10,12 +10,23 @@ from .errors import Location, located, require
 from .model import ANY_DEVICE, COMPOSITE, Family, HandWritten, Traits
 from .schema import ENUM_DEFAULTS, Schema
 from .schema_parser import parse_precomputed, parse_schema
-from .structured import BASE_CLASSES, ITERATOR, Formula, Loops, Precomputed, Structured
+from .structured import (
+    BASE_CLASSES,
+    ELEMENT_BASE,
+    ITERATOR,
+    Element,
+    Formula,
+    Loops,
+    Precomputed,
+    Structured,
+    class_prefix,
+)
 from .yaml_source import Node
 
+_GENERIC_IMPLS = ("pointwise", "reduction", "element", "shared_impl")
 # The keys that say what kind of entry it is, each with the keys that only that kind may have.
 _KINDS = {
-    "structured": ("structured_inherits", "precomputed", "pointwise", "reduction", "shared_impl"),
+    "structured": ("structured_inherits", "precomputed", *_GENERIC_IMPLS),
     "structured_delegate": (),
     "alias_of": ("bind",),
 }
@@ -92,7 +103,7 @@ def read_entry(node: Node, family: Family) -> Entry:
             del fields["structured"]
         body = _read_body(schema, fields)
         require(
-            not (isinstance(body, Structured) and body.loops) or family.formulas_header,
+            not (isinstance(body, Structured) and body.formulas) or family.formulas_header,
             "its formula needs a header: put '- family: NAME' with 'formulas: HEADER' above it",
         )
         return Entry(schema, family, location, fields, body, _read_autogen(schema, fields))
@@ -141,12 +152,20 @@ def _read_structured(schema: Schema, fields: Mapping[str, Node]) -> Structured:
     for key, node in impls.items():
         if not BACKENDS[key].has_impls:
             raise node.error(f"a structured operator's {key} kernel is its meta function")
-    generic = _at_most_one(fields, "pointwise", "reduction", "shared_impl")
-    loops = _read_loops(generic, fields[generic]) if generic and generic != "shared_impl" else None
+    classes = {key: node.identifier() for key, node in impls.items()}
+    generic = _at_most_one(fields, *_GENERIC_IMPLS)
+    _at_most_one(fields, "element", "structured_inherits")
+    loops = _read_loops(generic, fields[generic]) if generic in ("pointwise", "reduction") else None
+    element = None
     base_class = ITERATOR if loops else "MetaBase"
+    if generic == "element":
+        rest = [b for key, b in BACKENDS.items() if b.has_impls and key not in classes]
+        classes |= {b.key: f"{class_prefix(schema)}_{b.namespace}" for b in rest}
+        element = _read_element(fields[generic], frozenset(b.key for b in rest))
+        base_class = ELEMENT_BASE
     if "structured_inherits" in fields:
         base_class = fields["structured_inherits"].choice(
-            [b for b in BASE_CLASSES if "Iterator" in b or not loops]
+            [b for b in BASE_CLASSES if b != ELEMENT_BASE and ("Iterator" in b or not loops)]
         )
     precomputed = []
     for item in fields["precomputed"].items() if "precomputed" in fields else ():
@@ -156,10 +175,20 @@ def _read_structured(schema: Schema, fields: Mapping[str, Node]) -> Structured:
         schema,
         base_class,
         tuple(precomputed),
-        {key: node.identifier() for key, node in impls.items()},
+        classes,
         loops,
+        element,
         fields["shared_impl"].identifier() if generic == "shared_impl" else None,
     )
+
+
+def _read_element(node: Node, keys: frozenset[str]) -> Element:
+    fields = node.mapping(("formula", "dtypes", "meta"))
+    if "formula" not in fields or "dtypes" not in fields:
+        raise node.error("'element' needs 'formula' and 'dtypes'")
+    dtypes = fields["dtypes"].choice(_DTYPE_SETS).capitalize()
+    is_manual = "meta" in fields and fields["meta"].choice(("generated", "manual")) == "manual"
+    return Element(Formula(fields["formula"].identifier(), dtypes), not is_manual, keys)
 
 
 def _read_loops(kind: str, node: Node) -> Loops:

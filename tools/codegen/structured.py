@@ -8,6 +8,7 @@ from .errors import require
 from .schema import Argument, Form, Schema
 
 ITERATOR = "TensorIteratorBase"
+ELEMENT_BASE = "ElementMetaBase"
 NO_IMPL = "none"
 
 # What `structured_inherits` may name, and its header.
@@ -16,6 +17,7 @@ BASE_CLASSES = {
     ITERATOR: "aten_mini/structured/tensor_iterator.h",
     "ViewIteratorBase": "aten_mini/ops/view_iterator.h",
     "RandomOperatorBase": "aten_mini/ops/random_operator.h",
+    ELEMENT_BASE: "aten_mini/structured/element_meta.h",
 }
 
 # The limits of aten_mini/structured/.
@@ -48,6 +50,16 @@ class Loops:
 
 
 @dataclass(frozen=True)
+class Element:
+    """See Note [Element formulas]."""
+
+    formula: Formula
+    has_generated_meta: bool
+    keys: frozenset[str]
+    """The backends whose impl is made of it: all that have no hand-written one."""
+
+
+@dataclass(frozen=True)
 class Precomputed:
     """Values that meta hands to impl, in the place of the argument `replaces` or after all."""
 
@@ -63,9 +75,10 @@ class Structured:
     base_class: str
     precomputed: tuple[Precomputed, ...]
     impls: Mapping[str, str]
-    """The hand-written impl class of each key. It takes the place of `loops` or `shared_impl`."""
+    """The impl class of each key. It takes the place of `loops` or `shared_impl`."""
 
     loops: Loops | None
+    element: Element | None
     shared_impl: str | None
     """A function that every backend has and that needs only the meta object, or NO_IMPL."""
 
@@ -77,7 +90,8 @@ class Structured:
         )
         require(
             self.impls or self.loops or self.shared_impl,
-            "a structured operator needs 'dispatch', 'pointwise', 'reduction' or 'shared_impl'",
+            "a structured operator needs 'dispatch', 'pointwise', 'reduction', 'element' or "
+            "'shared_impl'",
         )
         if self.base_class != "MetaBase":
             require(len(self.out.outs) == 1, f"{self.base_class} has exactly one output")
@@ -98,13 +112,20 @@ class Structured:
         require(len(set(impl_names)) == len(impl_names), "'precomputed' repeats a name")
         if self.loops and self.loops.has_generated_meta:
             self._check_generated_meta()
+        require(
+            not (self.element and self.element.has_generated_meta and self.precomputed),
+            "an element formula's own meta function precomputes nothing; say 'meta: manual'",
+        )
+
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        if self.element:
+            return (self.element.formula,)
+        return self.loops.formulas if self.loops else ()
 
     @property
     def name(self) -> str:
-        """The operator's name and what its overload says beside `out`: `div_mode`."""
-        noise = {"out", *(a.name for a in self.out.outs)}
-        words = [] if self.out.overload in noise else self.out.overload.split("_")
-        return "_".join([self.out.name, *(w for w in words if w and w not in noise)])
+        return class_prefix(self.out)
 
     @property
     def precomputed_values(self) -> tuple[Argument, ...]:
@@ -153,6 +174,13 @@ class Structured:
             f"a generated meta function takes 1 to {MAX_ITERATOR_INPUTS} Tensors and at most "
             f"{MAX_CONSTANTS} numbers, and precomputes nothing; say 'meta: manual' and write one",
         )
+
+
+def class_prefix(out: Schema) -> str:
+    """The operator's name and what its overload says beside `out`: `div_mode`."""
+    noise = {"out", *(a.name for a in out.outs)}
+    words = [] if out.overload in noise else out.overload.split("_")
+    return "_".join([out.name, *(w for w in words if w and w not in noise)])
 
 
 def _essence(argument: Argument) -> str:

@@ -4,7 +4,7 @@
 
 #include <aten_mini/core/activity.h>
 #include <aten_mini/core/parallel.h>
-#include <aten_mini/cpu/tile_grid.h>
+#include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/cpu/xnnpack/kernels.h>
 #include <aten_mini/structured/tensor_iterator.h>
 

@@ -9,10 +9,10 @@ constexpr int64_t kStridedLayout = 7;
 
 /// Undefined for one that we lack.
 ScalarType find_dtype(int64_t code) {
-  constexpr ScalarType kOthers = ScalarType::Undefined;
-  constexpr ScalarType kByCode[] = {kOthers, kByte,   kChar,   kShort,  kInt,    kLong, kHalf,
-                                    kFloat,  kDouble, kOthers, kOthers, kOthers, kBool, kBFloat16};
-  return static_cast<uint64_t>(code) < std::size(kByCode) ? kByCode[code] : kOthers;
+  for (int i = 0; i < kNumScalarTypes; ++i) {
+    if (at::detail::kDtypeRows[i].exported_as == code) return static_cast<ScalarType>(i);
+  }
+  return ScalarType::Undefined;
 }
 
 MemoryFormat decode_memory_format(int64_t code) {

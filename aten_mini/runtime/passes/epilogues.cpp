@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <aten_mini/ops/packed.h>
+#include <aten_mini/ops/packed/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/pairs.h>
 #include <aten_mini/runtime/passes/passes.h>

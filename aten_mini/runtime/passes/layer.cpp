@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <aten_mini/dispatch/registry.h>
-#include <aten_mini/ops/packed.h>
+#include <aten_mini/ops/packed/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/structured/loop_nest.h>
 

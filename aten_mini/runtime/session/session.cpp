@@ -3,7 +3,7 @@
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/cpu/copy.h>
+#include <aten_mini/cpu/copy/copy.h>
 #include <aten_mini/runtime/session/execution.h>
 #include <aten_mini/runtime/session/program_impl.h>
 #include <aten_mini/runtime/session/unplanned.h>

@@ -4,7 +4,7 @@
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/cpu/copy.h>
+#include <aten_mini/cpu/copy/copy.h>
 #include <aten_mini/runtime/plan/constants.h>
 #include <aten_mini/runtime/session/state.h>
 

@@ -1,5 +1,5 @@
-#include <aten_mini/cpu/pointwise.h>
-#include <aten_mini/cpu/reduction.h>
+#include <aten_mini/cpu/pointwise/pointwise.h>
+#include <aten_mini/cpu/reduction/reduction.h>
 #include <aten_mini/ops/activation_formulas.h>
 #include <aten_mini/ops/binary_formulas.h>
 #include <aten_mini/structured/output_policy.h>

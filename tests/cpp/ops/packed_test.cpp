@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <aten_mini/core/error.h>
-#include <aten_mini/ops/packed.h>
+#include <aten_mini/ops/packed/packed.h>
 
 namespace at {
 namespace {

@@ -59,7 +59,7 @@ def test_every_include_of_the_library_points_to_a_lower_layer():
     [
         ("core", "<aten_mini/Tensor.h>"),
         ("cpu", "<aten_mini/cuda/launch.h>"),
-        ("ops", '"../cpu/gemm.h"'),
+        ("ops", '"../cpu/scratch.h"'),
         ("runtime/plan/step.h", "<Python.h>"),
         ("runtime/plan/step.h", "<aten_mini/runtime/passes/passes.h>"),
         ("runtime/graph/graph.h", "<aten_mini/runtime/program.h>"),

@@ -15,7 +15,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # What the tests build and run. A page's C++ and YAML must be quoted from these.
 QUOTABLE = [
     *(path for kind in ("cpp", "h", "yaml") for path in ROOT.glob(f"examples/**/*.{kind}")),
-    ROOT / "aten_mini/ops/view_composites.cpp",
+    ROOT / "aten_mini/ops/view/composites.cpp",
     ROOT / "aten_mini/native_functions.yaml",
     ROOT / "tests/cpp/dispatch/outside_backend_test.cpp",
 ]

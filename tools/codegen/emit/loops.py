@@ -13,7 +13,7 @@ def emit(library: Library) -> dict[str, str]:
         for family, functions in library.built.families.items():
             includes, lines = [family.formulas_header or ""], []
             for loops in filter(None, (s.loops for s in structured_in(functions))):
-                includes.append(f"aten_mini/{backend.namespace}/{loops.kind}_loops.h")
+                includes.append(backend.driver_header(loops.kind, "_loops"))
                 for formula in loops.formulas:
                     arguments = (
                         f"{library.cpp_qualifier}::{loop_arguments(formula)}, {scope}::kTarget"

@@ -36,6 +36,10 @@ def meta_signature(structured: Structured) -> Signature:
     return Signature(returns, "meta", parameters(structured.out.inputs))
 
 
+def impl_signature(structured: Structured) -> Signature:
+    return Signature("void", "impl", parameters((*structured.impl_inputs, *structured.out.outs)))
+
+
 def parameters(arguments: tuple[Argument, ...]) -> tuple[Parameter, ...]:
     return tuple(Parameter(cpp_types.structured_type(a.type), cpp_types.name(a)) for a in arguments)
 
@@ -74,8 +78,8 @@ def _meta_class(structured: Structured) -> str:
     if loops and len(loops.formulas) > 1:
         names = [formula.name for formula in loops.formulas]
         lines += [cpp_text.wrap("enum Formula : uint8_t { ", names, " };", 2), ""]
-    if loops:
-        sets = dict.fromkeys(f"at::Dtypes::{formula.dtypes}" for formula in loops.formulas)
+    if structured.formulas:
+        sets = dict.fromkeys(f"at::Dtypes::{formula.dtypes}" for formula in structured.formulas)
         lines.append(f"  static constexpr at::Dtypes kDtypes = {' | '.join(sets)};")
     if loops and loops.kind == "pointwise":
         rules = [
@@ -98,12 +102,11 @@ def _meta_class(structured: Structured) -> str:
 
 
 def _impl_classes(structured: Structured) -> Iterator[str]:
-    impl = Signature("void", "impl", parameters((*structured.impl_inputs, *structured.out.outs)))
     for name in dict.fromkeys(structured.impls.values()):
         yield "\n".join(
             [
                 f"struct {name} {{",
-                cpp_text.declaration(impl, suffix=" const", indent=2),
+                cpp_text.declaration(impl_signature(structured), suffix=" const", indent=2),
                 "",
                 f"  const {structured.name}_meta& op;",
                 "};",

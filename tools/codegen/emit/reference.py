@@ -38,7 +38,7 @@ def _describe(function: Function, by_name: dict[str, Function]) -> str:
     if isinstance(body, Forward | CopyOfResults):
         target = body.target if isinstance(body, Forward) else body.source
         return _describe(by_name[target.full_name], by_name)
-    formulas = body.loops.formulas if isinstance(body, Structured) and body.loops else ()
+    formulas = body.formulas if isinstance(body, Structured) else ()
     dtypes = ", ".join(dict.fromkeys(formula.dtypes.lower() for formula in formulas))
     backends = ", ".join(key for key, backend in BACKENDS.items() if function.has_kernel(backend))
     return f"{dtypes} | {'composite' if function.is_composite else backends}"

@@ -19,11 +19,11 @@ def includes(library: Library, structured: Structured) -> Iterator[str]:
         if backend.guard_header:
             yield backend.guard_header
         if structured.loops:
-            yield f"aten_mini/{backend.namespace}/{structured.loops.kind}.h"
+            yield backend.driver_header(structured.loops.kind)
         if structured.shared_impl:
             yield f"aten_mini/{backend.namespace}/shared_impls.h"
     for backend in _shortcut_backends(library, structured):
-        yield f"aten_mini/{backend.namespace}/pointwise_shortcut.h"
+        yield backend.driver_header("pointwise", "_shortcut")
 
 
 def generated_meta(structured: Structured) -> str:

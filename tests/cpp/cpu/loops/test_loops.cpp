@@ -1,5 +1,5 @@
-#include <aten_mini/cpu/pointwise_loops.h>
-#include <aten_mini/cpu/reduction_loops.h>
+#include <aten_mini/cpu/pointwise/pointwise_loops.h>
+#include <aten_mini/cpu/reduction/reduction_loops.h>
 
 #include "../test_formulas.h"
 

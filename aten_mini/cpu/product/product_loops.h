@@ -1,0 +1,161 @@
+#pragma once
+
+#include <aten_mini/cpu/target.h>
+#include <aten_mini/ops/packed/packed.h>
+
+// The micro-kernels of matrix products. Drivers count in bytes, and so serve every format.
+
+namespace at::inline mini::detail {
+
+/// What a loop does with its sums, which are rows of channels: it adds `bias`, multiplies by
+/// `scale`, and adds `shift` and `addend`, any of which may be null. Then it activates, if they are
+/// floats, and writes to `out`, which may be `addend`. Strides and channels count Ts.
+template <class T>
+struct EpilogueOf {
+  /// The same for the rows from `row` on, and the channels from `channel` on.
+  AT_INLINE EpilogueOf from(int64_t row, int64_t channel) const {
+    EpilogueOf rest = *this;
+    rest.out += row * out_stride + channel;
+    if (addend != nullptr) rest.addend += row * addend_stride + channel;
+    if (bias != nullptr) rest.bias += channel;
+    if (scale != nullptr) rest.scale += channel;
+    if (shift != nullptr) rest.shift += channel;
+    return rest;
+  }
+
+  /// From bytes to the type of the sums.
+  template <class U>
+  AT_INLINE EpilogueOf<U> as() const {
+    constexpr int kShift = __builtin_ctz(sizeof(U));
+    return {reinterpret_cast<U*>(out),
+            out_stride >> kShift,
+            reinterpret_cast<const U*>(addend),
+            addend_stride >> kShift,
+            reinterpret_cast<const U*>(bias),
+            reinterpret_cast<const U*>(scale),
+            reinterpret_cast<const U*>(shift),
+            activation,
+            low,
+            high};
+  }
+
+  T* out = nullptr;
+  int64_t out_stride = 0;
+  const T* addend = nullptr;
+  int64_t addend_stride = 0;
+  const T* bias = nullptr;
+  const T* scale = nullptr;
+  const T* shift = nullptr;
+  Activation activation = Activation::None;
+  float low = 0;
+  float high = 0;
+};
+
+using Epilogue = EpilogueOf<char>;
+
+// Note [Panels]
+// A packed matrix of depth x columns is cut into panels of a few vectors of columns, which lie one
+// after another, each row by row. Their widths are as even as whole vectors allow, and the last
+// is not padded: a loop reads on into the next row, and drops those lanes.
+
+/// How the columns are cut.
+struct Panels {
+  AT_INLINE int64_t start(int64_t panel) const {
+    const int64_t first = (panel * vectors + (panel < wider ? panel : wider)) * lanes;
+    return first < columns ? first : columns;
+  }
+  AT_INLINE int64_t width(int64_t panel) const { return start(panel + 1) - start(panel); }
+  /// The panel that has this column.
+  AT_INLINE int64_t find(int64_t column) const {
+    const int64_t vector = column / lanes;
+    return vector < wider * (vectors + 1) ? vector / (vectors + 1) : (vector - wider) / vectors;
+  }
+  /// Those from `first` to before `end`.
+  AT_INLINE Panels part(int64_t first, int64_t end) const {
+    return {start(end) - start(first), end - first, lanes, vectors,
+            wider > first ? wider - first : 0};
+  }
+
+  int64_t columns;
+  int64_t count;
+  int64_t lanes;
+  /// Each has this many vectors, and the first `wider` panels one more.
+  int64_t vectors;
+  int64_t wider;
+};
+
+/// The rows that a product keeps in registers.
+inline constexpr int64_t kTileRows = 6;
+
+/// Rows of a product's left side, each in `runs` pieces of `length` elements.
+struct LeftRows {
+  int64_t count;
+  int64_t length;
+  /// Without a table, row i is at `first + i * stride`, in one piece.
+  const char* first = nullptr;
+  int64_t stride = 0;
+  /// Piece s of row i is at `table[s * count + i] + offset`.
+  const char* const* table = nullptr;
+  int64_t offset = 0;
+  int64_t runs = 1;
+};
+
+/// The rows of a product's right side that meet some LeftRows.
+struct RightRows {
+  const char* data;
+  Panels panels;
+  /// For packed panels: the rows of each, and how many of them come before these.
+  int64_t depth = 0;
+  int64_t skipped = 0;
+  /// For a matrix as it lies, which has no `depth`: from row to row. Whole vectors are read.
+  int64_t stride = 0;
+};
+
+/// The memory that is fetched while a panel is multiplied by some rows. It starts at `start`, and
+/// moves on with their first row and column. It has `rate` bytes for each row of the panel.
+struct Prefetch {
+  const char* start = nullptr;
+  int64_t row_step = 0;
+  int64_t column_step = 0;
+  int64_t rate = 0;
+  /// Whether the rows of the epilogue are worth fetching too.
+  bool has_cold_rows = false;
+};
+
+/// A product whose operands fit the cache.
+struct ProductBlock {
+  LeftRows left;
+  RightRows right;
+  Epilogue epilogue;
+  /// Null, or the rows of sums so far, which are added before the epilogue. It may be its output.
+  const char* partial = nullptr;
+  int64_t partial_stride = 0;
+  /// This many tiles of rows meet all panels before the next do; 0 for all.
+  int64_t slice_tiles = 0;
+  Prefetch prefetch = {};
+};
+
+/// The loops of one format on one instruction set.
+struct ProductLoops {
+  Panels (*cut)(int64_t columns);
+  void (*multiply)(const ProductBlock& block);
+  /// For one row, packed panels, and no partial sums.
+  void (*multiply_row)(const char* row, const RightRows& right, const Epilogue& epilogue);
+  /// For few rows, and a right side whose columns are dense and `stride` apart. Of the epilogue it
+  /// takes only `scale` and `addend`.
+  void (*multiply_by_dots)(const ProductBlock& block);
+  /// Copies `depth` dense rows into panels.
+  void (*copy_to_panels)(char* to, const Panels& panels, const char* rows, int64_t stride,
+                         int64_t depth);
+};
+
+/// For sums of float, double, and uint64_t, which wrap.
+template <class T>
+struct ProductKernels {
+  template <cpu::Target Target>
+  struct For {
+    static const ProductLoops loops;
+  };
+};
+
+}  // namespace at::inline mini::detail

@@ -1,0 +1,104 @@
+#include <utility>
+
+#include <aten_mini/cpu/loop_tables.h>
+#include <aten_mini/cpu/vec/vec.h>
+
+namespace at::inline mini {
+namespace {
+
+using detail::ConvertLoop;
+using detail::ConvertLoops;
+
+/// Simple enough for the compiler to vectorise, which it does better across widths than the vector
+/// extensions do.
+template <class To, class From>
+void convert_run(void* __restrict to, const void* __restrict from, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    if constexpr (std::is_same_v<From, bool>) {  // foreign memory may hold any byte in a bool
+      static_cast<To*>(to)[i] = static_cast<const uint8_t*>(from)[i] != 0 ? 1 : 0;
+    } else {
+      static_cast<To*>(to)[i] = convert<To>(static_cast<const From*>(from)[i]);
+    }
+  }
+}
+
+#ifdef AT_CPU_HAS_HALF_AND_LOOKUP
+
+namespace native = cpu::native;
+using Floats = cpu::Vec<float>;
+
+template <>
+void convert_run<float, Half>(void* __restrict to, const void* __restrict from, int64_t count) {
+  auto* floats = static_cast<float*>(to);
+  const auto* halves = static_cast<const Half*>(from);
+  int64_t i = 0;
+  for (; i + Floats::kLanes <= count; i += Floats::kLanes) {
+    Floats(native::widen_halves(native::load<native::Halves>(halves + i))).store(floats + i);
+  }
+  if (i == count) return;
+  const auto last = native::load_ends(halves + i, (count - i) * sizeof(Half));
+  Floats(native::widen_halves(native::load<native::Halves>(&last)))
+      .store_tail(floats + i, count - i);
+}
+
+template <>
+void convert_run<Half, float>(void* __restrict to, const void* __restrict from, int64_t count) {
+  auto* halves = static_cast<Half*>(to);
+  const auto* floats = static_cast<const float*>(from);
+  int64_t i = 0;
+  for (; i + Floats::kLanes <= count; i += Floats::kLanes) {
+    native::store(halves + i, native::narrow_to_halves(Floats::load(floats + i).lanes));
+  }
+  if (i == count) return;
+  native::Words<> last = {};
+  native::store(&last, native::narrow_to_halves(Floats::load_tail(floats + i, count - i).lanes));
+  native::store_ends(halves + i, last, (count - i) * sizeof(Half));
+}
+
+#endif
+
+/// Pairs that give the same bits share a loop.
+template <class To, class From>
+consteval ConvertLoop loop_for() {
+  if constexpr (std::is_same_v<To, From>) {
+    return nullptr;
+  } else if constexpr (std::is_class_v<To> || std::is_class_v<From>) {
+    if constexpr (std::is_same_v<To, float> || std::is_same_v<From, float>) {
+      return convert_run<To, From>;
+    }
+    return nullptr;
+
+  } else if constexpr (std::is_same_v<To, int8_t>) {
+    return loop_for<uint8_t, From>();
+  } else if constexpr (std::is_same_v<From, int8_t> && sizeof(To) == 1) {
+    return loop_for<To, uint8_t>();
+  } else {
+    return convert_run<To, From>;
+  }
+}
+
+template <class To, class... From>
+consteval void add_loops_to(ConvertLoops& loops) {
+  auto& row = loops.to_from[static_cast<int>(dtype_of<To>)];
+  ((row[static_cast<int>(dtype_of<From>)] = loop_for<To, From>()), ...);
+}
+
+template <class... T>
+consteval ConvertLoops loops_among() {
+  ConvertLoops loops = {};
+  (add_loops_to<T, T...>(loops), ...);
+  return loops;
+}
+
+template <size_t... Index>
+consteval ConvertLoops make_loops(std::index_sequence<Index...> /*dtypes*/) {
+  return loops_among<detail::ElementType<static_cast<ScalarType>(Index)>...>();
+}
+
+}  // namespace
+
+template <>
+constinit const ConvertLoops detail::ConvertKernel<cpu::kTarget>::loops =
+    make_loops(std::make_index_sequence<kNumScalarTypes>());
+
+}  // namespace at::inline mini

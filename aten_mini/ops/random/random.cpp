@@ -1,0 +1,171 @@
+// The meta functions of the random operators, and the base that they share.
+
+#include <aten_mini/core/geometry.h>
+#include <aten_mini/native/bernoulli.h>
+#include <aten_mini/native/normal.h>
+#include <aten_mini/native/rand.h>
+#include <aten_mini/native/rand_like.h>
+#include <aten_mini/native/randint.h>
+#include <aten_mini/native/randn_like.h>
+#include <aten_mini/native/randperm.h>
+#include <aten_mini/native/uniform.h>
+#include <aten_mini/ops/distributions.h>
+#include <aten_mini/ops/factory/factory.h>
+#include <aten_mini/structured/result_strides.h>
+
+namespace at::inline mini {
+
+using MaybeGenerator = const std::optional<Generator>&;
+
+GeneratorImpl& generator_or_default(MaybeGenerator generator) {
+  return (generator && generator->defined() ? *generator : default_generator()).impl();
+}
+
+void RandomOperatorBase::start(Kind kind, MaybeGenerator generator) {
+  kind_ = kind;
+  generator_ = &generator_or_default(generator);
+  declare(kElementwise);
+}
+
+void RandomOperatorBase::draw_normal(Parameter mean, Parameter std, MaybeGenerator generator) {
+  check_dtype(declared_dtype(0), Dtypes::Floating);
+  if (std.tensor == nullptr) distribution::check_deviation(std.value);
+  start(Kind::Normal, generator);
+  parameters_[0] = mean;
+  parameters_[1] = std;
+}
+
+void RandomOperatorBase::draw_uniform(double from, double to, MaybeGenerator generator) {
+  distribution::check_interval(from, to, declared_dtype(0));
+  start(Kind::Uniform, generator);
+  parameters_[0] = from;
+  parameters_[1] = to;
+}
+
+void RandomOperatorBase::draw_bernoulli(Parameter p, MaybeGenerator generator) {
+  if (p.tensor == nullptr) {
+    distribution::check_probability(p.value);
+  } else {
+    check_dtype(p.tensor->dtype(), Dtypes::Floating);
+  }
+  start(Kind::Bernoulli, generator);
+  parameters_[0] = p;
+}
+
+void RandomOperatorBase::draw_integers(int64_t low, int64_t high, MaybeGenerator generator) {
+  distribution::check_integers(low, high, declared_dtype(0));
+  start(Kind::Integer, generator);
+  low_ = low;
+  high_ = high;
+}
+
+void RandomOperatorBase::bind_outputs(const TensorBase& output) {
+  output_ = &output;
+  const TensorBase* operands[3] = {&output};
+  int count = 1;
+  for (Parameter& parameter : parameters_) {
+    if (parameter.tensor == nullptr) continue;
+    parameter.operand = count;
+    operands[count++] = parameter.tensor;
+  }
+  nest_.build_row_major(ArrayRef<const TensorBase*>(operands, count));
+}
+
+namespace native {
+namespace {
+
+/// A contiguous output on the device of `model`, and of its dtype unless `out=` has another.
+void declare_after(MetaBase& op, const TensorBase& model, IntArrayRef shape) {
+  const ScalarType dtype = op.requested_options(model.options()).dtype();
+  op.set_output_raw_strided(0, shape, {}, model.options().dtype(dtype));
+}
+
+void declare_as(MetaBase& op, const TensorBase& self) {
+  op.set_output_raw_strided(0, self.sizes(), strides_like(self), self.options());
+}
+
+}  // namespace
+
+void normal_Tensor_float_meta::meta(const TensorBase& mean, double std, MaybeGenerator generator) {
+  declare_after(*this, mean, mean.sizes());
+  draw_normal(mean, std, generator);
+}
+
+void normal_float_Tensor_meta::meta(double mean, const TensorBase& std, MaybeGenerator generator) {
+  declare_after(*this, std, std.sizes());
+  draw_normal(mean, std, generator);
+}
+
+void normal_Tensor_Tensor_meta::meta(const TensorBase& mean, const TensorBase& std,
+                                     MaybeGenerator generator) {
+  declare_after(*this, mean, broadcast_shapes(mean.sizes(), std.sizes()));
+  draw_normal(mean, std, generator);
+}
+
+void normal_float_float_meta::meta(double mean, double std, IntArrayRef size,
+                                   MaybeGenerator generator) {
+  declare_new(*this, size, {}, {});
+  draw_normal(mean, std, generator);
+}
+
+void normal_meta::meta(const TensorBase& self, double mean, double std, MaybeGenerator generator) {
+  declare_as(*this, self);
+  draw_normal(mean, std, generator);
+}
+
+void randn_like_generator_meta::meta(const TensorBase& self, MaybeGenerator generator,
+                                     std::optional<MemoryFormat> memory_format) {
+  declare_like(*this, self, memory_format);
+  draw_normal(0.0, 1.0, generator);
+}
+
+void uniform_meta::meta(const TensorBase& self, double from, double to, MaybeGenerator generator) {
+  declare_as(*this, self);
+  draw_uniform(from, to, generator);
+}
+
+void rand_generator_meta::meta(IntArrayRef size, MaybeGenerator generator) {
+  declare_new(*this, size, {}, {});
+  draw_uniform(0, 1, generator);
+}
+
+void rand_like_generator_meta::meta(const TensorBase& self, MaybeGenerator generator,
+                                    std::optional<MemoryFormat> memory_format) {
+  declare_like(*this, self, memory_format);
+  draw_uniform(0, 1, generator);
+}
+
+void bernoulli_meta::meta(const TensorBase& self, MaybeGenerator generator) {
+  declare_after(*this, self, self.sizes());
+  draw_bernoulli(self, generator);
+}
+
+void bernoulli_Tensor_meta::meta(const TensorBase& self, const TensorBase& p,
+                                 MaybeGenerator generator) {
+  check(is_expandable_to(p.sizes(), self.sizes()), "p must broadcast to the shape of self, ",
+        self.sizes(), ", got shape ", p.sizes());
+  declare_as(*this, self);
+  draw_bernoulli(p, generator);
+}
+
+void bernoulli_float_meta::meta(const TensorBase& self, double p, MaybeGenerator generator) {
+  set_output_raw_strided(0, self.sizes(), {}, self.options());
+  draw_bernoulli(p, generator);
+}
+
+void randint_low_generator_meta::meta(int64_t low, int64_t high, IntArrayRef size,
+                                      MaybeGenerator generator) {
+  declare_new(*this, size, {}, kLong);
+  draw_integers(low, high, generator);
+}
+
+void randperm_generator_meta::meta(int64_t n, MaybeGenerator /*generator*/) {
+  check(n >= 0, "n cannot be negative, got ", n);
+  const TensorOptions options = requested_options(kLong);
+  check_dtype(options.dtype(), Dtypes::Numeric);
+  if (n > 0) distribution::check_integers(0, n, options.dtype());
+  set_output_contiguous(0, n, options);
+}
+
+}  // namespace native
+}  // namespace at::inline mini
