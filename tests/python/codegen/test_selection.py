@@ -84,7 +84,7 @@ def test_a_mistake_in_a_file_has_its_line(library, tmp_path):
         ("linear", {"addmm", "bmm", "t", "_packed_linear"}, {"_packed_convolution", "rsqrt"}),
         ("conv2d", {"convolution", "_pack_convolution"}, {"_packed_linear", "rsqrt"}),
         ("batch_norm", {"rsqrt", "mul", "neg"}, {"convolution"}),
-        ("permute_copy", {"permute"}, {"cat"}),
+        ("unfold_copy", {"unfold"}, {"cat"}),
         ("outer", {"unsqueeze", "mul"}, {"mm"}),
         ("aten::clip_.Tensor", {"clamp", "clamp_"}, {"sin"}),
         ("concat", {"cat"}, {"sin"}),
