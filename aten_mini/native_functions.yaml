@@ -1727,6 +1727,7 @@
 - {synonym: concatenate, of: cat}
 
 - family: index
+  formulas: aten_mini/ops/index_formulas.h
 
 - func: _index_dims.out(Tensor self, Tensor[] indices, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -1782,6 +1783,7 @@
 
 - func: gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  element: {formula: Gather, dtypes: all, meta: manual}
   dispatch: {CPU: gather_cpu}
   autogen: [functional]
   variants: function, method

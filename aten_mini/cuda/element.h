@@ -76,7 +76,7 @@ namespace cuda {
 template <template <class> class Formula, Dtypes Set>
 void run_element(const TensorBase& out, const auto&... arguments) {
   visit_dtype<Set>(out.dtype(), [&]<class T>() {
-    detail::gpu::launch_elements<T>(out, Formula<T>(arguments...));
+    detail::gpu::launch_elements<T>(out, Formula<T>{arguments...});
   });
 }
 

@@ -9,8 +9,10 @@
 // is a class template over the output's element type T, with
 //
 //   static void meta(ElementMetaBase& op, arguments...)    unless its entry says `meta: manual`
-//   a constructor from the arguments, which keeps `Input`s and numbers, and nothing that owns
-//   memory AT_HOST_DEVICE T operator()(const auto& at) const
+//   AT_HOST_DEVICE T operator()(const auto& at) const
+//
+// It is made from the arguments, member by member or by a constructor, and then copied to a device
+// as it is. So it keeps `Input`s and numbers, and nothing that owns memory.
 //
 // `at[d]` is the coordinate along dimension d, and `at.real(d)` the same as a double. An index that
 // comes from a tensor must pass `at.check_index(index, size)` before it is used. Where that fails,
@@ -21,13 +23,12 @@
 
 namespace at::inline mini::formula {
 
-/// A tensor with elements of type T and at most `MaxDims` dimensions. A CUDA kernel has room for
-/// two of any rank, or more of a small one.
-template <class T, int MaxDims = kMaxDims>
-class Input {
+/// Where the elements lie of a tensor with at most `MaxDims` dimensions. A CUDA kernel has room for
+/// two inputs of any rank, or for more of a small one.
+template <int MaxDims>
+class InputLayout {
  public:
-  Input(const TensorBase& tensor)
-      : data_(reinterpret_cast<const Stored*>(tensor.raw_data())), dim_(tensor.dim()) {
+  InputLayout(const TensorBase& tensor) : data_(tensor.raw_data()), dim_(tensor.dim()) {
     check(dim_ <= MaxDims, "a tensor can have at most ", MaxDims, " dimensions, got ", dim_);
     for (int64_t d = 0; d < dim_; ++d) axes_[d] = {tensor.sizes()[d], tensor.strides()[d]};
   }
@@ -35,26 +36,54 @@ class Input {
   AT_HOST_DEVICE int64_t dim() const { return dim_; }
   AT_HOST_DEVICE int64_t size(int64_t d) const { return axes_[d].size; }
 
-  /// The element at the first `dim()` of these coordinates.
-  AT_HOST_DEVICE T operator[](const auto& at) const { return along(-1, 0, at); }
-
-  /// The same, but at `index` along the dimension `dim`.
-  AT_HOST_DEVICE T along(int64_t dim, int64_t index, const auto& at) const {
+ protected:
+  template <class T>
+  AT_HOST_DEVICE T read(int64_t dim, int64_t index, const auto& at) const {
     int64_t offset = 0;
     for (int64_t d = 0; d < dim_; ++d) offset += (d == dim ? index : at[d]) * axes_[d].stride;
-    return static_cast<T>(data_[offset]);
+    return reinterpret_cast<const T*>(data_)[offset];
   }
 
  private:
-  /// Foreign memory may hold any byte in a bool.
-  using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
-
-  const Stored* data_;
+  const char* data_;
   int64_t dim_;
   struct {
     int64_t size;
     int64_t stride;
   } axes_[MaxDims];
+};
+
+/// A tensor with elements of type T.
+template <class T, int MaxDims = kMaxDims>
+class Input : public InputLayout<MaxDims> {
+ public:
+  using InputLayout<MaxDims>::InputLayout;
+
+  /// The element at the first `dim()` of these coordinates, which may be an array too.
+  AT_HOST_DEVICE T operator[](const auto& at) const { return along(-1, 0, at); }
+
+  /// The same, but at `index` along the dimension `dim`.
+  AT_HOST_DEVICE T along(int64_t dim, int64_t index, const auto& at) const {
+    // Foreign memory may hold any byte in a bool.
+    using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+    return static_cast<T>(this->template read<Stored>(dim, index, at));
+  }
+};
+
+/// A tensor of int32 or of int64.
+template <int MaxDims = kMaxDims>
+class Indices : public InputLayout<MaxDims> {
+ public:
+  Indices(const TensorBase& tensor)
+      : InputLayout<MaxDims>(tensor), is_long_(tensor.dtype() == kLong) {}
+
+  AT_HOST_DEVICE int64_t operator[](const auto& at) const {
+    return is_long_ ? this->template read<int64_t>(-1, 0, at)
+                    : this->template read<int32_t>(-1, 0, at);
+  }
+
+ private:
+  bool is_long_;
 };
 
 /// Where some neighbours along one dimension of the output come from.

@@ -33,20 +33,22 @@ class Linspace {
   Linspace(const Scalar& start, const Scalar& end, int64_t steps)
       : start_(convert<double>(start.cast<T>())),
         end_(convert<double>(end.cast<T>())),
-        step_(steps > 1 ? (end_ - start_) / static_cast<double>(steps - 1) : 0),
-        half_(static_cast<double>(steps >> 1)),
+        step_(steps > 1 ? (end_ - start_) / static_cast<double>(steps - 1) : -0.0),
+        half_(static_cast<double>(steps > 1 ? steps >> 1 : 1)),
         last_(static_cast<double>(steps - 1)) {}
 
   /// Each half counts from its own end, so that both ends are exact.
   AT_HOST_DEVICE T operator()(const auto& at) const {
-    if (last_ == 0) return convert<T>(start_);
     const double i = at.real(0);
-    return convert<T>(i < half_ ? start_ + step_ * i : end_ - step_ * (last_ - i));
+    const double from_start = start_ + step_ * i;
+    const double from_end = end_ - step_ * (last_ - i);
+    return convert<T>(i < half_ ? from_start : from_end);
   }
 
  private:
   double start_;
   double end_;
+  /// For a single step, the zero that changes no sum.
   double step_;
   double half_;
   double last_;

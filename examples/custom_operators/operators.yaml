@@ -7,6 +7,13 @@
   pointwise: {formula: Softsign, dtypes: floating, promotion: float}
   autogen: [functional, inplace]
 
+# So is one that finds each element from its coordinates, such as a gather.
+- func: pick.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  element: {formula: Pick, dtypes: all}
+  autogen: [functional]
+  can_fail: values
+
 # One with a shape of its own has a meta function and an impl.
 - func: moving_sum.out(Tensor self, int window, *, Tensor(a!) out) -> Tensor(a!)
   structured: True

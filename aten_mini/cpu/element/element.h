@@ -47,7 +47,7 @@ namespace cpu {
 template <template <class> class Formula, Dtypes Set>
 void run_element(const TensorBase& out, const auto&... arguments) {
   visit_dtype<Set>(out.dtype(), [&]<class T>() {
-    const Formula<T> formula(arguments...);
+    const Formula<T> formula{arguments...};
     detail::for_each_row(out, [&](char* to, detail::RowPlace at, int32_t count) {
       detail::write_row(reinterpret_cast<T*>(to), formula, at, count);
     });

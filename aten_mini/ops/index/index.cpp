@@ -170,7 +170,7 @@ void index_copy_meta::meta(const TensorBase& self, int64_t dim, const TensorBase
 void gather_meta::meta(const TensorBase& self, int64_t dim, const TensorBase& index,
                        bool /*sparse_grad*/) {
   check_elementwise_index(self, dim, index);
-  set_output_raw_strided(0, index.sizes(), {}, self.options());
+  set_output_contiguous(0, index.sizes(), self.options());
 }
 
 void scatter_src_meta::meta(const TensorBase& self, int64_t dim, const TensorBase& index,

@@ -110,6 +110,7 @@ TEST_F(CudaKernels, BadValuesAreRaisedOnce) {
   EXPECT_TRUE(fails_with("division by zero", [&] { div(some, zero, "trunc").cpu(); }));
   EXPECT_TRUE(fails_with("std must be", [&] { normal(0.0, bad), cuda::synchronize(); }));
   EXPECT_TRUE(fails_with("p must be", [&] { bernoulli(bad).sum().item(); }));
+  EXPECT_TRUE(fails_with("index is out of range", [&] { gather(some, 0, zero).cpu(); }));
   EXPECT_EQ(div(some, some, "trunc").sum().item().toLong(), 3);
 }
 
@@ -190,6 +191,33 @@ TEST_F(CudaKernels, Sequences) {
     const TensorOptions options = TensorOptions(kCUDA).dtype(dtype);
     EXPECT_TRUE(agree(arange(-5, 900, 3, options), arange(-5, 900, 3, dtype)));
     EXPECT_TRUE(agree(linspace(-2, 77, 301, options), linspace(-2, 77, 301, dtype)));
+  }
+}
+
+TEST_F(CudaKernels, Rearrangements) {
+  const std::vector<Shape> paddings = {{2, 1}, {-1, 3, 2, -2}, {0, 0, 1, 1, 2, 0}};
+  for (const ScalarType dtype : {kBool, kHalf, kFloat, kLong}) {
+    for (const Tensor& x : layouts({2, 3, 5, 7}, dtype)) {
+      ASSERT_TRUE(agree(flip(twin(x), {1, 3}), flip(x, {1, 3})));
+      for (const Shape& amounts : paddings) {
+        ASSERT_TRUE(agree(constant_pad_nd(twin(x), amounts, 1), constant_pad_nd(x, amounts, 1)));
+        const Tensor y = amounts.size() == 2 ? x.select(0, 1) : x;
+        for (const char* mode : {"reflect", "replicate", "circular"}) {
+          ASSERT_TRUE(agree(pad(twin(y), amounts, mode), pad(y, amounts, mode))) << mode;
+        }
+      }
+    }
+  }
+}
+
+TEST_F(CudaKernels, Gather) {
+  for (const ScalarType index_dtype : {kInt, kLong}) {
+    const Tensor index = randint(3, {4, 3, 2}, index_dtype).transpose(0, 2);
+    for (const Tensor& x : layouts({3, 5, 7}, kFloat)) {
+      for (const int64_t dim : {0, 1, -1}) {
+        ASSERT_TRUE(agree(gather(twin(x), dim, twin(index)), gather(x, dim, index)));
+      }
+    }
   }
 }
 

@@ -75,6 +75,7 @@ def run(tmp_path, capsys):
             STRUCTURED + "  precomputed:\n  - size -> int n\n",
             "1: error: f.out: 'precomputed' replaces 'size', which is no argument",
         ),
+        (FUNCTIONAL + "  element: {formula: F}\n", "2: error: g: 'element' needs 'structured'"),
         (FUNCTIONAL + "  precomputed: [int n]\n", "2: error: g: 'precomputed' needs 'structured'"),
         (
             OUT + "  structured: True\n  pointwise: {formula: F, dtypes: all}\n",

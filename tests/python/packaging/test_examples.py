@@ -82,6 +82,25 @@ def test_outside_operators_from_python(examples):
         myops.moving_sum(x, 9)
 
 
+@pytest.mark.parametrize("shape", [(3, 5, 4), (1, 1, 1), (301, 7, 257), (2, 9, 70_001), (0, 3, 2)])
+@pytest.mark.parametrize("dtype", ["bool", "int16", "bfloat16", "float64"])
+def test_an_outside_element_formula(examples, shape, dtype):
+    aten_mini.ops.load_library(examples / "custom_operators/libmyops.so")
+    pick = aten_mini.ops.myops.pick
+    height, width, count = shape
+    x = aten_mini.randint(-9, 9, (width, height)).to(getattr(aten_mini, dtype)).t()
+    index = aten_mini.randint(width, (height, 2 * count))[:, ::2]
+    expected = x.gather(1, index)
+    assert aten_mini.equal(pick(x, index), expected)
+    out = aten_mini.empty(count, height, dtype=x.dtype).t()
+    assert pick(x, index, out=out) is out and aten_mini.equal(out, expected)
+    assert pick(x.to("meta"), index.to("meta")).shape == expected.shape
+    if height:
+        index[-1, -1] = width
+        with pytest.raises(IndexError, match=f"pick: index {width} is out of range"):
+            pick(x, index)
+
+
 @pytest.mark.parametrize("decomposed", [False, True])
 def test_outside_operators_in_a_model(examples, tmp_path, decomposed):
     # PyTorch needs the schemas, and shapes to trace with.

@@ -19,7 +19,8 @@ def emit(library: Library) -> dict[str, str]:
             includes += [native_headers.structured_header(library, s) for s in operators]
             blocks = [_meta(s) for s in operators if backend.key == "CPU"]
             blocks += [_impl(s, backend) for s in operators]
-            body = cpp_text.namespace(f"{library.cpp_namespace}::native", blocks)
+            if not (body := cpp_text.namespace(f"{library.cpp_namespace}::native", blocks)):
+                continue
             path = f"{backend.namespace}/{family.name}_elements{backend.loops_suffix}"
             files[path] = cpp_text.source(includes, body)
     return files
