@@ -26,7 +26,7 @@ constexpr int64_t kResidentBytes = 256 << 10;
 
 /// With so few rows, packing costs more than it saves. The right side is read where it lies.
 constexpr int64_t kUnpackedRows = 6 * kTileRows;
-constexpr int64_t kStreamedDepth = 64;
+constexpr int64_t kStreamedDepth = 32;
 constexpr int64_t kDotDepth = 4096;
 /// Columns of another dtype are converted a block at a time.
 constexpr int64_t kConvertedDotDepth = 1024;
@@ -91,7 +91,7 @@ Blocking::Blocking(const ProductShape& shape, const Product& model, const Weight
     // A block and the next must fit the cache together.
     if (streams) depth = shape.n > kMostColumns / 2 ? kStreamedDepth / 2 : kStreamedDepth;
     // Without prefetching, each row is a stream that the hardware must follow.
-    if (streams && shape.m <= kTileRows) depth = kStreamedDepth / 4;
+    if (streams && shape.m <= kTileRows) depth = kStreamedDepth / 2;
   } else if (shape.m <= kTileRows && model.right.dtype != format.held && all.count > 1 &&
              right.column_stride < right.row_stride) {
     way = Way::Rows;  // whole rows convert faster than panels do
@@ -104,8 +104,10 @@ Blocking::Blocking(const ProductShape& shape, const Product& model, const Weight
                ? all.count
                : divide_up(all.count, divide_up(all.count, std::max<int64_t>(columns / width, 1)));
 
-  keeps_partial_sums =
-      depth < shape.k && (stages_addend || model.addend.tile.data == model.out.tile.data);
+  // Threads that came back to the output in many shallow steps would fight over its lines.
+  const bool is_shallow = way == Way::Rows && (streams || converts);
+  keeps_partial_sums = depth < shape.k && (is_shallow || stages_addend ||
+                                           model.addend.tile.data == model.out.tile.data);
   // Sums that are staged should still be in the cache when they are copied out.
   if (stages_out || keeps_partial_sums) {
     rows = std::min(rows, std::max(area / (panels * width), 32 * kTileRows));

@@ -33,7 +33,8 @@ struct Blocking {
   bool stages_out;
   /// Whether the addend is first copied to where the sums end.
   bool stages_addend;
-  /// Whether the partial sums need a place of their own, as the addend is there.
+  /// Whether the partial sums have a place of their own, as they must if the addend is in the
+  /// output.
   bool keeps_partial_sums = false;
   bool has_heavy_weights;
 

@@ -16,6 +16,8 @@ using Way = Blocking::Way;
 constexpr int64_t kStagedRows = 16 * kTileRows;
 /// From this depth on, a tile's lines of the output arrive while it multiplies.
 constexpr int64_t kLongDepth = 64;
+/// These many more columns keep the rows of partial sums from falling into one set of the cache.
+constexpr int64_t kSkew = 16;
 /// An output of more bytes is not in the cache.
 constexpr int64_t kWarmBytes = 400 << 10;
 
@@ -77,7 +79,7 @@ class Task {
     left_ =
         take(blocking_.stages_left, std::min(kStagedRows, rows_.size()) * blocking_.depth * size_);
     out_ = take(blocking_.stages_out, rows_.size() * widest_ * size_);
-    partial_ = take(blocking_.keeps_partial_sums, rows_.size() * widest_ * size_);
+    partial_ = take(blocking_.keeps_partial_sums, rows_.size() * (widest_ + kSkew) * size_);
     scale_ = take(plan_.shape.alpha.toDouble() != 1, widest_ * size_);
     return end;
   }
@@ -136,7 +138,7 @@ class Task {
     }
     // A strip of the left side stays in the first-level cache while the panels pass.
     const bool has_strips = way == Way::Packing && right.panels.count > 1;
-    block.slice_tiles = !has_strips ? 0 : depth > kLongDepth ? 1 : 4;
+    block.slice_tiles = has_strips ? 1 : 0;
     const Matrix source = product_.right.from(first, column);
     const int64_t width = right.panels.columns;
     right.data = scratch_.data();
@@ -151,8 +153,13 @@ class Task {
     } else {
       right.data = source.tile.data;
       right.stride = way == Way::Rows ? source.tile.row_stride : source.tile.column_stride;
-      if (blocking_.streams && rows_.size() > kTileRows && right.stride == width * size) {
-        block.prefetch = {right.data + depth * right.stride, 0, depth * size, panel_row};
+      if (blocking_.streams && rows_.size() > kTileRows) {
+        // Each strip fetches its share of the next block.
+        const int64_t strips = divide_up(rows_.size(), kTileRows);
+        block.slice_tiles = 1;
+        block.prefetch = {right.data + depth * right.stride, right.stride,
+                          divide_up(depth * size, strips), divide_up(panel_row, strips),
+                          width * size};
       }
     }
   }
@@ -195,7 +202,7 @@ class Task {
     const Matrix out = product_.out.from(rows_.begin, column);
     const Matrix sums = blocking_.stages_out ? staged(out_, extent.width) : out;
     const Tile partial =
-        (blocking_.keeps_partial_sums ? staged(partial_, extent.width) : sums).tile;
+        (blocking_.keeps_partial_sums ? staged(partial_, extent.width + kSkew) : sums).tile;
     const Epilogue epilogue = final_epilogue(sums, column, extent);
     // The hardware finds the rows of a narrow output by itself.
     const bool has_cold_rows =

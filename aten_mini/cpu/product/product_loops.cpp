@@ -27,20 +27,51 @@ Panels cut(int64_t columns) {
   return {columns, count, kLanes, vectors / count, vectors % count};
 }
 
-/// One panel of a block, with its part of all that has a place for each column.
+/// Tiles of one size that follow one another, down a panel or across several.
 template <class T>
-struct Panel {
-  LeftRows left;
-  const T* weights;
-  int64_t stride;
-  int64_t width;
-  int64_t column;
+struct Tiles {
+  // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): the rest is set for each
+  // run
+  AT_INLINE explicit Tiles(const ProductBlock& block)
+      : left(block.left),
+        prefetch(block.prefetch),
+        partial(reinterpret_cast<const T*>(block.partial)),
+        partial_stride(block.partial_stride / int64_t{sizeof(T)}),
+        epilogue(block.epilogue.as<T>()),
+        only_stores(epilogue.bias == nullptr && epilogue.scale == nullptr &&
+                    epilogue.shift == nullptr && epilogue.addend == nullptr &&
+                    epilogue.activation == Activation::None),
+        // Without anything to fetch, the loops ask for what they read anyway.
+        ahead(prefetch.start != nullptr ? prefetch.start : block.right.data),
+        row_end(ahead + prefetch.row_bytes),
+        stride(block.right.stride / int64_t{sizeof(T)}) {}
+
+  const LeftRows& left;
+  const detail::Prefetch& prefetch;
   const T* partial;
   int64_t partial_stride;
   EpilogueOf<T> epilogue;
-  bool only_stores = epilogue.bias == nullptr && epilogue.scale == nullptr &&
-                     epilogue.shift == nullptr && epilogue.addend == nullptr &&
-                     epilogue.activation == Activation::None;
+  bool only_stores;
+  /// They prefetch from `ahead` on, in steps of `pace` bytes.
+  const char* ahead;
+  const char* row_end;
+  int64_t pace;
+
+  /// From row to row of the weights.
+  int64_t stride;
+  int64_t width;
+  /// Of the next tile, and from one to the next.
+  struct {
+    const T* weights;
+    int64_t row;
+    int64_t column;
+  } at;
+  struct {
+    int64_t weights;
+    int64_t row;
+    int64_t column;
+    int64_t ahead;
+  } step;
 };
 
 /// Does the epilogue for the rows from `row` on, and the columns from `column` on.
@@ -57,30 +88,32 @@ AT_INLINE void finish(Vec<T> (&sums)[Rows * Vectors], const EpilogueOf<T>& epilo
                             sums, last);
 }
 
-/// The rows from `row` on, held in registers. It prefetches from `ahead`, in steps of `pace` bytes.
+/// The next tile, held in registers.
 template <class T, int Rows, int Vectors>
-void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_t pace) {
+AT_INLINE void multiply_tile(const Tiles<T>& tiles) {
   using V = Vec<T>;
   // With four tiles or more, each prefetches enough if it asks for a quarter of what it reads.
   constexpr int kLines = Vectors * kVectorBytes <= 64 ? 2 : (Vectors * kVectorBytes + 63) / 64;
-  const LeftRows& left = panel.left;
-  const int64_t stride = panel.stride;
+  const LeftRows& left = tiles.left;
+  const int64_t stride = tiles.stride;
   const int64_t length = left.length;
+  const int64_t pace = tiles.pace;
+  const char* ahead = tiles.ahead;
   V sums[Rows * Vectors];
   AT_UNROLL for (V& sum : sums) sum = V(0);
-  const T* weights = panel.weights;
+  const T* weights = tiles.at.weights;
   int64_t run = 0;
   do {
     asm("" : "+r"(run));  // nor is a table's address worked out where there is none
     // One index that counts up to zero serves all rows.
     const T* ends[Rows];
     if (left.table != nullptr) {
-      const char* const* table = left.table + run * left.count + row;
+      const char* const* table = left.table + run * left.count + tiles.at.row;
       AT_UNROLL for (int i = 0; i < Rows; ++i) {
         ends[i] = reinterpret_cast<const T*>(table[i] + left.offset) + length;
       }
     } else {
-      const char* end = left.first + row * left.stride + length * sizeof(T);
+      const char* end = left.first + tiles.at.row * left.stride + length * sizeof(T);
       AT_UNROLL for (int i = 0; i < Rows; ++i, end += left.stride) ends[i] =
           reinterpret_cast<const T*>(end);
     }
@@ -111,85 +144,131 @@ void multiply_tile(const Panel<T>& panel, int64_t row, const char* ahead, int64_
     }
     for (; k < 0; ++k) step(k);
   } while (++run < left.runs);
-  const Prefix<T> last(panel.width - (Vectors - 1) * V::kLanes);
-  if (panel.partial != nullptr) {
-    add_rows<Rows, Vectors>(sums, panel.partial + row * panel.partial_stride + panel.column,
-                            panel.partial_stride, last);
+  const Prefix<T> last(tiles.width - (Vectors - 1) * V::kLanes);
+  const auto [_, row, column] = tiles.at;
+  if (tiles.partial != nullptr) {
+    add_rows<Rows, Vectors>(sums, tiles.partial + row * tiles.partial_stride + column,
+                            tiles.partial_stride, last);
   }
-  if (panel.only_stores) {
-    const EpilogueOf<T>& epilogue = panel.epilogue;
-    return store_rows<Rows, Vectors>(epilogue.out + row * epilogue.out_stride + panel.column,
-                                     epilogue.out_stride, sums, last);
+  const EpilogueOf<T>& epilogue = tiles.epilogue;
+  T* const out = epilogue.out + row * epilogue.out_stride + column;
+  if (tiles.only_stores) return store_rows<Rows, Vectors>(out, epilogue.out_stride, sums, last);
+  finish<T, Rows, Vectors>(sums, epilogue, row, column, last);
+  activate_late(epilogue, out, Rows, tiles.width);
+}
+
+template <class T>
+[[gnu::noinline]] void prefetch_epilogue(const Tiles<T>& tiles, int64_t rows) {
+  const EpilogueOf<T>& epilogue = tiles.epilogue;
+  const auto [_, row, column] = tiles.at;
+  prefetch_rows(epilogue.out + row * epilogue.out_stride + column, epilogue.out_stride, rows);
+  if (epilogue.addend != nullptr && epilogue.addend != epilogue.out) {
+    prefetch_rows(epilogue.addend + row * epilogue.addend_stride + column, epilogue.addend_stride,
+                  rows);
   }
-  finish<T, Rows, Vectors>(sums, panel.epilogue, row, panel.column, last);
-  activate_late(panel.epilogue, panel.epilogue.out + row * panel.epilogue.out_stride + panel.column,
-                Rows, panel.width);
+}
+
+template <class T, int Rows, int Vectors>
+void multiply_tiles(Tiles<T>& tiles, int64_t count) {
+  for (; count > 0; --count) {
+    if (tiles.prefetch.has_cold_rows) prefetch_epilogue(tiles, Rows);
+    multiply_tile<T, Rows, Vectors>(tiles);
+    tiles.at.weights += tiles.step.weights;
+    tiles.at.row += tiles.step.row;
+    tiles.at.column += tiles.step.column;
+    tiles.ahead += tiles.step.ahead;
+    if (tiles.prefetch.row_bytes > 0 && tiles.ahead >= tiles.row_end) {
+      tiles.ahead += tiles.prefetch.row_step - tiles.prefetch.row_bytes;
+      tiles.row_end += tiles.prefetch.row_step;
+    }
+  }
 }
 
 template <class T, class = std::make_integer_sequence<int, kTileRows * kVectorsFor<T>>>
-struct Tiles;
+struct Kernels;
 
 template <class T, int... I>
-struct Tiles<T, std::integer_sequence<int, I...>> {
-  static constexpr decltype(&multiply_tile<T, 1, 1>) kBySize[] = {
-      multiply_tile<T, I / kVectorsFor<T> + 1, I % kVectorsFor<T> + 1>...};
+struct Kernels<T, std::integer_sequence<int, I...>> {
+  static constexpr decltype(&multiply_tiles<T, 1, 1>) kBySize[] = {
+      multiply_tiles<T, I / kVectorsFor<T> + 1, I % kVectorsFor<T> + 1>...};
+
+  static AT_INLINE auto of(int64_t rows, int64_t width) {
+    return kBySize[(rows - 1) * kVectorsFor<T> + static_cast<uint64_t>(width - 1) / Vec<T>::kLanes];
+  }
 };
+
+/// One or two rows have too few sums in a panel to hide the latency of adding to them. A right side
+/// that is not packed has no edges between its panels, so their tiles take several at once. Returns
+/// how many columns that did.
+template <class T, int Rows>
+int64_t multiply_wide(Tiles<T>& tiles, const T* weights, int64_t columns) {
+  constexpr int kVectors = 8 / Rows;
+  constexpr int64_t kWidth = kVectors * Vec<T>::kLanes;
+  tiles.width = kWidth;
+  tiles.at = {weights, 0, 0};
+  tiles.step = {kWidth, 0, kWidth, 0};
+  if (columns >= kWidth) multiply_tiles<T, Rows, kVectors>(tiles, columns / kWidth);
+  return tiles.at.column;
+}
 
 /// The rows are shared evenly among the tiles, as a short one would be slow. So is the prefetching,
 /// which keeps the memory busy all the time.
 template <class T>
 void multiply(const ProductBlock& block) {
-  constexpr int64_t kSize = sizeof(T);
   const LeftRows& left = block.left;
   const RightRows& right = block.right;
   const detail::Prefetch& prefetch = block.prefetch;
-  const auto tiles = static_cast<uint32_t>((left.count + kTileRows - 1) / kTileRows);
-  const int64_t least = tiles == 1 ? left.count : static_cast<uint32_t>(left.count) / tiles;
-  const int64_t taller = left.count - least * tiles;
-  const uint32_t slice = block.slice_tiles > 0 ? block.slice_tiles : tiles;
+  const auto count = static_cast<uint32_t>((left.count + kTileRows - 1) / kTileRows);
+  const int64_t least = count == 1 ? left.count : static_cast<uint32_t>(left.count) / count;
+  const int64_t taller = left.count - least * count;
+  const uint32_t slice = block.slice_tiles > 0 ? block.slice_tiles : count;
   const auto rate = static_cast<uint32_t>(prefetch.rate * kSteps);
   const int64_t pace = slice == 1 ? rate : (rate + slice - 1) / slice;
   const int64_t share = pace * (left.runs * left.length / kSteps);
-  // Without anything to fetch, the loops ask for what they read anyway.
-  const char* const start = prefetch.start != nullptr ? prefetch.start : right.data;
-  Panel<T> panel = {left,
-                    nullptr,
-                    right.stride / kSize,
-                    0,
-                    0,
-                    reinterpret_cast<const T*>(block.partial),
-                    block.partial_stride / kSize,
-                    block.epilogue.as<T>()};
-  const EpilogueOf<T>& epilogue = panel.epilogue;
+  Tiles<T> tiles(block);
+  tiles.pace = pace;
+  const char* const start = tiles.ahead;
   const auto* data = reinterpret_cast<const T*>(right.data);
-  for (int64_t first = 0, first_row = 0, row = 0; first < tiles; first += slice, first_row = row) {
-    const int64_t end = first + slice < tiles ? first + slice : tiles;
-    for (int64_t index = 0, column = 0; index < right.panels.count;
-         ++index, column += panel.width) {
-      const int64_t vectors = right.panels.vectors + (index < right.panels.wider ? 1 : 0);
+  Panels panels = right.panels;
+  int64_t done = 0;
+  if (left.count <= 2 && right.depth == 0) {
+    done =
+        (left.count == 1 ? multiply_wide<T, 1> : multiply_wide<T, 2>)(tiles, data, panels.columns);
+    if (done == panels.columns) return;
+    panels = cut<T>(panels.columns - done);
+  }
+  for (int64_t first = 0, row = 0; first < count; first += slice, row = tiles.at.row) {
+    const int64_t height = first + slice < count ? slice : count - first;
+    const int64_t tall = taller <= first ? 0 : taller - first < height ? taller - first : height;
+    for (int64_t index = 0, column = done; index < panels.count;) {
       const int64_t rest = right.panels.columns - column;
-      panel.column = column;
-      panel.width = vectors * Vec<T>::kLanes < rest ? vectors * Vec<T>::kLanes : rest;
-      panel.weights = data + column;
+      const int64_t whole = (panels.vectors + (index < panels.wider ? 1 : 0)) * Vec<T>::kLanes;
+      const int64_t width = whole < rest ? whole : rest;
+      tiles.width = width;
+      tiles.at = {data + column, row, column};
       if (right.depth > 0) {
-        panel.stride = panel.width;
-        panel.weights = data + column * right.depth + right.skipped * panel.width;
+        tiles.stride = width;
+        tiles.at.weights = data + column * right.depth + right.skipped * width;
       }
-      const char* ahead = start + first_row * prefetch.row_step + column * prefetch.column_step;
-      row = first_row;
-      for (int64_t tile = first; tile < end; ++tile, ahead += share) {
-        const int64_t rows = least + (tile < taller ? 1 : 0);
-        if (prefetch.has_cold_rows) {
-          prefetch_rows(epilogue.out + row * epilogue.out_stride + column, epilogue.out_stride,
-                        rows);
-          if (epilogue.addend != nullptr && epilogue.addend != epilogue.out) {
-            prefetch_rows(epilogue.addend + row * epilogue.addend_stride + column,
-                          epilogue.addend_stride, rows);
-          }
-        }
-        Tiles<T>::kBySize[(rows - 1) * kVectorsFor<T> + vectors - 1](panel, row, ahead, pace);
-        row += rows;
+      if (prefetch.row_bytes == 0)
+        tiles.ahead = start + row * prefetch.row_step + column * prefetch.column_step;
+      int64_t across = 1;
+      if (height == 1) {
+        // Only the last panel may be narrower than its neighbours in its class.
+        across = (index < panels.wider ? panels.wider : panels.count) - index;
+        if (across * width > rest) --across;
+        tiles.step = {right.depth > 0 ? width * right.depth : width, 0, width,
+                      width * prefetch.column_step};
+        Kernels<T>::of(least + tall, width)(tiles, across);
+        tiles.at.row += least + tall;
+      } else {
+        tiles.step = {0, least + 1, 0, share};
+        if (tall > 0) Kernels<T>::of(least + 1, width)(tiles, tall);
+        tiles.step.row = least;
+        if (tall < height) Kernels<T>::of(least, width)(tiles, height - tall);
       }
+      index += across;
+      column += across * width;
     }
   }
 }

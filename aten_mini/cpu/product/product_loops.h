@@ -73,7 +73,7 @@ struct Panels {
   /// Those from `first` to before `end`.
   AT_INLINE Panels part(int64_t first, int64_t end) const {
     return {start(end) - start(first), end - first, lanes, vectors,
-            wider > first ? wider - first : 0};
+            wider <= first ? 0 : (wider < end ? wider : end) - first};
   }
 
   int64_t columns;
@@ -118,6 +118,9 @@ struct Prefetch {
   int64_t row_step = 0;
   int64_t column_step = 0;
   int64_t rate = 0;
+  /// If it is not 0, the memory is rows of this many bytes, `row_step` apart, and the rows of the
+  /// left side go on where those before them left off.
+  int64_t row_bytes = 0;
   /// Whether the rows of the epilogue are worth fetching too.
   bool has_cold_rows = false;
 };

@@ -10,9 +10,12 @@ void share_out(const ProductWork& work, FunctionRef<void(int64_t, Range, Range)>
   const int64_t panels = work.panels.count;
   int64_t blocks = divide_up(work.rows, work.most_rows);
   int64_t parts = 1;
-  const double products = static_cast<double>(work.sets * std::max(work.rows, kTileRows)) *
-                          static_cast<double>(work.panels.columns) *
-                          static_cast<double>(work.depth + 1);
+  // Setting up a product, however small, takes as long as this many multiplications.
+  constexpr double kSetUp = 4096;
+  const double each = static_cast<double>(std::max(work.rows, kTileRows)) *
+                      static_cast<double>(work.panels.columns) *
+                      static_cast<double>(work.depth + 1);
+  const double products = static_cast<double>(work.sets) * (each + kSetUp);
   const bool is_long = work.may_use_threads && products > 2 * kProductGrain;
   const int64_t threads = is_long ? get_num_threads() : 1;
   if (threads > 1 && work.sets * blocks < 8 * threads) {
