@@ -87,6 +87,9 @@ def cpp_names() -> Iterator[str]:
     elementary = (ROOT / "aten_mini/ops/elementary.h").read_text(encoding="utf-8")
     for name in re.findall(r"^AT_UNARY\((\w+)\)", elementary, re.MULTILINE):
         yield f"at::formula::{name}"
+    dtypes = (ROOT / "aten_mini/core/dtype_table.h").read_text(encoding="utf-8")
+    for name in re.findall(r"^  ROW\((\w+),", dtypes, re.MULTILINE):
+        yield from (f"at::k{name}", f"at::ScalarType::{name}")
     paths = ROOT.glob("aten_mini/**/*.h")
     index = Index({p.relative_to(ROOT).as_posix(): p.read_text(encoding="utf-8") for p in paths})
     for file in {file for header in HEADERS for file in index.seen_from(f"aten_mini/{header}")}:

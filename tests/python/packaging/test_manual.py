@@ -69,7 +69,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-@for_pages(PAGES)
+@for_pages([*PAGES, ROOT / "CHANGELOG.md"])
 def test_links_and_paths_exist(page):
     prose = FENCE.sub("", read(page))
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
