@@ -1025,12 +1025,14 @@
 - {synonym: special_logsumexp, of: logsumexp}
 
 - family: upsample
+  formulas: aten_mini/ops/upsample_formulas.h
 
 - func: upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   precomputed:
     - scales -> float step
-  dispatch: {CPU: upsample_nearest1d_cpu, CUDA: upsample_nearest1d_cuda}
+  element: {formula: Nearest, dtypes: numeric, meta: manual}
+  dispatch: {CPU: upsample_nearest1d_cpu}
   autogen: [functional]
   python_hides: function
 
@@ -1041,7 +1043,8 @@
   structured: True
   precomputed:
     - scales -> float step
-  dispatch: {CPU: upsample_nearest1d_backward_cpu, CUDA: upsample_nearest1d_backward_cuda}
+  element: {formula: NearestBackward, dtypes: floating, meta: manual}
+  dispatch: {CPU: upsample_nearest1d_backward_cpu}
   autogen: [functional]
   python_hides: function
 

@@ -39,6 +39,8 @@ def _describe(function: Function, by_name: dict[str, Function]) -> str:
         target = body.target if isinstance(body, Forward) else body.source
         return _describe(by_name[target.full_name], by_name)
     formulas = body.formulas if isinstance(body, Structured) else ()
+    if isinstance(body, Structured) and body.element and not body.element.has_generated_meta:
+        formulas = ()  # its meta function may take fewer
     dtypes = ", ".join(dict.fromkeys(formula.dtypes.lower() for formula in formulas))
     backends = ", ".join(key for key, backend in BACKENDS.items() if function.has_kernel(backend))
     return f"{dtypes} | {'composite' if function.is_composite else backends}"
