@@ -56,16 +56,18 @@ inline constexpr float kWinogradFar = 1.5F;
 
 /// The transforms of one tile, whose points are `point_stride` apart.
 struct WinogradLoops {
-  /// From the tile's pixels, row by row, which have a vector of channels or more.
-  void (*transform_input)(float* points, int64_t point_stride, const char* const* pixels,
-                          int64_t channels);
+  /// From the tile's pixels, row by row, which have a vector of channels or more. Returns the
+  /// outputs that are doubtful for the range of the pixels, as below.
+  uint32_t (*transform_input)(float* points, int64_t point_stride, const char* const* pixels,
+                              int64_t channels);
   /// To the first `height` x `width` outputs, in an image of `image_width`. The points are read in
   /// whole vectors, and have one panel's channels. An output must stand clear of `noise` times the
-  /// sum of its points' magnitudes. The pixels where one does not are left unwritten, and returned
-  /// as bits, row by row of the whole tile. See Note [Winograd].
+  /// sum of its points' magnitudes. The pixels where one does not and those that are `doubtful`
+  /// already are left unwritten, and returned as bits, row by row of the whole tile. See Note
+  /// [Winograd].
   uint32_t (*transform_output)(const float* points, int64_t point_stride, int64_t channels,
-                               float noise, int64_t height, int64_t width, int64_t image_width,
-                               const EpilogueOf<float>& epilogue);
+                               float noise, uint32_t doubtful, int64_t height, int64_t width,
+                               int64_t image_width, const EpilogueOf<float>& epilogue);
 };
 
 struct AllWinogradLoops {

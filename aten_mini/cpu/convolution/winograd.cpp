@@ -63,7 +63,8 @@ class Winograd {
                                                 : Position{at.image + 1, 0, 0};
   }
 
-  void transform_inputs(float* rows, int64_t point_stride, Position at, int64_t tiles) const {
+  void transform_inputs(float* rows, uint32_t* doubtful, int64_t point_stride, Position at,
+                        int64_t tiles) const {
     const int64_t channels = convolution_.input.channels;
     std::optional<Patch> patch;
     for (int64_t tile = 0; tile < tiles; ++tile, advance(at)) {
@@ -76,7 +77,8 @@ class Winograd {
         patch->point(pixels + i * (side_ + 2), at.image, at.y + i - convolution_.windows.y.padding,
                      at.x - convolution_.windows.x.padding, 1, side_ + 2);
       }
-      transforms_.transform_input(rows + tile * channels, point_stride, pixels, channels);
+      doubtful[tile] =
+          transforms_.transform_input(rows + tile * channels, point_stride, pixels, channels);
     }
   }
 
@@ -117,7 +119,8 @@ class Winograd {
     const Scratch<float> inputs(points_ * (input_stride + product_stride));
     float* products = inputs.data() + points_ * input_stride;
     const Position first = position_of(block.begin);
-    transform_inputs(inputs.data(), input_stride, first, tiles);
+    uint32_t by_inputs[kMostTiles];
+    transform_inputs(inputs.data(), by_inputs, input_stride, first, tiles);
 
     Epilogue whole = convolution_.epilogue;
     whole.out = out.data;
@@ -139,7 +142,7 @@ class Winograd {
         const int64_t pixel = (at.image * out.height + at.y) * out.width + at.x;
         const Epilogue epilogue = whole.from(pixel, panels_.start(index) * 4);
         const uint32_t doubtful = transforms_.transform_output(
-            products + tile * widest, product_stride, width, noise_,
+            products + tile * widest, product_stride, width, noise_, by_inputs[tile],
             std::min(side_, out.height - at.y), std::min(side_, out.width - at.x), out.width,
             epilogue.as<float>());
         if (doubtful != 0) convolve_directly(at, doubtful, index, epilogue);

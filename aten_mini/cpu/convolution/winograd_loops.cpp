@@ -55,10 +55,39 @@ AT_INLINE void to_outputs(V (&outputs)[4], const V (&m)[6]) {
   outputs[3] = fma(V(kNear * kNear * kNear), near_odd, fma(V(kFar * kFar * kFar), far_odd, m[5]));
 }
 
+/// The outputs that the inputs alone show to be doubtful, from each pixel's largest magnitudes. The
+/// products cannot show it, since large terms may cancel in them.
 template <int Side>
-void transform_input(float* points, int64_t point_stride, const char* const* pixels,
-                     int64_t channels) {
+AT_INLINE uint32_t doubtful_for(const V (&sizes)[Side + 2][Side + 2]) {
   constexpr int kSize = Side + 2;
+  constexpr float kLeastShare = 0x1p-6F;
+  V largest(0);
+  AT_UNROLL for (int i = 0; i < kSize * kSize; ++i) {
+    largest = native::greater(largest.lanes, sizes[i / kSize][i % kSize].lanes);
+  }
+  const V threshold(largest_lane(largest) * kLeastShare);
+  uint64_t zeros = 0;
+  AT_UNROLL for (int i = 0; i < kSize * kSize; ++i) {
+    const V size = sizes[i / kSize][i % kSize];
+    if (any(size >= threshold)) [[likely]]
+      continue;
+    if (any(size > V(0))) return ~0U;
+    zeros |= uint64_t{1} << i;
+  }
+  zeros &= zeros >> 1 & zeros >> 2;
+  zeros &= zeros >> kSize & zeros >> 2 * kSize;
+  // Those whose whole window is zero.
+  uint32_t outputs = 0;
+  for (int y = 0; y < Side; ++y) outputs |= (zeros >> y * kSize & ((1U << Side) - 1)) << y * Side;
+  return outputs;
+}
+
+template <int Side>
+uint32_t transform_input(float* points, int64_t point_stride, const char* const* pixels,
+                         int64_t channels) {
+  constexpr int kSize = Side + 2;
+  V sizes[kSize][kSize];
+  AT_UNROLL for (int i = 0; i < kSize * kSize; ++i) sizes[i / kSize][i % kSize] = V(0);
   for (int64_t next = 0; next < channels; next += V::kLanes) {
     // The last vector overlaps the one before it.
     const int64_t channel = next + V::kLanes <= channels ? next : channels - V::kLanes;
@@ -67,6 +96,7 @@ void transform_input(float* points, int64_t point_stride, const char* const* pix
     AT_UNROLL for (int y = 0; y < kSize; ++y) {
       AT_UNROLL for (int x = 0; x < kSize; ++x) {
         line[x] = V::load(reinterpret_cast<const float*>(pixels[y * kSize + x]) + channel);
+        sizes[y][x] = native::greater(abs(line[x]).lanes, sizes[y][x].lanes);
       }
       to_points(rows[y], line);
     }
@@ -78,6 +108,7 @@ void transform_input(float* points, int64_t point_stride, const char* const* pix
       AT_UNROLL for (int y = 0; y < kSize; ++y, to += point_stride) column[y].store(to);
     }
   }
+  return doubtful_for<Side>(sizes);
 }
 
 /// The sums of one tile and one panel, and what tells whether they count. See Note [Winograd].
@@ -123,7 +154,38 @@ class OutputTile {
     has_noise_ |= any(least < floors_[vector]);
   }
 
-  /// A bit for each pixel that must be convolved directly.
+  /// Does the epilogue up to its activation. A bias or a term may bring a sum close to zero that
+  /// was not, so it returns a bit for each pixel that is now within the error.
+  AT_INLINE uint32_t add_terms(const Epilogue& epilogue, int64_t channels, int64_t height,
+                               int64_t width, int64_t image_width) {
+    uint32_t pixels = 0;
+    for (int64_t channel = 0, vector = 0; channel < channels; channel += V::kLanes, ++vector) {
+      const auto lanes = Prefix<float>::up_to(channels - channel);
+      V floor = floors_[vector];
+      if (epilogue.scale != nullptr) floor = floor * abs(lanes.load(epilogue.scale + channel));
+      for (int64_t y = 0; y < height; ++y) {
+        V row[Side];
+        AT_UNROLL for (int x = 0; x < Side; ++x) row[x] = sums[vector][y][x];
+        apply_channel_operands<Side, 1>(row, epilogue, channel, lanes);
+        V least = V(__builtin_inff());
+        AT_UNROLL for (int x = 0; x < Side; ++x) {
+          if (epilogue.addend != nullptr && x < width) {
+            row[x] = row[x] + lanes.load(epilogue.addend +
+                                         (y * image_width + x) * epilogue.addend_stride + channel);
+          }
+          sums[vector][y][x] = row[x];
+          least = native::lesser(abs(row[x]).lanes, least.lanes);
+        }
+        if (!any(least < floor)) [[likely]]
+          continue;
+        for (int x = 0; x < Side; ++x)
+          pixels |= uint32_t{any(abs(sums[vector][y][x]) < floor)} << (y * Side + x);
+      }
+    }
+    return pixels;
+  }
+
+  /// A bit for each pixel that must be convolved directly, by the sums before `add_terms`.
   AT_INLINE uint32_t doubtful_pixels(int vectors) const {
     // An output is at most 12 times the magnitude, and this leaves it about 13 exact bits.
     constexpr float kLargest = 0x1p123F;
@@ -159,7 +221,7 @@ class OutputTile {
 
 template <int Side>
 uint32_t transform_output(const float* points, int64_t point_stride, int64_t channels, float noise,
-                          int64_t height, int64_t width, int64_t image_width,
+                          uint32_t doubtful, int64_t height, int64_t width, int64_t image_width,
                           const Epilogue& epilogue) {
   OutputTile<Side> tile;
   int vectors = 0;
@@ -170,7 +232,9 @@ uint32_t transform_output(const float* points, int64_t point_stride, int64_t cha
   } while (++vectors * V::kLanes < channels);
   uint32_t inside = 0;
   for (int64_t y = 0; y < height; ++y) inside |= ((1U << width) - 1) << y * Side;
-  const uint32_t doubtful = tile.doubtful_pixels(vectors) & inside;
+  doubtful |= tile.doubtful_pixels(vectors);
+  doubtful |= tile.add_terms(epilogue, channels, height, width, image_width);
+  doubtful &= inside;
 
   for (int64_t y = 0; y < height; ++y) {
     const uint32_t kept = (inside & ~doubtful) >> y * Side;
@@ -180,11 +244,6 @@ uint32_t transform_output(const float* points, int64_t point_stride, int64_t cha
       const auto lanes = Prefix<float>::up_to(channels - channel);
       V sums[Side];
       AT_UNROLL for (int x = 0; x < Side; ++x) sums[x] = tile.sums[vector][y][x];
-      apply_channel_operands<Side, 1>(sums, row, channel, lanes);
-      AT_UNROLL for (int x = 0; x < Side; ++x) {
-        if (row.addend != nullptr && x < width)
-          sums[x] = sums[x] + lanes.load(row.addend + x * row.addend_stride + channel);
-      }
       activate_early(sums, row);
       AT_UNROLL for (int x = 0; x < Side; ++x) {
         if ((kept >> x & 1U) != 0) lanes.store(row.out + x * row.out_stride + channel, sums[x]);

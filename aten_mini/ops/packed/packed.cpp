@@ -144,8 +144,15 @@ int64_t winograd_size(IntArrayRef weight_shape, int64_t side) {
   return native::packed_size({weight_shape[0], weight_shape[1], side + 2, side + 2});
 }
 
+bool allows_winograd(IntArrayRef weight_sizes, IntArrayRef stride, IntArrayRef dilation,
+                     int64_t groups) {
+  return native::allows_winograd(
+      native::convolution_windows(weight_sizes.slice(2), stride, 0, dilation), weight_sizes[1],
+      groups);
+}
+
 int64_t choose_tile_side(IntArrayRef input_sizes, IntArrayRef weight_sizes, IntArrayRef stride,
-                         IntArrayRef padding, IntArrayRef dilation, int64_t groups) {
+                         IntArrayRef padding, IntArrayRef dilation, int64_t groups, int64_t only) {
   check(input_sizes.size() == 4 && weight_sizes.size() == 4,
         "choose_tile_side: input and weight must have 4 dimensions, got shapes ", input_sizes,
         " and ", weight_sizes);
@@ -175,6 +182,7 @@ int64_t choose_tile_side(IntArrayRef input_sizes, IntArrayRef weight_sizes, IntA
   };
   int64_t best = 1;
   for (const int64_t side : {2, 4}) {
+    if (only != 0 && side != only) continue;
     if (time_with_tiles_of(side) * kLeastGain < time_with_tiles_of(best)) best = side;
   }
   return best;

@@ -28,9 +28,11 @@
 // it for tiles of 2x2 outputs, which is 16/9 of its size, or of 4x4, which is 4 times.
 //
 // The algorithm's rounding error is in proportion to the largest numbers of a whole tile, and not
-// of an output's own window. So an output counts only if it stands clear of that error, and its
-// pixel is not far smaller than the tile. Any other pixel is convolved directly, as is a tile that
-// met an infinity or NaN in an input or a weight. Zeros and signs are then those of a direct sum.
+// of an output's own window. So an output counts only if it stands clear of that error, before and
+// after the epilogue's terms, and its pixel is not far smaller than the tile. Any other pixel is
+// convolved directly. So is one whose window is all zeros, and all of a tile whose input pixels are
+// of very different sizes, or that met an infinity or NaN in an input or a weight. Zeros and signs
+// are then those of a direct sum.
 
 namespace at::inline mini {
 
@@ -55,10 +57,15 @@ enum class Activation : int64_t {  // NOLINT(performance-enum-size): it is an `i
 inline constexpr int64_t kPackedSlack = 16;
 
 /// The side of the tiles, 2 or 4, with which Winograd's algorithm should be fastest for a 2-d
-/// convolution of these sizes, whose weight comes from memory; or 1 for a direct sum.
+/// convolution of these sizes, whose weight comes from memory; or 1 for a direct sum. `only`,
+/// unless it is 0, is the one side that there is to choose.
 AT_API int64_t choose_tile_side(IntArrayRef input_sizes, IntArrayRef weight_sizes,
                                 IntArrayRef stride, IntArrayRef padding, IntArrayRef dilation,
-                                int64_t groups);
+                                int64_t groups, int64_t only = 0);
+
+/// Whether a convolution can use that algorithm, at any size.
+bool allows_winograd(IntArrayRef weight_sizes, IntArrayRef stride, IntArrayRef dilation,
+                     int64_t groups);
 
 /// The floats that `_pack_winograd` makes of a weight of this shape.
 AT_API int64_t winograd_size(IntArrayRef weight_shape, int64_t side);

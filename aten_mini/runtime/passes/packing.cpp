@@ -47,6 +47,7 @@ class Packer {
         weights_[id].total_bytes += static_cast<double>(form.view.nbytes());
     }
     for (size_t i = 0; i < layers_.size(); ++i) note_plain_reads(trace.steps[i], layers_[i]);
+    reserve_winograd_forms();
   }
 
   void run() {
@@ -70,6 +71,8 @@ class Packer {
     int64_t groups;
     Tensor packed = {};
     Tensor winograd = {};
+    /// The one side of Winograd's tiles that it may have: 1 for none, and 0 if it is open.
+    int64_t side = 0;
   };
 
   struct Forms {
@@ -128,10 +131,43 @@ class Packer {
     return true;
   }
 
+  /// Where shapes vary, plans that each chose their own forms would together keep them all. So
+  /// each weight is given one by its size alone, the smallest first, since those have the most
+  /// tiles.
+  void reserve_winograd_forms() {
+    std::vector<Form*> forms;
+    bool varies = false;
+    for (size_t i = 0; i < layers_.size(); ++i) {
+      const Step& step = trace_.steps[i];
+      if (!layers_[i] || !layers_[i]->is_convolution) continue;
+      Form* form = find_form(layers_[i]->weight, groups_of(step, *layers_[i]));
+      if (!allows_winograd(as_image(form->view).sizes(), as_pair(step, "stride", 1),
+                           as_pair(step, "dilation", 1), form->groups))
+        continue;
+      forms.push_back(form);
+      varies |= trace_.buffers[step.writes[0]].depends_on_shapes;
+    }
+    if (!varies) return;
+    std::ranges::stable_sort(forms, {}, [](const Form* form) { return form->view.numel(); });
+    // First the small tiles for as many as can be, and then the large ones in their place.
+    double left = winograd_bytes_;
+    for (const int64_t side : {2, 4}) {
+      for (Form* form : forms) {
+        const double more = winograd_bytes(*form, side) - winograd_bytes(*form, form->side);
+        form->side = more <= left ? side : std::max<int64_t>(form->side, 1);
+        if (more <= left) left -= more;
+      }
+    }
+  }
+
+  static double winograd_bytes(const Form& form, int64_t side) {
+    return side > 1 ? 4 * static_cast<double>(winograd_size(form.view.sizes(), side)) : 0;
+  }
+
   /// With the largest tiles, up to `side`, for which there is memory. Undefined if there is none.
   const Tensor& winograd_of(Form& form, int64_t side, size_t node) {
     for (; side > 1 && !form.winograd.defined(); side /= 2) {
-      const auto nbytes = 4 * static_cast<double>(winograd_size(form.view.sizes(), side));
+      const double nbytes = winograd_bytes(form, side);
       if (nbytes > winograd_bytes_) continue;
       winograd_bytes_ -= nbytes;
       form.winograd = trace_.call(
@@ -181,8 +217,8 @@ class Packer {
                                     {"groups", form.groups},
                                     {"out", as_image(step.output())}},
                                    step.node);
-    const int64_t side =
-        choose_tile_side(input.sizes(), weight.sizes(), stride, padding, dilation, form.groups);
+    const int64_t side = choose_tile_side(input.sizes(), weight.sizes(), stride, padding, dilation,
+                                          form.groups, form.side);
     if (side > 1 && winograd_of(form, side, step.node).defined())
       packed["winograd"] = form.winograd;
     return packed;

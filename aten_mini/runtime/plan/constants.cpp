@@ -31,13 +31,21 @@ void find_constants(Trace& trace) {
       mark_buffer(id);
     }
   }
+  bool has_written = false;
   for (size_t i = 0; i < trace.steps.size(); ++i) {
     // One whose result nothing reads is there for its check, which folding would never make.
     const Step& step = trace.steps[i];
     const bool only_checks =
         step.can_fail && std::all_of(step.writes.begin(), step.writes.end(),
                                      [&](BufferId id) { return uses[id].last() == i; });
-    if (step.is_random || only_checks) mark_step(i);
+    // Nor may it fail, at some shapes, ahead of a write that outlives the run.
+    const bool fails_late = step.can_fail && has_written && !step.writes.empty() &&
+                            trace.buffers[step.writes[0]].depends_on_shapes;
+    if (step.is_random || only_checks || fails_late) mark_step(i);
+    for (const BufferId id : step.writes) {
+      has_written |= trace.buffers[id].role == Buffer::Role::State ||
+                     trace.buffers[id].role == Buffer::Role::Input;
+    }
   }
   while (!pending.empty()) {
     const BufferId id = pending.back();

@@ -30,8 +30,13 @@ bool can_fail(const Step& step) {
   if (step.kind == Step::Kind::Check) return true;
   const CanFail when = step.op->traits().can_fail;
   bool has_floats = false;
-  step.for_each_input(
-      [&](const Tensor& input, size_t /*position*/) { has_floats |= input.is_floating_point(); });
+  bool has_operands = step.is(OpId::Other) || step.output().numel() > 0;
+  step.for_each_input([&](const Tensor& input, size_t position) {
+    has_floats |= input.is_floating_point();
+    has_operands |= position > 0 && input.numel() > 0;
+  });
+  // Without a result or an index, ours have nothing to check.
+  if (!has_operands) return false;
   return when == CanFail::OnValues || (when == CanFail::OnIntegers && !has_floats);
 }
 

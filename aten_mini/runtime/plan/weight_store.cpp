@@ -4,6 +4,7 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/process_lock.h>
 #include <aten_mini/runtime/archive/limits.h>
+#include <aten_mini/runtime/plan/arena.h>
 #include <aten_mini/runtime/plan/weight_store.h>
 
 namespace at::inline mini::runtime::detail {
@@ -11,8 +12,10 @@ namespace {
 
 using at::detail::ProcessLock;
 
-/// With fewer bytes, too much of a storage's last page would be wasted.
-constexpr size_t kLeastPagedBytes = 32 << 10;
+/// Smaller storages are mostly vectors that stay, and come from the heap.
+constexpr size_t kLeastPagedBytes = 4 << 10;
+/// Those below this size share pages, up to about as many bytes, or their last would be wasted.
+constexpr size_t kSharedBytes = 64 << 10;
 
 /// A storage that keeps `owner` alive.
 template <class Owner>
@@ -45,21 +48,40 @@ class Pages {
 }  // namespace
 
 std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes) {
-  const auto is_paged = [](size_t nbytes) {
-    return at::detail::kPoolsHostMemory && nbytes >= kLeastPagedBytes;
+  struct Place {
+    size_t piece;
+    size_t offset;
   };
+  std::vector<std::optional<Place>> places(sizes.size());
+  std::vector<size_t> piece_bytes;
+  std::optional<size_t> shared;
+  for (size_t i = 0; at::detail::kPoolsHostMemory && i < sizes.size(); ++i) {
+    if (sizes[i] < kLeastPagedBytes) continue;
+    check<OutOfMemoryError>(sizes[i] < size_t{1} << 62U, "cannot allocate ", sizes[i], " bytes");
+    const bool is_small = sizes[i] < kSharedBytes;
+    const bool joins = is_small && shared && piece_bytes[*shared] < kSharedBytes;
+    const size_t piece = joins ? *shared : piece_bytes.size();
+    if (!joins) piece_bytes.push_back(0);
+    if (is_small) shared = piece;
+    places[i] = {piece, piece_bytes[piece]};
+    piece_bytes[piece] += aligned_size(sizes[i]);
+  }
   int64_t total = 0;
-  for (const size_t nbytes : sizes) {
-    if (!is_paged(nbytes)) continue;
-    check<OutOfMemoryError>(nbytes < size_t{1} << 62U, "cannot allocate ", nbytes, " bytes");
+  for (const size_t nbytes : piece_bytes) {
     total = checked_add(total, static_cast<int64_t>(at::detail::whole_pages(nbytes)));
   }
   Pages pages(total > 0 ? at::detail::allocate_for_filling(total, at::detail::map_pages) : nullptr,
               total);
+  std::vector<Storage> pieces;
+  pieces.reserve(piece_bytes.size());
+  for (const size_t nbytes : piece_bytes) pieces.push_back(pages.take_front(nbytes));
   std::vector<Storage> storages;
   storages.reserve(sizes.size());
-  for (const size_t nbytes : sizes) {
-    storages.push_back(is_paged(nbytes) ? pages.take_front(nbytes) : Storage(nbytes, kCPU));
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    const std::optional<Place>& place = places[i];
+    storages.push_back(place ? lend(static_cast<char*>(pieces[place->piece].data()) + place->offset,
+                                    sizes[i], false, pieces[place->piece])
+                             : Storage(sizes[i], kCPU));
   }
   return storages;
 }

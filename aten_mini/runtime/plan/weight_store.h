@@ -60,8 +60,8 @@ class WeightStore {
   size_t entries_at_next_sweep_ = 0;
 };
 
-/// Uninitialised storages. The large ones lie one after another, in huge pages where the system has
-/// them, and each gives its pages back when it goes.
+/// Uninitialised storages. All but tiny ones lie in one mapping, in huge pages where the system has
+/// them. A large one gives its pages back when it goes, and a small one with a few neighbours.
 std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes);
 
 }  // namespace at::inline mini::runtime::detail

@@ -19,7 +19,7 @@ def expanded(*shape, dtype=None):
         lambda: F.interpolate(expanded(1, 1, 2**59), size=2, mode="linear"),
         lambda: F.interpolate(expanded(1, 1, 1, 2**59 - 2), size=(1, 2), mode="bilinear"),
         lambda: F.conv2d(
-            am.ones(1, 2, 1, 1), expanded(2, 1, 2**29, 2**30), padding=(2**28, 2**29), groups=2
+            am.ones(1, 4, 1, 1), expanded(4, 1, 2**29, 2**30), padding=(2**28, 2**29), groups=4
         ),
         lambda: expanded(2**62, dtype=am.uint8).argmax(),
         lambda: expanded(2**62, dtype=am.uint8).topk(1),

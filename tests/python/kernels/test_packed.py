@@ -348,6 +348,41 @@ def test_winograds_error_is_that_of_each_outputs_own_window(side, channels, case
 
 
 @pytest.mark.parametrize("side", WINOGRAD)
+@pytest.mark.parametrize("term", ["bias", "shift", "residual"])
+def test_winograd_keeps_the_zeros_that_a_term_makes(side, term):
+    x, weight = random(1, 16, 14, 15).sign(), random(21, 16, 3, 3).sign()
+    sums = functional.conv2d(x, weight, padding=1)
+    bias = shift = residual = scale = None
+    if term == "bias":
+        bias, expected = ours(torch.full((21,), -4.0)), sums - 4
+    elif term == "shift":
+        scale, shift = ours(torch.full((21,), 1024.0)), ours(torch.full((21,), -4096.0))
+        expected = sums * 1024 - 4096
+    else:
+        residual, expected = ours(torch.full_like(sums, -4)), sums - 4
+    settings = bias, scale, shift, weight.shape, [1], [1], [1], 1, 0, 0.0, 0.0
+    result = aten._packed_convolution(residual, ours(x), *pack(weight, 1, side), *settings)
+    assert (expected == 0).sum() > 100
+    assert torch.equal(torch.from_dlpack(result).sign(), expected.sign())
+
+
+@pytest.mark.parametrize("side", WINOGRAD)
+def test_winograd_stays_local_where_channels_cancel(side):
+    half = random(21, 8, 3, 3)
+    weight = torch.cat([half, -half], 1)
+    x = random(1, 8, 16, 16).repeat(1, 2, 1, 1)
+    x[..., 4:12, 5:12] = 0
+    assert not convolve_in_tiles(x, weight, side)[..., 5:11, 6:11].any()
+
+    x = random(1, 16, 16, 16)
+    expected = functional.conv2d(x, weight, padding=1)
+    x[..., 5, 5] = 1e8
+    result = convolve_in_tiles(x, weight, side)
+    result[..., 4:7, 4:7] = expected[..., 4:7, 4:7]
+    torch.testing.assert_close(result, expected, rtol=0, atol=1e-3)
+
+
+@pytest.mark.parametrize("side", WINOGRAD)
 @pytest.mark.parametrize("value", [math.inf, -math.inf, math.nan, 3e38])
 def test_winograd_takes_any_weight(side, value):
     x, weight = random(1, 16, 9, 10).clamp(-1, 1), random(40, 16, 3, 3)

@@ -142,4 +142,4 @@ def test_a_mistake_in_outside_yaml_stops_cmake_with_its_place(cmake_dir, tmp_pat
     command = ["cmake", "-S", source, "-B", tmp_path / "build", *options]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode != 0 and "Traceback" not in result.stderr
-    assert "operators.yaml:13: error: moving_sum.out: unknown key 'precompute'" in result.stderr
+    assert "operators.yaml:20: error: moving_sum.out: unknown key 'precompute'" in result.stderr

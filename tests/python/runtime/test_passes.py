@@ -118,6 +118,19 @@ def test_no_write_moves_ahead_of_a_step_that_fails(path, failure, decomposed):
     assert (model.state()["total"].tolist(), x.tolist()) == ([1, 1], [2, 2])
 
 
+def test_a_write_is_kept_before_a_constant_step_that_fails(path):
+    def forward(self, x):
+        self.calls.add_(1)
+        return x + F.embedding(torch.arange(x.shape[0]), self.positions)
+
+    module = Function(forward, calls=torch.zeros(1), positions=torch.ones(9, 2))
+    export(path, module, (torch.ones(3, 2),), dynamic_shapes=[{0: torch.export.Dim.AUTO}])
+    model = runtime.load(path)
+    with pytest.raises(IndexError):
+        model(torch.ones(12, 2))
+    assert model.state()["calls"].tolist() == [1]
+
+
 def test_an_indexed_copy_of_a_buffer_is_not_written_early(path):
     def forward(self, x, n):
         updated = self.cache.index_copy(0, n * 0, x)

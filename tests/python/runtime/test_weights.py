@@ -184,12 +184,40 @@ def test_resident_memory_follows_the_weights(form, path):
         script = f"""
             model = load(path, mmap={maps})
             copies = [copy.copy(model) for _ in range(3)]
-            for rows in (2, 1, 5):
+            for rows in (2, 1, 5, 0):
                 copies[0](am.ones(rows, 1536))
             report = model.describe()
             print((mib() - start - report.arena_bytes / 2**20) / (report.weight_bytes / 2**20))
         """
         assert measure(script, path)[0] < 1.3
+
+
+@measures_memory
+def test_small_weights_are_not_kept_beside_their_packed_forms(path):
+    weights = {f"w{i}": torch.randn(88, 88) for i in range(400)}
+    export(path, Function(through(F.linear), **weights), (torch.ones(2, 88),))
+    script = """
+        model = load(path)
+        before = mib()
+        model(am.ones(2, 88))
+        print((mib() - before) / (400 * 88 * 88 * 4 / 2**20))
+    """
+    assert measure(script, path)[0] < 0.3
+
+
+@measures_memory
+def test_all_shapes_share_one_winograd_form_of_a_weight(path):
+    weights = {f"w{i}": torch.randn(256, 256, 3, 3) / 48 for i in range(20)}
+    module = Function(through(lambda x, w: F.conv2d(x, w, padding=1)), **weights)
+    sizes = [{2: Dim.AUTO, 3: Dim.AUTO}]
+    export(path, module, (torch.ones(1, 256, 8, 8),), dynamic_shapes=sizes)
+    script = """
+        model = load(path)
+        for side in (2, 8, 16, 4):
+            model(am.ones(1, 256, side, side))
+        print((mib() - start) / (model.describe().weight_bytes / 2**20))
+    """
+    assert 1.5 < measure(script, path)[0] < 2
 
 
 @measures_memory
