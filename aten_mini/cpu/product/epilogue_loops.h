@@ -43,7 +43,7 @@ AT_INLINE void activate_early(Vec<T> (&sums)[Count], const EpilogueOf<T>& epilog
     AT_UNROLL for (int i = 0; i < Count; ++i) sums[i] = clamp(sums[i], low, high);
   } else if (epilogue.activation == Activation::Hardswish) {
     AT_UNROLL for (int i = 0; i < Count; ++i) {
-      sums[i] = sums[i] * clamp(fma(sums[i], V(1.0F / 6), V(0.5F)), V(0), V(1));
+      sums[i] = sums[i] * clamp(sums[i] + V(3), V(0), V(6)) * V(1.0F / 6);
     }
   }
 }

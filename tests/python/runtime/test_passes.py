@@ -66,6 +66,7 @@ EXTREMES = {
     "infinite factor": lambda y, c: y * (c * torch.inf),
     "overflow": lambda y, c: y * (c * 1e38) * 1e-38,
     "underflow": lambda y, c: y * (c * 1e-44) * 1e38,
+    "hardswish that overflows": lambda y, c: F.hardswish(y * (c * 2.0**122)),
     "rounding": lambda y, c: y + MAGIC - MAGIC,
     "rounding by terms": lambda y, c: y * c + c * MAGIC + c * -MAGIC,
     "no variance": lambda y, c: F.batch_norm(y, c.flatten() * 0, c.flatten() * 0 - 1e-5),
