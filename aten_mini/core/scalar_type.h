@@ -89,7 +89,7 @@ inline constexpr uint64_t kSizeExponents =
 }  // namespace detail
 
 /// A set of dtypes, one bit each. The named sets are the values of `dtypes` in operator YAML.
-enum class Dtypes : uint32_t {
+enum class Dtypes : uint32_t {  // NOLINT(performance-enum-size): it has room for more rows
   Bool = detail::dtypes_of_kind(detail::DtypeKind::Bool),
   Integer = detail::dtypes_of_kind(detail::DtypeKind::Unsigned) |
       detail::dtypes_of_kind(detail::DtypeKind::Signed),

@@ -132,7 +132,7 @@ struct DenseBody {
       if constexpr (F::kIsPredicate) {
         results.set<uint8_t>(lane, result != T(0));
       } else if constexpr (std::is_same_v<T, uint8_t>) {
-        results.set(lane, round_to(result, plan.dtype));
+        results.set(lane, plan.dtype == ScalarType::Byte ? result : T(result != 0));
       } else {
         results.set(lane, result);
       }

@@ -8,6 +8,7 @@ namespace at::inline mini {
 /// gives an element's coordinates. See Note [Element formulas].
 class ElementMetaBase : public MetaBase {
  public:
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): that is its purpose
   void set_output_raw_strided(int, IntArrayRef, IntArrayRef, TensorOptions) = delete;
 };
 
