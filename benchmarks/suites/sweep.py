@@ -146,7 +146,7 @@ def check_roughly(case: Any, ours: list[Any], theirs: list[Any]) -> None:
 
 
 def run(settings: Settings) -> Iterator[Table]:
-    sys.path.append(str(Path(__file__).parents[2] / "tests" / "python"))
+    sys.path += [str(Path(__file__).parents[2] / folder) for folder in ("tools", "tests/python")]
     try:
         import torch
         from optable.table import OVERLOADS
