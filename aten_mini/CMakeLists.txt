@@ -96,5 +96,5 @@ else()
 endif()
 
 _aten_mini_selection_arguments(selection)
-_aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/native_functions.yaml" aten
+_aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/operators" aten
                     "${ATEN_MINI_GENERATED_DIR}" "${backends}" ${selection})

@@ -42,7 +42,11 @@ function(_aten_mini_generate target yaml namespace output backends)
 
   get_property(root GLOBAL PROPERTY ATEN_MINI_GENERATOR_ROOT)
   file(GLOB_RECURSE generator CONFIGURE_DEPENDS "${root}/codegen/*.py")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${yaml}" ${generator})
+  set(inputs "${yaml}")
+  if(IS_DIRECTORY "${yaml}")
+    file(GLOB inputs CONFIGURE_DEPENDS "${yaml}/*.yaml")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs} ${generator})
   execute_process(
     COMMAND "${Python_EXECUTABLE}" -B -m codegen "${yaml}" --namespace "${namespace}"
             --output "${output}" --backends ${backends} ${ARGN}

@@ -70,7 +70,7 @@ def only_shown(names: Iterable[str], separator: str, words: set[str]) -> Iterato
 def public_names() -> Iterator[str]:
     python_words = shown_words("python", ".py")
     # A schema of the operator reference stands for all of its generated C++ forms.
-    library = load_library(ROOT / "aten_mini/native_functions.yaml")
+    library = load_library(ROOT / "aten_mini/operators")
     for function in (*library.functions, *(synonym.function for synonym in library.synonyms)):
         if not function.schema.name.startswith("_pack"):
             variants = ["function"] * function.is_function + ["method"] * function.is_method

@@ -1,4 +1,4 @@
-"""Reads a YAML file into a Library: resolves what entries say of one another, and expands them."""
+"""Reads the YAML into a Library: resolves what entries say of one another, and expands them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,8 +27,9 @@ from .yaml_source import Node, read_entries
 
 
 def load_library(path: Path, namespace: str = "aten", keys: Sequence[str] = ("CPU",)) -> Library:
-    """`keys` names the backends whose impls this build has."""
-    nodes = read_entries(path)
+    """`path` is a file or a folder of them. `keys` names the backends that this build has."""
+    files = sorted(path.glob("*.yaml")) if path.is_dir() else [path]
+    nodes = [node for file in files for node in read_entries(file)]
     synonyms = [node for node in nodes if node.has("synonym")]
     always = [node for node in nodes if node.has("always_needed")]
     entries = _read([node for node in nodes if node not in (*synonyms, *always)])
@@ -111,8 +112,10 @@ class _Resolver:
         for entry in entries:
             for schema in (entry.schema, *entry.derived.values()):
                 if schema.full_name in self._schemas:
-                    line = self._entries[schema.full_name].location.line
-                    cause = f"{schema.full_name} is already declared on line {line}"
+                    first = self._entries[schema.full_name].location
+                    cause = f"{schema.full_name} is already declared on line {first.line}"
+                    if first.file != entry.location.file:
+                        cause += f" of {first.file}"
                     raise InputError(cause, entry.location)
                 self._entries[schema.full_name] = entry
                 self._schemas[schema.full_name] = schema

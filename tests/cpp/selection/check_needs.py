@@ -87,7 +87,7 @@ def mistakes(objects, library):
 
 
 def main(objdump, *paths):
-    library = load_library(ROOT / "aten_mini/native_functions.yaml")
+    library = load_library(ROOT / "aten_mini/operators")
     objects = {path for path in paths if path.endswith(".o")}  # and not a precompiled header
     return "\n".join(mistakes(Objects(objdump, objects), library)) or 0
 

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[3]
 
 @pytest.fixture(scope="module")
 def library():
-    return load_library(ROOT / "aten_mini/native_functions.yaml")
+    return load_library(ROOT / "aten_mini/operators")
 
 
 def kept(library, *items):

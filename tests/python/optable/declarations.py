@@ -4,7 +4,7 @@ from pathlib import Path
 
 from codegen.loader import load_library
 
-_LIBRARY = load_library(Path(__file__).parents[3] / "aten_mini/native_functions.yaml")
+_LIBRARY = load_library(Path(__file__).parents[3] / "aten_mini/operators")
 _FUNCTIONS = {function.schema.full_name: function for function in _LIBRARY.functions}
 
 SYNONYMS = _LIBRARY.synonym_names

@@ -16,7 +16,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 QUOTABLE = [
     *(path for kind in ("cpp", "h", "yaml") for path in ROOT.glob(f"examples/**/*.{kind}")),
     ROOT / "aten_mini/ops/view/composites.cpp",
-    ROOT / "aten_mini/native_functions.yaml",
+    *ROOT.glob("aten_mini/operators/*.yaml"),
     ROOT / "tests/cpp/dispatch/outside_backend_test.cpp",
 ]
 

@@ -1,0 +1,85 @@
+- family: matmul
+
+- func: mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: mm_cpu}
+  autogen: [functional]
+  variants: function, method
+  needs: [addmm]
+
+- func: bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: bmm_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: addmm_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+  needs: [_pack_linear, _packed_linear]
+
+- func: baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: baddbmm_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: mm_dtype_cpu}
+  autogen: [functional]
+
+- func: bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: bmm_dtype_cpu}
+  autogen: [functional]
+
+- func: addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: addmm_dtype_cpu}
+  autogen: [functional]
+
+- func: baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: baddbmm_dtype_cpu}
+  autogen: [functional]
+
+- func: matmul(Tensor self, Tensor other) -> Tensor
+  variants: function, method
+  needs: [bmm, expand, mm, squeeze, unsqueeze]
+
+- func: matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [bmm, expand, mm, squeeze, unsqueeze]
+
+- func: outer(Tensor self, Tensor vec2) -> Tensor
+  variants: function, method
+  needs: [mul, unsqueeze]
+
+- func: outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [mul, unsqueeze]
+
+- func: linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
+  autogen: [out]
+  python_module: nn
+  needs: [add, addmm, bmm, expand, mm, squeeze, t, unsqueeze]
+
+- func: einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+  may_alias: tensors
+  python_hides: function
+  needs: [bmm, diagonal, expand, movedim, mul, permute, squeeze, sum]
+
+- func: scaled_dot_product_attention.out(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: attention_cpu}
+  autogen: [functional]
+  python_module: nn
+  training_if: [dropout_p]
+
+- func: _scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0., bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
+  training_if: [dropout_p]
+  needs: [add, bmm, eq, expand, logsumexp, masked_fill, mm, mul, new_full, repeat_interleave, scaled_dot_product_attention, squeeze, triu, unsqueeze]
+
+- {synonym: ger, of: outer}
+- {synonym: linalg_matmul, of: matmul}

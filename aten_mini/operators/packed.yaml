@@ -1,0 +1,39 @@
+# See Note [Packed operators].
+- family: packed
+
+- func: _pack_linear.out(Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: pack_linear_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _packed_linear.out(Tensor? residual, Tensor input, Tensor packed, Tensor? bias, Tensor? scale, Tensor? shift, int features, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: packed_linear_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _packed_rows.out(Tensor packed, Tensor index, int[] weight_shape, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: packed_rows_cpu}
+  autogen: [functional]
+  python_hides: function
+  can_fail: values
+
+- func: _pack_convolution.out(Tensor weight, int groups, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: pack_convolution_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _pack_winograd.out(Tensor packed, int[] weight_shape, int side, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: pack_winograd_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _packed_convolution.out(Tensor? residual, Tensor input, Tensor packed, Tensor? winograd, Tensor? bias, Tensor? scale, Tensor? shift, int[] weight_shape, int[] stride, int[] padding, int[] dilation, int groups, int activation, float low, float high, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: packed_convolution_cpu}
+  autogen: [functional]
+  python_hides: function
