@@ -35,17 +35,29 @@ constinit thread_local std::string* pending_clash = nullptr;
 
 ArrayRef<const Operator*> overloads_in(const OperatorLibrary& library, std::string_view name_space,
                                        std::string_view name) {
-  if (name_space != library.name_space) return {};
-  const auto* first =
-      std::partition_point(library.operators.begin(), library.operators.end(),
-                           [&](const Operator* op) { return op->schema().name < name; });
+  const auto place = [](const Operator* op) {
+    return std::pair<std::string_view, std::string_view>(op->schema().name_space,
+                                                         op->schema().name);
+  };
+  const std::pair wanted(name_space, name);
+  const auto* first = std::ranges::lower_bound(library.operators, wanted, {}, place);
   size_t count = 0;
-  while (first + count != library.operators.end() && first[count]->schema().name == name) ++count;
+  while (first + count != library.operators.end() && place(first[count]) == wanted) ++count;
   if (count > 0) return {first, count};
   for (const Synonym& synonym : library.synonyms) {
-    if (name == synonym.name) return overloads_in(library, name_space, synonym.target);
+    if (name_space == synonym.name_space && name == synonym.name) {
+      return overloads_in(library, name_space, synonym.target);
+    }
   }
   return {};
+}
+
+/// Whether a built-in name gives way to that of another library. Under the lock.
+bool is_replaced(std::string_view name_space, std::string_view name) {
+  return name_space != "aten" &&
+         std::ranges::any_of(libraries().all, [&](const OperatorLibrary* library) {
+           return library != &detail::library && !overloads_in(*library, name_space, name).empty();
+         });
 }
 
 std::string describe(const OperatorLibrary& library) {
@@ -59,7 +71,9 @@ std::string try_add(const OperatorLibrary& library) {
   const std::lock_guard lock(libraries().mutex);
   for (const OperatorLibrary* other : libraries().all) {
     for (const Operator* op : library.operators) {
-      for (const Operator* rival : overloads_in(*other, library.name_space, op->schema().name)) {
+      const std::string_view name_space = op->schema().name_space;
+      if (other == &detail::library && name_space != "aten") continue;
+      for (const Operator* rival : overloads_in(*other, name_space, op->schema().name)) {
         if (std::string_view(rival->schema().overload) != op->schema().overload) continue;
         return str(qualified_name(*op), " from ", describe(library), " clashes with the one from ",
                    describe(*other));
@@ -83,8 +97,11 @@ std::vector<const Operator*> find_overloads(std::string_view name) {
   const size_t colons = name.find("::");
   if (colons == std::string_view::npos) return overloads;
   const std::lock_guard lock(libraries().mutex);
+  const std::string_view name_space = name.substr(0, colons);
+  name.remove_prefix(colons + 2);
   for (const OperatorLibrary* library : libraries().all) {
-    const auto found = overloads_in(*library, name.substr(0, colons), name.substr(colons + 2));
+    if (library == &detail::library && is_replaced(name_space, name)) continue;
+    const auto found = overloads_in(*library, name_space, name);
     overloads.insert(overloads.end(), found.begin(), found.end());
   }
   return overloads;
@@ -121,7 +138,11 @@ std::vector<const Operator*> all_operators() {
   std::vector<const Operator*> operators;
   const std::lock_guard lock(libraries().mutex);
   for (const OperatorLibrary* library : libraries().all) {
-    operators.insert(operators.end(), library->operators.begin(), library->operators.end());
+    for (const Operator* op : library->operators) {
+      if (library != &detail::library || !is_replaced(op->schema().name_space, op->schema().name)) {
+        operators.push_back(op);
+      }
+    }
   }
   return operators;
 }

@@ -15,9 +15,8 @@ struct Synonym {
   const char* target;
 };
 
-/// The operators of one namespace, sorted by name. The overloads of a name keep their YAML order.
+/// Operators, sorted by namespace and name. The overloads of a name keep their YAML order.
 struct OperatorLibrary {
-  const char* name_space;
   /// Where it was declared, for the message about a clash.
   const char* origin;
   ArrayRef<const Operator*> operators;
@@ -40,7 +39,8 @@ AT_API const Operator* find_operator(OpId id);
 /// The same, but a left-out operator is a NotImplementedError.
 AT_API const Operator& get_operator(OpId id);
 
-/// All overloads of a name such as "aten::add".
+/// All overloads of a name such as "aten::add". Outside `aten`, a name that another library has
+/// takes the place of the built-in one.
 AT_API std::vector<const Operator*> find_overloads(std::string_view name);
 
 /// Every operator, the built-in ones first.

@@ -82,7 +82,7 @@ struct Schema {
 };
 
 /// The most arguments and tensor results that a schema may have.
-inline constexpr size_t kMaxArguments = 16;
+inline constexpr size_t kMaxArguments = 20;
 inline constexpr size_t kMaxResults = 5;
 
 }  // namespace at::inline mini

@@ -6,12 +6,13 @@ namespace at::inline mini::detail {
 const char* left_out_names() { return kLeftOut; }
 
 bool is_left_out(std::string_view name) {
-  constexpr std::string_view kPrefix = "aten::";
-  if (!name.starts_with(kPrefix)) return false;
-  name.remove_prefix(kPrefix.size());
-  name = name.substr(0, name.find('.'));
-  return !name.empty() && name.find(' ') == std::string_view::npos &&
-         std::string_view(kLeftOut).find(str(" ", name, " ")) != std::string_view::npos;
+  const size_t colons = name.find("::");
+  if (colons == std::string_view::npos) return false;
+  const std::string_view name_space = name.substr(0, colons);
+  name = name.substr(colons + 2, name.find('.') - colons - 2);
+  const std::string word = name_space == "aten" ? str(name) : str(name_space, "_", name);
+  return !word.empty() && word.find(' ') == std::string::npos &&
+         std::string_view(kLeftOut).find(str(" ", word, " ")) != std::string_view::npos;
 }
 
 void fail_left_out(const char* name) {

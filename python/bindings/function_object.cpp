@@ -119,7 +119,8 @@ nb::dict registered_operators() {
       ++last;
     }
     if (!namespaces.contains(schema.name_space)) namespaces[schema.name_space] = nb::dict();
-    namespaces[schema.name_space][schema.name] = make_operator({first, last});
+    namespaces[schema.name_space][schema.name] =
+        nb::make_tuple(make_operator({first, last}), reinterpret_cast<uintptr_t>(*(last - 1)));
   }
   for (const Synonym& synonym : all_synonyms()) {
     const nb::object operators = namespaces[synonym.name_space];

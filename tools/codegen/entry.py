@@ -99,6 +99,10 @@ def read_entry(node: Node, family: Family) -> Entry:
         with located(fields["func"].location):
             schema = parse_schema(fields["func"].text())
         require(not cpp_types.is_keyword(schema.name), "its name is a keyword of C++")
+        require(
+            not family.namespace or schema.name.startswith(f"{family.namespace}_"),
+            f"its name must start with '{family.namespace}_', the namespace of its family",
+        )
         if "structured" in fields and not fields["structured"].flag():
             del fields["structured"]
         body = _read_body(schema, fields)
@@ -110,11 +114,12 @@ def read_entry(node: Node, family: Family) -> Entry:
 
 
 def read_family(node: Node) -> Family:
-    fields = node.mapping(("family", "formulas"))
+    fields = node.mapping(("family", "formulas", "namespace"))
     header = fields["formulas"].text() if "formulas" in fields else None
     if header and not re.fullmatch(r"[A-Za-z0-9_./+-]+", header):
         raise fields["formulas"].error(f"'formulas' must be an include path, got '{header}'")
-    return Family(fields["family"].identifier(), header)
+    namespace = fields["namespace"].identifier() if "namespace" in fields else None
+    return Family(fields["family"].identifier(), header, namespace)
 
 
 def _flag(fields: Mapping[str, Node], key: str, default: bool = False) -> bool:

@@ -16,6 +16,8 @@ class Family:
 
     name: str
     formulas_header: str | None = None
+    namespace: str | None = None
+    """If not the library's. Its operator `NAMESPACE_NAME` is registered there as `NAME`."""
 
 
 PREFIXED_MODULES = ("linalg", "special")
@@ -221,6 +223,14 @@ class Library:
     @property
     def include_folder(self) -> str:
         return "aten_mini" if self.is_builtin else self.namespace
+
+    def registered(self, function: Function) -> tuple[str, Schema]:
+        """The namespace and the schema under which files and Python find an overload."""
+        namespace = function.family.namespace
+        if namespace is None:
+            return self.namespace, function.schema
+        name = function.schema.name.removeprefix(f"{namespace}_")
+        return namespace, replace(function.schema, name=name)
 
     def builds(self, function: Function) -> bool:
         return function.schema.base_name not in self.left_out

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .errors import require
 
 # The limits of aten_mini/dispatch/schema.h.
-MAX_ARGUMENTS = 16
+MAX_ARGUMENTS = 20
 MAX_RESULTS = 5
 
 BASE_TYPES = (

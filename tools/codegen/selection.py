@@ -51,6 +51,8 @@ def read_request(library: Library, items: Iterable[str], folder: Path) -> set[st
         if match is None:
             raise InputError(f"{OPTION}: {word!r} is not the name of an operator", location)
         namespace, _, name, overload = match.groups()
+        if f"{namespace}_{name}" in plain:  # one of ours in another namespace
+            namespace, name = None, f"{namespace}_{name}"
         if namespace and namespace != "aten":
             if not difflib.get_close_matches(namespace.lower(), ["aten"], cutoff=0.75):
                 continue  # a model's own operator, which comes from its own library

@@ -8,6 +8,8 @@ import sys as _sys
 
 from .. import _C
 
+_last_overloads: dict[tuple[str, str], int] = {}
+
 
 def load_library(path: "_C._Path") -> None:
     """Loads a shared library of operators, which then are `ops.NAMESPACE.NAME`."""
@@ -23,10 +25,10 @@ def _add_registered_operators() -> None:
     for name, operators in _C._registered_operators().items():
         qualified = f"{__name__}.{name}"
         namespace = _sys.modules.setdefault(qualified, type(_sys)(qualified))
-        # An operator keeps its identity, on which pickling relies, unless it gained an overload.
-        for key, operator in operators.items():
-            present = vars(namespace).get(key)
-            if present is None or vars(present).keys() != vars(operator).keys():
+        # An operator keeps its identity, on which pickling relies, unless its overloads changed.
+        for key, (operator, last_overload) in operators.items():
+            if _last_overloads.get((name, key)) != last_overload:
+                _last_overloads[name, key] = last_overload
                 setattr(namespace, key, operator)
         globals().setdefault(name, namespace)
 

@@ -143,3 +143,29 @@ def test_a_mistake_in_outside_yaml_stops_cmake_with_its_place(cmake_dir, tmp_pat
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode != 0 and "Traceback" not in result.stderr
     assert "operators.yaml:20: error: moving_sum.out: unknown key 'precompute'" in result.stderr
+
+
+def test_an_outside_operator_replaces_ours_of_another_namespace(cmake_dir, tmp_path):
+    source = tmp_path / "source"
+    source.mkdir()
+    (source / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(mine CXX)\n"
+        "find_package(aten_mini REQUIRED)\nadd_library(mine SHARED mine.cpp)\n"
+        "aten_mini_add_operators(mine YAML mine.yaml NAMESPACE transformers)\n"
+    )
+    schema = "grouped_mm_fallback(Tensor input, Tensor weight, Tensor offs) -> Tensor"
+    (source / "mine.yaml").write_text(f"- func: {schema}\n")
+    (source / "mine.cpp").write_text(
+        "#include <transformers/native/operators_functions.h>\n"
+        "at::Tensor transformers::native::grouped_mm_fallback(at::Backend, const at::Tensor& input,"
+        " const at::Tensor&, const at::Tensor&) { return input.neg(); }\n"
+    )
+    library = build_project(source, tmp_path / "build", cmake_dir) / "libmine.so"
+    script = f"""
+import aten_mini as am
+operands = am.ones(1, 1), am.full((1, 1, 1), 3.0), am.ones(1, dtype=am.int32)
+print(am.ops.transformers.grouped_mm_fallback(*operands).item())
+am.ops.load_library({str(library)!r})
+print(am.ops.transformers.grouped_mm_fallback(*operands).item())
+"""
+    assert run(sys.executable, "-c", script).split() == ["3.0", "-1.0"]

@@ -15,7 +15,7 @@ from .supervisor import Finding, attempt
 
 OPERATORS = {
     f"{name}.{overload}": operator
-    for name, overloads in sorted(am._C._registered_operators()["aten"].items())
+    for name, (overloads, _) in sorted(am._C._registered_operators()["aten"].items())
     for overload, operator in sorted(vars(overloads).items())
 }
 

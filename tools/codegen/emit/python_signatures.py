@@ -134,7 +134,7 @@ def bindings(library: Library) -> list[Binding]:
 def _places(function: Function) -> Iterator[Place]:
     """An in-place form is a method only, and a name with a leading underscore is only in `ops`."""
     form = function.schema.form
-    if function.schema.name.startswith("_"):
+    if function.schema.name.startswith("_") or function.family.namespace:
         return
     is_function = function.is_function and "function" not in function.python_hides
     if is_function and form is not Form.INPLACE:

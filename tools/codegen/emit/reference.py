@@ -17,8 +17,10 @@ def emit(library: Library) -> dict[str, str]:
     by_name = {f.schema.full_name: f for f in library.functions}
     sections = [_INTRODUCTION]
     for family, functions in library.built.families.items():
+        prefix = f"{family.namespace}::" if family.namespace else ""
         rows = [
-            f"| `{_cell(str(f.schema))}` | {f.schema.form.value} | {_describe(f, by_name)} |\n"
+            f"| `{prefix}{_cell(str(library.registered(f)[1]))}` "
+            f"| {f.schema.form.value} | {_describe(f, by_name)} |\n"
             for f in sorted(functions, key=lambda f: f.schema.base_name.strip("_"))
         ]
         head = "| Schema | Form | Dtypes | Backends |\n|---|---|---|---|\n"

@@ -73,9 +73,10 @@ def _operator(library: Library, function: Function, constants: _Constants) -> st
     schema, body = function.schema, function.body
     arguments = [_argument(function, a, constants) for a in schema.arguments]
     results = [_result(function, r) for r in schema.results]
+    namespace, registered = library.registered(function)
     fields = [
-        f'"{library.namespace}", "{schema.name}", "{schema.overload}"',
-        cpp_types.string(f"{library.namespace}::{schema}"),
+        f'"{namespace}", "{registered.name}", "{schema.overload}"',
+        cpp_types.string(f"{namespace}::{registered}"),
         constants.array("Arguments", "Argument", arguments),
         constants.array("Results", "at::SchemaResult", results),
     ]
@@ -163,7 +164,11 @@ def _default(argument: Argument, constants: _Constants) -> str:
 
 
 def _library_source(library: Library) -> str:
-    by_name = sorted(library.built.functions, key=lambda f: f.schema.name)
+    def place(function: Function) -> tuple[str, str]:
+        namespace, schema = library.registered(function)
+        return namespace, schema.name
+
+    by_name = sorted(library.built.functions, key=place)
     entries = "".join(f"    &ops::{identifier(f.schema)},\n" for f in by_name)
     table = f"constexpr const at::Operator* kOperators[] = {{\n{entries}}};"
     origin = cpp_types.string(library.origin)
@@ -171,7 +176,7 @@ def _library_source(library: Library) -> str:
     pairs = library.built.synonym_names.items()
     rows = [f'{{"{library.namespace}", "{name}", "{target}"}}' for name, target in pairs]
     synonyms = constants.array("Synonyms", "at::Synonym", rows)
-    fields = f'"{library.namespace}", {origin}, kOperators, {synonyms}'
+    fields = f"{origin}, kOperators, {synonyms}"
     variable = f"constinit const at::OperatorLibrary library = {{{fields}}};"
     blocks = [cpp_text.namespace("", [table, *constants.definitions]), f"extern {variable}"]
     if not library.is_builtin:
