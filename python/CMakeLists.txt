@@ -28,7 +28,7 @@ list(REMOVE_ITEM cold_sources ${hot_sources})
 list(APPEND cold_sources "${ATEN_MINI_GENERATED_DIR}/python/binding_table.cpp")
 set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
 set_source_files_properties(${cold_sources} PROPERTIES UNITY_GROUP cold)
-file(GLOB runtime_sources bindings/model_*.cpp bindings/session_pool.cpp)
+file(GLOB runtime_sources bindings/checkpoint.cpp bindings/model_*.cpp bindings/session_pool.cpp)
 set_source_files_properties(${runtime_sources} PROPERTIES UNITY_GROUP runtime)
 
 nanobind_add_module(aten_mini_python ${abi} NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN aten_mini

@@ -17,6 +17,8 @@ from ._autograd import is_grad_enabled as is_grad_enabled
 from ._autograd import no_grad as no_grad
 from ._autograd import set_grad_enabled as set_grad_enabled
 from ._C import *  # noqa: F403
+from ._checkpoints import load as load
+from ._checkpoints import save as save
 from ._composites import einsum as einsum
 from ._composites import is_floating_point as is_floating_point
 from ._composites import is_tensor as is_tensor

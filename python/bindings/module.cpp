@@ -106,6 +106,7 @@ NB_MODULE(aten_mini, module) {
   bind_raw_bytes(module);
   bind_dlpack(module);
   bind_cuda(module);
+  bind_checkpoint(module);
   bind_model(module);
   bind_model_details(module);
   bind_utilities(module);

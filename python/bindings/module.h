@@ -17,6 +17,7 @@ void bind_arrays(nb::module_& module);
 void bind_raw_bytes(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_cuda(nb::module_& module);
+void bind_checkpoint(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_model_details(nb::module_& module);
 

@@ -1,3 +1,5 @@
+#include <aten_mini/core/make_tensor.h>
+
 #include "buffer.h"
 #include "module.h"
 #include "tensor_object.h"
@@ -34,6 +36,14 @@ nb::object from_bytes(nb::handle object) {
   return nb::steal(wrap(array.share(std::move(buffer))));
 }
 
+/// What tells a tensor's storage from others, and all its bytes as a tensor.
+nb::tuple storage_of(nb::handle object) {
+  const Storage& storage = tensor_argument(object).storage();
+  Tensor bytes(tensor_from_storage(storage, kByte, {static_cast<int64_t>(storage.nbytes())}, {1}));
+  return nb::make_tuple(reinterpret_cast<uintptr_t>(storage.identity()),
+                        nb::steal(wrap(std::move(bytes))));
+}
+
 }  // namespace
 
 void bind_raw_bytes(nb::module_& module) {
@@ -41,6 +51,7 @@ void bind_raw_bytes(nb::module_& module) {
   nb::class_<BytesExport>(module, "_BytesExport", nb::is_final(), nb::type_slots(slots))
       .def(nb::init<nb::handle>());
   module.def("_from_bytes", from_bytes);
+  module.def("_storage_of", storage_of);
 }
 
 }  // namespace at::inline mini::python

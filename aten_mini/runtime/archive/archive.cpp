@@ -14,7 +14,7 @@ constexpr const char* kExportIt =
     "Load the model in PyTorch and write it with "
     "torch.export.save(torch.export.export(model, example_inputs), path)";
 constexpr const char* kSaveItAgain =
-    "Export the model again with PyTorch 2.13, and save it with torch.export.save";
+    "Export the model again with a PyTorch from 2.8 to 2.14, and save it with torch.export.save";
 
 [[noreturn]] void fail_other_format(std::string_view what, const char* remedy) {
   fail<ValueError>("expected a file from torch.export.save, got ", what, ". ", remedy);
@@ -32,19 +32,11 @@ void check_is_zip(const File& file) {
   fail_other_format("a file that is no zip archive", kExportIt);
 }
 
-/// The first name whose last part is `last`, or null.
-const std::string* find_by_last_part(const ZipDirectory& directory, std::string_view last) {
-  for (const auto& entry : directory) {
-    const std::string_view name = entry.first;
-    if (name.substr(name.rfind('/') + 1) == last) return &entry.first;
-  }
-  return nullptr;
-}
-
 [[noreturn]] void fail_other_zip(const ZipDirectory& directory) {
   const auto has = [&](const char* last) { return find_by_last_part(directory, last) != nullptr; };
   if (has("serialized_exported_program.json")) {
-    fail_other_format("one in the layout of PyTorch 2.7 or earlier", kSaveItAgain);
+    fail_other_format("one in the layout of PyTorch 2.7 or earlier",
+        "If it is from 2.6 or 2.7, it is enough to open it with torch.export.load in a newer PyTorch and save it again. Otherwise export the model again");
   }
   if (has("constants.pkl")) fail_other_format("a TorchScript file", kExportIt);
   if (has("data.pkl")) fail_other_format("a torch.save file, which holds no graph", kExportIt);
@@ -98,25 +90,8 @@ void Archive::choose_model() {
                     " programs. Save each to a file of its own with torch.export.save");
 }
 
-const ZipRecord& Archive::record(std::string_view name) const {
-  const auto found = directory_.find(str(top_folder_, name));
-  if (found == directory_.end()) fail_damaged("it has no record ", printable(name));
-  if (!found->second.is_plain) {
-    fail<ValueError>("the record ", printable(name),
-                     " is compressed or encrypted, so the archive was repacked. Use "
-                     "the file that PyTorch wrote, or repack it with zip -0");
-  }
-  return found->second;
-}
-
 std::string Archive::read(std::string_view name) const {
-  const ZipRecord& found = record(name);
-  check_limit(found.size, kMaxJsonBytes, "bytes of JSON");
-  const FileRange range = range_of(*file_, found);
-  std::string bytes(range.size, '\0');
-  check_intact(file_->read_checked(bytes.data(), range), "the record ", printable(name),
-               " does not match its checksum");
-  return bytes;
+  return read_record(*file_, directory_, str(top_folder_, name));
 }
 
 JsonDocument Archive::program() const {
@@ -131,16 +106,19 @@ JsonDocument Archive::program() const {
   return document;
 }
 
+std::optional<FileRange> Archive::pickled_tensors(std::string_view folder) const {
+  const std::string name = str(top_folder_, "data/", folder, "/", model_, ".pt");
+  if (!directory_.contains(name)) return std::nullopt;
+  return range_of(*file_, plain_record(directory_, name));
+}
+
 JsonDocument Archive::tensor_table(std::string_view folder) const {
-  if (directory_.contains(str(top_folder_, "data/", folder, "/", model_, ".pt"))) {
-    fail_other_format("one with pickled weights, as PyTorch 2.8 wrote them", kSaveItAgain);
-  }
   const std::string name = str("data/", folder, "/", model_, "_", folder, "_config.json");
   return {read(name), name};
 }
 
 FileRange Archive::tensor_data(std::string_view folder, std::string_view name) {
-  const ZipRecord& found = record(str("data/", folder, "/", name));
+  const ZipRecord& found = plain_record(directory_, str(top_folder_, "data/", folder, "/", name));
   if (const auto known = ranges_.find(&found); known != ranges_.end()) return known->second;
   const FileRange range = range_of(*file_, found);
   // So no file asks for more memory than its own size.

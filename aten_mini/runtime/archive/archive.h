@@ -5,7 +5,7 @@
 
 namespace at::inline mini::runtime::detail {
 
-/// The records of a .pt2 file. Records that hold pickles are never read.
+/// The records of a .pt2 file.
 class Archive {
  public:
   /// Says what else the file is, if it is not what `torch.export.save` writes.
@@ -14,7 +14,10 @@ class Archive {
   /// The exported program, of a schema version that we know.
   JsonDocument program() const;
 
-  /// The table of the tensors in `folder`, which is "weights" or "constants".
+  /// Where the checkpoint is that holds the tensors of `folder`, which is "weights" or "constants".
+  /// Only PyTorch 2.8 writes one, and then no table.
+  std::optional<FileRange> pickled_tensors(std::string_view folder) const;
+  /// The table of the tensors in `folder`.
   JsonDocument tensor_table(std::string_view folder) const;
 
   /// Where one record of `folder` is. No byte of it is read.
@@ -29,7 +32,6 @@ class Archive {
   void check_format();
   void choose_model();
   /// `name` is relative to the archive's top folder.
-  const ZipRecord& record(std::string_view name) const;
   std::string read(std::string_view name) const;
 
   std::shared_ptr<const File> file_;

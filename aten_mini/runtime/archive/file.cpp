@@ -24,7 +24,7 @@ namespace {
 
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 File::File(const std::string& path)
-    : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)), owns_descriptor_(true) {
   if (descriptor_ < 0) fail_to("open");
   struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
@@ -35,7 +35,15 @@ File::File(const std::string& path)
   size_ = static_cast<uint64_t>(status.st_size);
 }
 
-File::~File() { close(descriptor_); }
+File::File(const File& outer, const FileRange& range)
+    : descriptor_(outer.descriptor_),
+      memory_(outer.memory_),
+      start_(outer.start_ + range.offset),
+      size_(range.size) {}
+
+File::~File() {
+  if (owns_descriptor_) close(descriptor_);
+}
 
 void File::check_inside(uint64_t offset, uint64_t count) const {
   check_intact(offset <= size_ && count <= size_ - offset,
@@ -43,6 +51,11 @@ void File::check_inside(uint64_t offset, uint64_t count) const {
 }
 
 bool File::read_into(char* to, uint64_t offset, uint64_t count) const {
+  offset += start_;
+  if (descriptor_ < 0) {
+    std::copy_n(memory_ + offset, count, to);
+    return true;
+  }
   for (uint64_t done = 0; done < count;) {
     const ssize_t got =
         pread(descriptor_, to + done, count - done, static_cast<off_t>(offset + done));
@@ -61,7 +74,7 @@ std::string File::read(uint64_t offset, uint64_t count) const {
   return bytes;
 }
 
-bool File::read_checked(void* to, const FileRange& range) const {
+std::optional<uint32_t> File::read_summed(void* to, const FileRange& range) const {
   // A piece is still in the cache when its checksum is taken.
   constexpr uint64_t kPieceBytes = 128 << 10;
   uint32_t crc = 0;
@@ -69,10 +82,10 @@ bool File::read_checked(void* to, const FileRange& range) const {
     at::detail::poll_interrupter();
     char* piece = static_cast<char*>(to) + done;
     const uint64_t count = std::min(kPieceBytes, range.size - done);
-    if (!read_into(piece, range.offset + done, count)) return false;
+    if (!read_into(piece, range.offset + done, count)) return std::nullopt;
     crc = crc32({piece, count}, crc);
   }
-  return crc == range.crc;
+  return crc;
 }
 
 std::shared_ptr<char> File::map() const {

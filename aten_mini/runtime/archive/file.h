@@ -2,7 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+
+#include <aten_mini/core/array_ref.h>
+#include <aten_mini/core/macros.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -14,14 +18,20 @@ struct FileRange {
 };
 
 /// An open, read-only file. Every range is checked against its size. Any thread may use it.
-class File {
+class AT_API File {
  public:
   explicit File(const std::string& path);
+  /// The bytes of `range`, as a file of their own. `outer` must outlive it.
+  File(const File& outer, const FileRange& range);
+  /// Bytes in memory, which must outlive it.
+  explicit File(ArrayRef<char> bytes) : memory_(bytes.data()), size_(bytes.size()) {}
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
 
   int descriptor() const { return descriptor_; }
+  /// Where it starts in the outermost file.
+  uint64_t start() const { return start_; }
   /// When it was opened.
   uint64_t size() const { return size_; }
 
@@ -29,8 +39,11 @@ class File {
 
   std::string read(uint64_t offset, uint64_t count) const;
 
-  /// Copies a record, and tells whether it was all there and had its checksum.
-  [[nodiscard]] bool read_checked(void* to, const FileRange& range) const;
+  /// Copies a record, and returns its checksum if it was all there.
+  [[nodiscard]] std::optional<uint32_t> read_summed(void* to, const FileRange& range) const;
+  [[nodiscard]] bool read_checked(void* to, const FileRange& range) const {
+    return read_summed(to, range) == range.crc;
+  }
 
   /// The whole file, read-only. It may outlive the File.
   std::shared_ptr<char> map() const;
@@ -39,7 +52,11 @@ class File {
   /// False if the file ends before.
   bool read_into(char* to, uint64_t offset, uint64_t count) const;
 
-  int descriptor_;
+  int descriptor_ = -1;
+  bool owns_descriptor_ = false;
+  /// Where there is no descriptor.
+  const char* memory_ = nullptr;
+  uint64_t start_ = 0;
   uint64_t size_ = 0;
 };
 

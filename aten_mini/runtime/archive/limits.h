@@ -4,7 +4,7 @@
 
 #include <aten_mini/core/error.h>
 
-// What a file may hold. docs/runtime.md lists these.
+// What a file may hold. docs/limits.md lists these.
 
 namespace at::inline mini::runtime::detail {
 
@@ -12,6 +12,8 @@ inline constexpr size_t kMaxRecords = 1'000'000;
 inline constexpr size_t kMaxJsonBytes = size_t{256} << 20U;
 inline constexpr size_t kMaxJsonValues = 20'000'000;
 inline constexpr size_t kMaxJsonDepth = 160;
+inline constexpr size_t kMaxPickleValues = 10'000'000;
+inline constexpr size_t kMaxPickledNameBytes = 1000;
 inline constexpr size_t kMaxNodes = 100'000;
 inline constexpr size_t kMaxExpressionBytes = 65'536;
 inline constexpr size_t kMaxExpressionDepth = 64;

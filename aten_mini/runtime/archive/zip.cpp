@@ -120,6 +120,42 @@ ZipDirectory read_zip_directory(const File& file) {
   return directory;
 }
 
+const std::string* find_by_last_part(const ZipDirectory& directory, std::string_view last) {
+  for (const auto& entry : directory) {
+    const std::string_view name = entry.first;
+    if (name.substr(name.rfind('/') + 1) == last) return &entry.first;
+  }
+  return nullptr;
+}
+
+namespace {
+
+/// Without the archive's top folder.
+std::string shown(const std::string& name) { return printable(name.substr(name.find('/') + 1)); }
+
+}  // namespace
+
+const ZipRecord& plain_record(const ZipDirectory& directory, const std::string& name) {
+  const auto found = directory.find(name);
+  if (found == directory.end()) fail_damaged("it has no record ", shown(name));
+  if (!found->second.is_plain) {
+    fail<ValueError>("the record ", shown(name),
+                     " is compressed or encrypted, so the archive was repacked. Use "
+                     "the file that PyTorch wrote, or repack it with zip -0");
+  }
+  return found->second;
+}
+
+std::string read_record(const File& file, const ZipDirectory& directory, const std::string& name) {
+  const ZipRecord& record = plain_record(directory, name);
+  check_limit(record.size, kMaxJsonBytes, "bytes of JSON or of a pickle");
+  const FileRange range = range_of(file, record);
+  std::string bytes(range.size, '\0');
+  check_intact(file.read_checked(bytes.data(), range), "the record ", shown(name),
+               " does not match its checksum");
+  return bytes;
+}
+
 FileRange range_of(const File& file, const ZipRecord& record) {
   constexpr size_t kHeaderSize = 30;
   const std::string header = file.read(record.header_offset, kHeaderSize);

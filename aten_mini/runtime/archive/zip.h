@@ -21,6 +21,15 @@ using ZipDirectory = std::map<std::string, ZipRecord, std::less<>>;
 
 ZipDirectory read_zip_directory(const File& file);
 
+/// The first name whose last part is `last`, or null.
+const std::string* find_by_last_part(const ZipDirectory& directory, std::string_view last);
+
+/// The record of this name, which must be there and plain.
+const ZipRecord& plain_record(const ZipDirectory& directory, const std::string& name);
+
+/// The bytes of such a record, checked.
+std::string read_record(const File& file, const ZipDirectory& directory, const std::string& name);
+
 /// Where the bytes of a record are. They lie inside the file.
 FileRange range_of(const File& file, const ZipRecord& record);
 

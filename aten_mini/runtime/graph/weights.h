@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aten_mini/runtime/archive/archive.h>
+#include <aten_mini/runtime/archive/checkpoint.h>
 #include <aten_mini/runtime/graph/decode.h>
 
 namespace at::inline mini::runtime::detail {
@@ -14,13 +15,19 @@ class WeightReader {
   const Weight& read(std::string_view name);
 
  private:
+  /// The tensors of one folder: as a table says, or in a checkpoint.
   struct Table {
     Table(const Archive& archive, const char* folder);
 
     const char* folder;
-    JsonDocument document;
+    std::optional<JsonDocument> document;
     JsonIndex entries;
+    std::optional<File> file;
+    std::optional<Checkpoint> checkpoint;
+    std::unordered_map<std::string_view, Pickle::Id> pickled;
   };
+
+  std::optional<StoredTensor> find(const Table& table, std::string_view name);
 
   Archive& archive_;
   Table tables_[2];

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from .. import _C
-from . import bench, destinations, inputs, inspect, run
+from .. import _C, _destinations
+from . import bench, inputs, inspect, run
 
 _EXIT_ON_INTERRUPT = 130
 
@@ -60,7 +60,7 @@ def _check_destinations(arguments: argparse.Namespace) -> None:
     options = vars(arguments)
     files = [inputs.split_word(word)[1] for word in options.get("inputs", ())]
     paths = [options[key] for key in ("output", "svg", "trace") if options.get(key)]
-    destinations.check(paths, [arguments.model, *arguments.library, *files])
+    _destinations.check(paths, [arguments.model, *arguments.library, *files])
 
 
 def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:

@@ -16,9 +16,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from .. import _C
+from .. import _C, _destinations
 from .._functions import empty
-from . import destinations, elements
+from . import elements
 
 _MAGIC = b"\x93NUMPY"
 _LONGEST_HEADER = 10_000  # as in NumPy
@@ -141,7 +141,7 @@ def _write_array(file: IO[bytes], tensor: _C.Tensor) -> None:
 
 def write(path: Path, tensors: Mapping[str, _C.Tensor]) -> None:
     """By the path's suffix, as a .npz file, or as a .npy file of the one tensor."""
-    with destinations.replacing(path) as file:
+    with _destinations.replacing(path) as file:
         if path.suffix.lower() == ".npy":
             _write_array(file, *tensors.values())
             return

@@ -1,6 +1,7 @@
 """Files that are unusual, damaged, too large, or of another kind."""
 
 import gzip
+import io
 import json
 import math
 import os
@@ -114,7 +115,7 @@ def nodes(records):
 
 
 DAMAGE = {
-    "expected schema version 8, got 9.0.*PyTorch 2.13": lambda r: r[PROGRAM].update(
+    "expected schema version 8, got 9.0.*PyTorch from 2.8 to 2.14": lambda r: r[PROGRAM].update(
         schema_version={"major": 9, "minor": 0}
     ),
     "archive version 0, got 7": lambda r: r.update(archive_version=b"7"),
@@ -162,7 +163,7 @@ def test_json_past_the_limit_is_refused_unread(layer_file, path):
         runtime.load(path)
 
 
-def test_pickles_are_never_read(layer_file, path):
+def test_a_tensor_subclass_is_refused_and_sample_inputs_are_not_read(layer_file, path):
     with pytest.raises(NotImplementedError, match="stored as a pickle"):
         change = lambda r: r[WEIGHTS]["config"]["0.bias"].update(use_pickle=True)  # noqa: E731
         runtime.load(rewrite(layer_file, path, change))
@@ -263,3 +264,29 @@ def test_json_is_read_as_python_reads_it(path):
     export(source, lambda self, x: (x * 2.0, x * 3.0, x * 0.5), (torch.ones(1),))
     results = runtime.load(rewrite(source, path, change))(torch.ones(1))
     assert [str(result.item()) for result in results] == ["-inf", "nan", "0.5"]
+
+
+def as_from_pytorch_2_8(module):
+    """It keeps each folder of tensors as a checkpoint."""
+
+    def change(records):
+        for name in [name for name in records if name.startswith(("data/weights", "data/const"))]:
+            del records[name]
+        for folder, tensors in [("weights", module.state_dict()), ("constants", {"c": module.c})]:
+            file = io.BytesIO()
+            torch.save(dict(tensors), file)
+            records[f"data/{folder}/model.pt"] = file.getvalue()
+
+    return change
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_pickled_weights_are_read(path, tmp_path, mmap):
+    module = Function(lambda self, x: self.b(self.a(x)) * self.c + self.n.add_(1), n=torch.ones(()))
+    module.a, module.b, module.c = torch.nn.Linear(4, 4), torch.nn.Linear(4, 4), torch.randn(8)[3:7]
+    module.b.weight = module.a.weight
+    x = torch.randn(2, 4)
+    old = rewrite(export(path, module, (x,)), tmp_path / "old.pt2", as_from_pytorch_2_8(module))
+    model = runtime.load(old, mmap=mmap)
+    for _ in range(2):
+        assert_close(model(x), module(x).detach())

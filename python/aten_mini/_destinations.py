@@ -1,4 +1,4 @@
-"""The files that the command writes. One is either whole or as it was before."""
+"""The files that the command and `save` write. One is either whole or as it was before."""
 
 from __future__ import annotations
 
