@@ -20,6 +20,12 @@
   python_hides: function
   can_fail: values
 
+- func: _packed_experts.out(Tensor input, Tensor packed, Tensor offs, int features, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: packed_experts_cpu}
+  autogen: [functional]
+  can_fail: values
+
 - func: _pack_convolution.out(Tensor weight, int groups, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: pack_convolution_cpu}

@@ -63,8 +63,12 @@ void set_addend(Epilogue& epilogue, Images residual, const Images& out) {
 }  // namespace
 
 void pack_linear_cpu::impl(const TensorBase& weight, const TensorBase& out) const {
-  pack_matrix(floats(), out.raw_data(), Matrix::of(weight).transposed(), weight.size(1),
-              weight.size(0));
+  const bool is_stack = weight.dim() == 3;
+  for (int64_t i = 0; i < (is_stack ? weight.size(0) : 1); ++i) {
+    const Matrix matrix = Matrix::of(weight).advanced(i * weight.stride(0) * weight.element_size());
+    pack_matrix(floats(), out.raw_data() + i * out.size(-1) * out.element_size(),
+                matrix.transposed(), weight.size(-1), weight.size(-2));
+  }
 }
 
 void packed_linear_cpu::impl(const TensorBase& residual, const TensorBase& input,

@@ -3,10 +3,12 @@
 #include <aten_mini/native/_pack_linear.h>
 #include <aten_mini/native/_pack_winograd.h>
 #include <aten_mini/native/_packed_convolution.h>
+#include <aten_mini/native/_packed_experts.h>
 #include <aten_mini/native/_packed_linear.h>
 #include <aten_mini/native/_packed_rows.h>
 #include <aten_mini/ops/convolution/window.h>
 #include <aten_mini/ops/packed/packed.h>
+#include <aten_mini/ops/product/grouped.h>
 
 namespace at::inline mini {
 namespace native {
@@ -65,8 +67,10 @@ void check_winograd(const Windows& windows, int64_t channels, int64_t groups) {
 }  // namespace
 
 void _pack_linear_meta::meta(const TensorBase& weight) {
-  check_operand(weight, 2, "weight");
-  set_output_contiguous(0, packed_size(weight.sizes()), weight.options());
+  check_operand(weight, weight.dim() == 3 ? 3 : 2, "weight");
+  DimVector shape(weight.sizes().slice(0, weight.dim() - 2));
+  shape.push_back(packed_size(weight.sizes().slice(weight.dim() - 2)));
+  set_output_contiguous(0, shape, weight.options());
 }
 
 void _packed_linear_meta::meta(const TensorBase& residual, const TensorBase& input,
@@ -89,6 +93,17 @@ void _packed_rows_meta::meta(const TensorBase& packed, const TensorBase& index,
         "index must be a vector of int64 or int32, got shape ", index.sizes(), " and dtype ",
         index.dtype());
   set_output_contiguous(0, {index.numel(), weight_shape[1]}, packed.options());
+}
+
+void _packed_experts_meta::meta(const TensorBase& input, const TensorBase& packed,
+                                const TensorBase& offs, int64_t features) {
+  check_operand(input, 2, "input");
+  check_operand(packed, 2, "packed");
+  const int64_t size = packed_size({features, input.size(1)});
+  check(packed.size(1) == size && packed.is_contiguous(), "packed must be contiguous rows of ",
+        size, " elements, got shape ", packed.sizes());
+  check_group_ends(offs, packed.size(0));
+  set_output_contiguous(0, {input.size(0), features}, input.options());
 }
 
 void _pack_convolution_meta::meta(const TensorBase& weight, int64_t groups) {

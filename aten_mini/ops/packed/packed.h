@@ -14,6 +14,7 @@
 // in one pass, with a result that does not depend on the number of threads. Each of these
 // operations rounds as its own operator would. `_packed_rows` is `index_select` of the rows of a
 // packed linear weight, which therefore need not be kept in its first form too.
+// `_pack_linear` also takes a stack of weights, for `_packed_experts`, which is `_grouped_mm`.
 //
 // A packed weight is valid only in the process that made it, as its order depends on the
 // instruction set. Its size does not: it is that of the weight, plus kPackedSlack. It is fastest at

@@ -9,7 +9,11 @@ namespace at::inline mini::runtime::detail {
 namespace {
 
 Tensor transposed(const Tensor& matrix) {
-  return viewed_as(matrix, {matrix.size(1), matrix.size(0)}, {matrix.stride(1), matrix.stride(0)});
+  DimVector sizes(matrix.sizes());
+  DimVector strides(matrix.strides());
+  std::swap(sizes[sizes.size() - 1], sizes[sizes.size() - 2]);
+  std::swap(strides[sizes.size() - 1], strides[sizes.size() - 2]);
+  return viewed_as(matrix, sizes, strides);
 }
 
 }  // namespace
@@ -17,7 +21,7 @@ Tensor transposed(const Tensor& matrix) {
 std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   Layer layer;
   if (step.is(OpId::convolution_out) && !step["transposed"].toBool()) {
-    layer.is_convolution = true;
+    layer.kind = Kind::Convolution;
     layer.input = step["input"].toTensor();
     layer.weight = step["weight"].toTensor();
     if (!step["bias"].isNone()) layer.bias = step["bias"].toTensor();
@@ -38,6 +42,15 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
     } else {
       layer.residual = viewed_as(term, shape, strides);
     }
+  } else if (step.is(OpId::_grouped_mm_out) && step["self"].toTensor().dim() == 2 &&
+             step["mat2"].toTensor().dim() == 3) {
+    layer.kind = Kind::Experts;
+    layer.input = step["self"].toTensor();
+    layer.weight = transposed(step["mat2"].toTensor());
+  } else if (step.is(OpId::_recur_out)) {
+    layer.kind = Kind::Recurrence;
+    layer.input = step["gates"].toTensor();
+    layer.weight = step["weight"].toTensor();
   } else {
     return {};
   }

@@ -6,15 +6,19 @@
 
 namespace at::inline mini::runtime::detail {
 
-/// A float32 convolution or matrix product whose weight is the same constant in every plan.
-/// Dimension 1 of its output is its channels.
+/// A float32 step whose weight is the same constant in every plan, and can be packed.
 struct Layer {
+  /// Dimension 1 of the output of the first two is their channels.
+  enum class Kind : uint8_t { Product, Convolution, Experts, Recurrence };
+
   /// Nothing for any other step.
   static std::optional<Layer> of(Trace& trace, const Step& step);
 
-  bool is_convolution = false;
+  bool is_convolution() const { return kind == Kind::Convolution; }
+
+  Kind kind = Kind::Product;
   Tensor input;
-  /// With the channels first.
+  /// With the channels first, or after the experts.
   Tensor weight;
   /// Undefined, or one for each channel. It may vary from run to run.
   Tensor bias;

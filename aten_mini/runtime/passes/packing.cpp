@@ -35,7 +35,7 @@ class Packer {
     for (const Step& step : trace.steps) {
       layers_.push_back(Layer::of(trace, step));
       std::optional<Layer>& layer = layers_.back();
-      if (layer && !(layer->is_convolution ? packs_convolutions_ : packs_products_)) layer.reset();
+      if (layer && !can_pack_[static_cast<size_t>(layer->kind)]) layer.reset();
       if (layer && find_form(layer->weight, groups_of(step, *layer)) == nullptr) {
         weights_[trace.known_id(layer->weight)].forms.push_back(
             {layer->weight, groups_of(step, *layer)});
@@ -84,7 +84,7 @@ class Packer {
   };
 
   static int64_t groups_of(const Step& step, const Layer& layer) {
-    return layer.is_convolution ? step["groups"].toInt() : 0;
+    return layer.is_convolution() ? step["groups"].toInt() : 0;
   }
 
   Form* find_form(const Tensor& view, int64_t groups) {
@@ -139,7 +139,7 @@ class Packer {
     bool varies = false;
     for (size_t i = 0; i < layers_.size(); ++i) {
       const Step& step = trace_.steps[i];
-      if (!layers_[i] || !layers_[i]->is_convolution) continue;
+      if (!layers_[i] || !layers_[i]->is_convolution()) continue;
       Form* form = find_form(layers_[i]->weight, groups_of(step, *layers_[i]));
       if (!allows_winograd(as_image(form->view).sizes(), as_pair(step, "stride", 1),
                            as_pair(step, "dilation", 1), form->groups))
@@ -188,12 +188,26 @@ class Packer {
   }
 
   Step packed_layer(const Step& step, const Layer& layer, Form& form) {
-    Step packed = layer.is_convolution ? packed_convolution(step, layer, form)
-                                       : Trace::make_step(OpId::_packed_linear_out,
-                                                          {{"input", layer.input},
-                                                           {"features", layer.weight.size(0)},
-                                                           {"out", step.output()}},
-                                                          step.node);
+    if (layer.kind == Layer::Kind::Experts) {
+      return Trace::make_step(OpId::_packed_experts_out,
+                              {{"input", layer.input},
+                               {"packed", form.packed},
+                               {"offs", step["offs"]},
+                               {"features", layer.weight.size(1)},
+                               {"out", step.output()}},
+                              step.node);
+    }
+    if (layer.kind == Layer::Kind::Recurrence) {
+      Step packed = step;
+      packed["weight"] = form.packed;
+      return packed;
+    }
+    Step packed = layer.is_convolution() ? packed_convolution(step, layer, form)
+                                         : Trace::make_step(OpId::_packed_linear_out,
+                                                            {{"input", layer.input},
+                                                             {"features", layer.weight.size(0)},
+                                                             {"out", step.output()}},
+                                                            step.node);
     packed["packed"] = form.packed;
     if (layer.bias.defined()) packed["bias"] = dense_vector(trace_, layer.bias, step.node);
     if (layer.residual.defined()) packed["residual"] = layer.residual;
@@ -225,10 +239,13 @@ class Packer {
   }
 
   Trace& trace_;
-  const bool packs_products_ = has_operators({OpId::_pack_linear, OpId::_packed_linear});
+  /// By the kind of layer.
+  const bool can_pack_[4] = {
+      has_operators({OpId::_pack_linear, OpId::_packed_linear}),
+      has_operators({OpId::_pack_convolution, OpId::_pack_winograd, OpId::_packed_convolution}),
+      has_operators({OpId::_pack_linear, OpId::_packed_experts}),
+      has_operators({OpId::_pack_linear})};
   const bool packs_rows_ = has_operators({OpId::_packed_rows});
-  const bool packs_convolutions_ =
-      has_operators({OpId::_pack_convolution, OpId::_pack_winograd, OpId::_packed_convolution});
   /// For weights that are kept in two forms, and for Winograd's.
   double spare_bytes_;
   double winograd_bytes_;

@@ -19,8 +19,8 @@ def shared_on_meta(outcome):
     results = {i: r for i, r in enumerate(outcome.results) if isinstance(r, aten_mini.Tensor)}
     shared = {i: set() for i in results}
     for number, (name, operand) in enumerate(outcome.operands.items()):
-        reach = 2 ** (24 + 4 * number)
-        operand.tensor.as_strided([0], [1], 0).resize_(16 * reach // operand.tensor.element_size())
+        reach = 2 ** (24 + number)
+        operand.tensor.as_strided([0], [1], 0).resize_(3 * reach // operand.tensor.element_size())
         for i, result in results.items():
             with contextlib.suppress(RuntimeError):
                 result.as_strided([1], [1], 2 * reach // result.element_size())

@@ -67,7 +67,7 @@ def _describe(outcome):
     if outcome.error:
         return type(outcome.error), str(outcome.error)
     return [
-        r if isinstance(r, bool) else (r.shape, r.dtype, r.stride(), r.storage_offset())
+        r if isinstance(r, bool | None) else (r.shape, r.dtype, r.stride(), r.storage_offset())
         for r in outcome.results
     ]
 
@@ -82,4 +82,4 @@ def check_meta(case, device):
     if case.overload.op.reads_values and (is_wrong_value or "Meta" in str(meta.error)):
         return
     assert _describe(meta) == _describe(real)
-    assert meta.error or all(isinstance(r, bool) or r.is_meta for r in meta.results)
+    assert meta.error or all(isinstance(r, bool | None) or r.is_meta for r in meta.results)

@@ -113,14 +113,19 @@ def expectation(case, device="cpu"):
     return expected
 
 
+_NO_KERNEL = ("not implemented for", "to be Float32, BFloat16 or Float16 matrix")
+
+
 def is_beyond_comparison(case, actual, expected):
     """Whether one library refuses a dtype that the other has a reason to take."""
     if expected.error and not actual.error:
         # PyTorch has no kernel for the dtype, and we have.
-        return "not implemented for" in str(expected.error)
+        return any(words in str(expected.error) for words in _NO_KERNEL)
     if isinstance(actual.error, NotImplementedError) and not expected.error:
         if (case.overload.name, case.dtype) == ("cumsum_", torch.bool):
             return True  # a sum does not fit the tensor
+        if case.overload.family == "recurrent" and not case.dtype.is_floating_point:
+            return True  # its simplest cells happen to take integers
         # PyTorch never gets to its check of the dtype if there is nothing to compute.
         operands = [operand.tensor for operand in expected.operands.values()]
         return any(tensor.numel() == 0 for tensor in [*operands, *expected.results])
@@ -149,7 +154,7 @@ def has_pytorchs_strides(case, result):
         is_plain = all(getattr(value, "layout", None) in (None, case.layout) for value in operands)
         return is_plain and case.layout in ("contiguous", "channels_last") and result.dim() == 4
     is_power_of_number = repr(case.overload) == "pow.Scalar"  # which PyTorch makes contiguous
-    is_free = family in ("reduce", "normalize", "join", "index", "matmul")
+    is_free = family in ("reduce", "normalize", "join", "index", "matmul", "fused", "recurrent")
     return not is_free and case.overload.name not in ("prelu", "glu") and not is_power_of_number
 
 

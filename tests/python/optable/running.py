@@ -72,7 +72,8 @@ def reference(case):
 
     wide = call(case.overload, None, {name: widen(value) for name, value in arguments.items()})
     for result, value in zip(outcome.results, wide.results, strict=True):
-        result.copy_(value)
+        if result is not None:
+            result.copy_(value)
     return outcome
 
 

@@ -20,7 +20,10 @@ def _is_functional(overload):
     writes = any(argument.is_write for argument in overload.schema.arguments)
     returns_tensors = all("Tensor" in str(result.type) for result in overload.schema.returns)
     is_repeatable = not (overload.op.random or overload.op.uninitialised)
-    return returns_tensors and is_repeatable and not writes and repr(overload) != "narrow.Tensor"
+    # PyTorch cannot export those that read sizes from a tensor, nor a grouped product in float32.
+    is_exported = repr(overload) not in ("narrow.Tensor", "_grouped_mm.default")
+    is_exported &= overload.overload != "data"
+    return returns_tensors and is_repeatable and not writes and is_exported
 
 
 def _cases(overload):
@@ -29,7 +32,7 @@ def _cases(overload):
         sized = []
         for case in overload.cases([dtype], ["contiguous"]):
             outcome = run(case, None)
-            if outcome.error or run(case, "cpu").error:
+            if outcome.error or any(r is None for r in outcome.results) or run(case, "cpu").error:
                 continue
             size = sum(result.numel() for result in outcome.results)
             # Decompositions round 16-bit floats, and treat NaN and infinities, in their own way.
