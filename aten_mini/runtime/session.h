@@ -31,7 +31,7 @@ class AT_API Session {
   std::vector<Tensor> run(TensorList inputs);
 
   /// Writes the results to `outputs`, by the rules of `out=`, but resizes them silently. After the
-  /// first run at a shape, it allocates nothing.
+  /// first run at a shape, it allocates nothing, unless sizes depend on values.
   void run(TensorList inputs, TensorList outputs);
 
   /// Gives the mutable buffers the values that they have in the file.

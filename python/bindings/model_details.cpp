@@ -79,7 +79,7 @@ nb::object report_to_python(const Report& report) {
   };
   return nb::make_tuple(map_to_tuple(report.outputs, shape), map_to_tuple(report.steps, step),
                         map_to_tuple(report.blocks, block), report.weight_bytes, report.arena_bytes,
-                        report.peak_live_bytes, text_to_python(report.unplanned_because));
+                        report.peak_live_bytes, text_to_python(report.cut_because));
 }
 
 nb::object model_signature(nb::handle model) {

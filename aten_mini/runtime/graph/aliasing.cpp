@@ -66,6 +66,7 @@ class AliasAnalysis {
   explicit AliasAnalysis(Graph& graph) : graph_(graph), sharing_(graph.values.size()) {
     for (const Node& node : graph.nodes) {
       for (size_t i = 0; node.op != nullptr && i < node.results.size(); ++i) declare(node, i);
+      if (node.kind == Node::Kind::Loop) declare_loop(node);
     }
   }
 
@@ -79,15 +80,19 @@ class AliasAnalysis {
       sets.roots[weight.value] =
           owners.emplace(weight.tensor.storage().identity(), weight.value).first->second;
     }
+    // A write in a loop comes after all of that loop, as it is made again.
+    size_t loop_end = 0;
     for (size_t n = 0; n < graph_.nodes.size(); ++n) {
       const Node& node = graph_.nodes[n];
+      if (node.kind == Node::Kind::Loop) loop_end = std::max(loop_end, node.partner);
       for (const ValueId id : node.results) {
         if (sharing_[id] >= least) sets.roots[id] = sets.roots[graph_.values[id].base];
       }
       for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
         if (!node.writes(i)) continue;
-        for_each_value(node.arguments[i],
-                       [&](ValueId id) { sets.write_ends[sets.roots[id]] = n + 1; });
+        for_each_value(node.arguments[i], [&](ValueId id) {
+          sets.write_ends[sets.roots[id]] = std::max(n, loop_end) + 1;
+        });
       }
     }
     return sets;
@@ -126,6 +131,13 @@ class AliasAnalysis {
         for_each_value(node.arguments[0], conform);
       } else if (is_one_of(node, {OpId::view, OpId::view_as})) {
         sets.is_written_after(node.results[0], n) ? conform(node.results[0]) : relax(node);
+      }
+      // What a loop carries into later rounds is laid out as it is in the first.
+      for (size_t i = 0; node.kind == Node::Kind::Loop && i < node.arguments[0].items.size(); ++i) {
+        Value& carried = graph_.values[node.results[i]];
+        if (!carried.is_placed) continue;
+        conform(node.results[i]);
+        carried.needs_recorded_strides = carried.recorded && !is_expanded(*carried.recorded);
       }
       // A structured operator's results are new, whatever it does.
       if (node.op == nullptr || node.op->kind() == Operator::Kind::Structured) continue;
@@ -167,6 +179,17 @@ class AliasAnalysis {
     link(id, base.value, is_copy ? Sharing::Never : Sharing::ByStrides);
   }
 
+  /// In its first round a loop sees the initial values themselves.
+  void declare_loop(const Node& loop) {
+    const ValueId* result = loop.results.data();
+    for (const Operand& list : loop.arguments) {
+      for (const Operand& item : list.items) {
+        const ValueId id = *result++;
+        if (graph_.values[id].is_tensor) link(id, item.value, Sharing::Always);
+      }
+    }
+  }
+
   void ask(const Node& node, size_t index) {
     const ValueId id = node.results[index];
     const std::optional<Probed> example = probe(graph_, node);
@@ -195,22 +218,6 @@ class AliasAnalysis {
   std::vector<Sharing> sharing_;
 };
 
-void find_last_uses(Graph& graph) {
-  std::vector<bool> is_needed(graph.values.size());
-  for (const ValueId id : graph.output_values) is_needed[id] = true;
-  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    const auto use = [&](ValueId id) {
-      if (!is_needed[id]) node->last_uses.push_back(id);
-      is_needed[id] = true;
-    };
-    for (const ValueId id : node->results) {
-      graph.values[id].is_used = is_needed[id];
-      use(id);
-    }
-    for (const Operand& argument : node->arguments) for_each_value(argument, use);
-  }
-}
-
 }  // namespace
 
 void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
@@ -234,12 +241,23 @@ void append_mutations(Builder& builder, ArrayRef<Mutation> mutations) {
   }
 }
 
-void analyze(Graph& graph) {
+void analyze_aliases(Graph& graph) {
   AliasAnalysis analysis(graph);
   analysis.refine();
   const AliasSets possible = analysis.sets();
   const AliasSets usual = analysis.sets(Sharing::ByStrides);
-  for (size_t id = 0; id < graph.values.size(); ++id) graph.values[id].root = possible.roots[id];
+  std::vector<bool> is_spelled_out(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    if (!spells_out_strides(node)) continue;
+    for_each_value(node.arguments[0],
+                   [&](ValueId id) { is_spelled_out[possible.roots[id]] = true; });
+  }
+  for (ValueId id = 0; id < graph.values.size(); ++id) {
+    Value& value = graph.values[id];
+    value.root = possible.roots[id];
+    value.is_written = possible.is_written_after(id, 0);
+    value.is_placed = value.is_written || is_spelled_out[value.root];
+  }
   for (Weight& weight : graph.weights) {
     weight.is_mutated = possible.is_written_after(weight.value, 0);
   }
@@ -248,7 +266,6 @@ void analyze(Graph& graph) {
     input.may_be_mutated = possible.is_written_after(input.value, 0);
   }
   analysis.settle_strides(possible);
-  find_last_uses(graph);
 }
 
 }  // namespace at::inline mini::runtime::detail

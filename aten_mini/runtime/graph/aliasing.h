@@ -15,8 +15,8 @@ struct Mutation {
 /// Appends the nodes that carry out `mutations`. Outputs keep the values that they had before.
 void append_mutations(Builder& builder, ArrayRef<Mutation> mutations);
 
-/// Marks the mutated inputs and weights of a complete graph, applies Note [Recorded strides], and
-/// fills in each node's last uses.
-void analyze(Graph& graph);
+/// Marks the mutated inputs and weights of a complete graph, whose markers have their partners, and
+/// applies Note [Recorded strides].
+void analyze_aliases(Graph& graph);
 
 }  // namespace at::inline mini::runtime::detail

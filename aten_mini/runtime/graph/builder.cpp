@@ -134,6 +134,18 @@ Operand Builder::compute(Function function, std::vector<Operand> arguments) {
   return result;
 }
 
+std::vector<Operand> Builder::mark(Node::Kind kind, std::vector<Operand> arguments,
+                                   ArrayRef<Operand> models) {
+  Node& node = add_node(kind, std::move(arguments));
+  std::vector<Operand> results;
+  for (const Operand& model : models) {
+    node.results.push_back(
+        add_value(model.kind == Operand::Kind::Value && graph_.values[model.value].is_tensor));
+    results.push_back(value_operand(node.results.back()));
+  }
+  return results;
+}
+
 void Builder::require(Operand condition, std::string_view message) {
   add_node(Node::Kind::Assert,
            {std::move(condition), constant_operand(std::string_view(printable(message)))});

@@ -53,6 +53,9 @@ class Builder {
   Operand query(Node::Kind kind, std::vector<Operand> arguments);
   Operand compute(Function function, std::vector<Operand> arguments);
   void require(Operand condition, std::string_view message);
+  /// A marker of Note [Blocks], with a result of the kind of each of `models`.
+  std::vector<Operand> mark(Node::Kind kind, std::vector<Operand> arguments,
+                            ArrayRef<Operand> models = {});
 
  private:
   Node& add_node(Node::Kind kind, std::vector<Operand> arguments);

@@ -20,6 +20,17 @@
 
 namespace at::inline mini::runtime::detail {
 
+// Note [Blocks]
+// The subgraphs of control flow lie among the other nodes, between markers, and name the same
+// values. So a weight is a weight inside them too. A result of a block shares no memory.
+//
+//   If(condition)  ...  Else([results])  ...  EndIf([results]) -> results
+//
+//   Loop([initial], [sequences]) -> carried, items
+//     ...  While(condition)  ...         only in a loop without sequences
+//     Repeat([next], [rows])
+//   EndLoop([carried], [sequences]) -> carried, stacks of the rows
+
 class Archive;
 
 /// Indexes `Graph::values`.
@@ -45,11 +56,25 @@ struct Recorded {
 
 /// A tensor or a number that is defined once: by an input, a weight or a node.
 struct Value {
+  enum class Origin : uint8_t { Node, Weight, Input };
+
   bool is_tensor = true;
   /// For a result: whether a later node or an output reads it.
   bool is_used = false;
   /// See Note [Recorded strides].
   bool needs_recorded_strides = false;
+  /// Whether any node writes to its memory.
+  bool is_written = false;
+  /// Whether it is written, or a node spells out strides: so that its place in its storage matters.
+  bool is_placed = false;
+  /// Whether it is a weight that runs only read, or follows from such weights without side effects.
+  /// It is then worked out wherever it is needed.
+  bool is_fixed = false;
+  /// Whether the elements of tensors decide its shape or, for a number, its value.
+  bool depends_on_values = false;
+  Origin origin = Origin::Node;
+  /// Indexes the graph's nodes, weights or inputs.
+  size_t source = 0;
   /// The argument of its node whose memory it may share; itself if the memory is new.
   ValueId base = 0;
   /// The last of its bases, which owns the memory; for weights that share theirs, the first.
@@ -86,7 +111,17 @@ struct Node {
     StorageOffset,
     /// Of a number or a tensor, which must be true, and a message.
     Assert,
+    /// See Note [Blocks].
+    If,
+    Else,
+    EndIf,
+    Loop,
+    While,
+    Repeat,
+    EndLoop,
   };
+
+  bool is_marker() const { return kind >= Kind::If; }
 
   /// Whether it writes to that argument of `op`. An operator with a training mode writes to an
   /// input only in that mode, which no node is in.
@@ -105,6 +140,13 @@ struct Node {
   bool is_in_place_view = false;
   /// Whether it carries out, at the end, a write that the module made earlier.
   bool is_write_back = false;
+  /// Whether it is a call whose results are all fixed.
+  bool is_fixed = false;
+  /// Whether an argument depends on values.
+  bool depends_on_values = false;
+  /// For a marker, the index of another of its block: an If has its Else, a Repeat and an EndLoop
+  /// their Loop, and the others the last.
+  size_t partner = 0;
   const Operator* op = nullptr;
   std::vector<Operand> arguments;
   /// A list of tensors counts as its items.
@@ -123,6 +165,9 @@ struct Weight {
   /// Whether a run may write to its storage.
   bool is_mutated = false;
   ValueId value = 0;
+  /// The nodes that read its elements are from the first to before the second.
+  size_t first_reader = SIZE_MAX;
+  size_t readers_end = 0;
 };
 
 struct Symbol {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <aten_mini/OperatorIds.h>
 #include <aten_mini/core/error.h>
@@ -6,7 +7,6 @@
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
-#include <aten_mini/runtime/graph/result_checker.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -16,8 +16,8 @@ IValue call(OpId id, Stack stack) {
   return stack.back();
 }
 
-void check_assertion(const IValue& condition, const std::string& message) {
-  check(condition.toScalar().toBool(), "the model's own check failed: ", message);
+void check_assertion(const Scalar& condition, const std::string& message) {
+  check(condition.toBool(), "the model's own check failed: ", message);
 }
 
 bool has_strides(const Tensor& tensor, IntArrayRef strides) {
@@ -27,202 +27,205 @@ bool has_strides(const Tensor& tensor, IntArrayRef strides) {
   return true;
 }
 
-class Interpreter {
- public:
-  Interpreter(const Graph& graph, ArrayRef<std::optional<int64_t>> symbols, Hooks& hooks)
-      : graph_(graph),
-        hooks_(hooks),
-        checker_(graph, symbols),
-        values_(graph.values.size()),
-        shifts_(graph.values.size()) {}
+}  // namespace
 
-  std::vector<Tensor> run(TensorList inputs, TensorList weights) {
-    for (size_t i = 0; i < weights.size(); ++i) {
-      place(graph_.weights[i].value, weights[i]);
+Interpreter::Interpreter(const Graph& graph, Device device)
+    : graph_(graph), device_(device), values_(graph.values.size()), shifts_(graph.values.size()) {}
+
+void Interpreter::take_inputs(TensorList inputs) {
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Input& input = graph_.input_details[i];
+    if (graph_.inputs[i].kind == Port::Kind::Number) {
+      values_[input.value] = Scalar::load(inputs[i].raw_data(), inputs[i].dtype());
+      continue;
     }
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      const Input& input = graph_.input_details[i];
-      if (graph_.inputs[i].kind == Port::Kind::Number) {
-        values_[input.value] = Scalar::load(inputs[i].raw_data(), inputs[i].dtype());
-        continue;
-      }
-      const Tensor tensor = conform(input.value, inputs[i]);
-      if (input.may_be_mutated && !tensor.is_same(inputs[i])) {
-        stand_ins_.emplace_back(inputs[i], tensor);
-      }
-      place(input.value, tensor);
+    Tensor tensor = conform(input.value, inputs[i]);
+    if (input.may_be_mutated && !tensor.is_same(inputs[i])) {
+      stand_ins_.emplace_back(inputs[i], tensor);
     }
-    for (size_t i = 0; i < graph_.nodes.size(); ++i) {
-      hooks_.before_node(i);
-      run_node(graph_.nodes[i]);
-    }
-    return outputs();
+    place(input.value, std::move(tensor));
   }
+}
 
- private:
-  /// See Note [Recorded strides].
-  Tensor conform(ValueId id, const Tensor& tensor) const {
-    const Value& value = graph_.values[id];
-    if (!value.needs_recorded_strides) return tensor;
-    const DimVector strides = value.recorded->strides_for(tensor.sizes());
-    if (has_strides(tensor, strides)) return tensor;
-    const IValue copy =
-        call(OpId::empty_strided,
-             {tensor.sizes(), IntArrayRef(strides), tensor.dtype(), {}, hooks_.device, {}});
-    return call(OpId::copy_, {copy, tensor, false}).toTensor();
-  }
-
-  void place(ValueId id, const Tensor& tensor) {
-    const Value& value = graph_.values[id];
-    if (value.base != id && shares_memory(value.base, tensor)) {
-      shifts_[id] = shifts_[value.base];
+size_t Interpreter::run_node(size_t index) {
+  const Node& node = graph_.nodes[index];
+  for_each_value(node, [this](ValueId id) { fetch(id); });
+  before_node(index);
+  try {
+    if (node.is_marker()) return run_marker(index);
+    if (node.kind == Node::Kind::Call) {
+      run_call(node);
+    } else if (node.kind == Node::Kind::Assert) {
+      run_assertion(node);
     } else {
-      shifts_[id] = tensor.storage_offset() - (value.recorded ? value.recorded->offset : 0);
+      values_[node.results[0]] = evaluate(node);
     }
-    values_[id] = tensor;
-  }
-
-  /// How much further into its storage `tensor` starts than it did in PyTorch.
-  int64_t shift_of(const Operand& tensor) const {
-    return tensor.kind == Operand::Kind::Value ? shifts_[tensor.value] : 0;
-  }
-
-  bool shares_memory(ValueId id, const Tensor& tensor) const {
-    return values_[id].isTensor() && values_[id].toTensor().is_alias_of(tensor);
-  }
-
-  bool shares_memory(const Operand& operand, const Tensor& tensor) const {
-    bool shares = false;
-    for_each_value(operand, [&](ValueId id) { shares |= shares_memory(id, tensor); });
-    return shares;
-  }
-
-  void take_result(const Node& node, ValueId id, Tensor result) {
-    const Value& value = graph_.values[id];
-    // What nothing uses may differ, as the statistics that a norm saves do between devices.
-    if (value.recorded && value.is_used) checker_.check_result(*value.recorded, result);
-    const auto is_base = [&](const Operand& argument) { return shares_memory(argument, result); };
-    if (node.must_copy && value.base == id && std::ranges::any_of(node.arguments, is_base)) {
-      result = call(OpId::clone, {result, {}}).toTensor();
-    }
-    place(id, conform(id, result));
-  }
-
-  /// A write to a stand-in reaches its input at once, since a later node may fail.
-  void write_back(const Node& node) const {
-    for (const auto& [input, stand_in] : stand_ins_) {
-      bool is_written = false;
-      for (size_t i = 0; i < node.arguments.size(); ++i) {
-        is_written |= node.writes(i) && shares_memory(node.arguments[i], stand_in);
-      }
-      if (is_written) call(OpId::copy_, {input, stand_in, false});
-    }
-  }
-
-  void run_node(const Node& node) try {
-    const Stack results = node.kind == Node::Kind::Call ? run_call(node) : evaluate(node);
-    check(results.size() == node.results.size(), "the file expects ", node.results.size(),
-          " results, got ", results.size());
-    for (size_t i = 0; i < results.size(); ++i) {
-      const ValueId id = node.results[i];
-      if (graph_.values[id].is_tensor) {
-        take_result(node, id, results[i].toTensor());
-      } else {
-        values_[id] = results[i].toScalar();
-      }
-    }
-    if (node.op != nullptr) write_back(node);
-    for (const ValueId id : node.last_uses) values_[id] = {};
   } catch (Error& error) {
     error.set_operator(node.op != nullptr
                            ? str("node ", node.name, " (", qualified_name(*node.op), ")")
                            : str("node ", node.name));
     throw;
   }
-
-  Stack run_call(const Node& node) const {
-    const Schema& schema = node.op->schema();
-    Stack stack;
-    for (size_t i = 0; i < node.arguments.size(); ++i) {
-      const SchemaArgument& argument = schema.arguments[i];
-      stack.push_back(resolve_as(argument, node.arguments[i], values_, hooks_.device));
-      if (stack.back().isInt() && std::string_view(argument.name) == "storage_offset" &&
-          node.op->id() != OpId::Other) {
-        stack.back() =
-            calculate(Function::Add, {stack.back().toInt(), shift_of(node.arguments[0])});
-      }
-    }
-    node.op->call_boxed(stack);
-    if (stack.size() != 1 || !stack[0].isTensorList()) return stack;
-    const TensorList list = stack[0].toTensorList();
-    return Stack(list.begin(), list.end());
-  }
-
-  Stack evaluate(const Node& node) const {
-    const auto argument = [&](size_t i) -> const IValue& {
-      return resolve(node.arguments[i], values_);
-    };
-    switch (node.kind) {
-      case Node::Kind::Size: return {argument(0).toTensor().size(argument(1).toInt())};
-      case Node::Kind::Stride: return {argument(0).toTensor().stride(argument(1).toInt())};
-      case Node::Kind::Numel: return {argument(0).toTensor().numel()};
-      case Node::Kind::StorageOffset:
-        return {calculate(Function::Sub,
-                          {argument(0).toTensor().storage_offset(), shift_of(node.arguments[0])})};
-      case Node::Kind::Assert:
-        assert_true(argument(0), *argument(1).get_if<std::string>());
-        return {};
-      default: break;
-    }
-    std::vector<Scalar> numbers;
-    numbers.reserve(node.arguments.size());
-    for (size_t i = 0; i < node.arguments.size(); ++i) numbers.push_back(argument(i).toScalar());
-    return {calculate(node.function, numbers)};
-  }
-
-  void assert_true(const IValue& condition, const std::string& message) const {
-    if (!condition.isTensor()) return check_assertion(condition, message);
-    check(condition.toTensor().numel() == 1, "a condition must have one element, got shape ",
-          condition.toTensor().sizes());
-    hooks_.require(condition.toTensor(), message);
-  }
-
-  std::vector<Tensor> outputs() const {
-    std::vector<Tensor> results;
-    for (size_t i = 0; i < graph_.outputs.size(); ++i) {
-      const IValue& value = values_[graph_.output_values[i]];
-      if (graph_.outputs[i].kind == Port::Kind::Tensor) {
-        results.push_back(value.toTensor());
-      } else {
-        const ScalarType dtype = graph_.outputs[i].dtype;
-        results.emplace_back(at::detail::allocate_contiguous({}, dtype, kCPU));
-        value.toScalar().store(results.back().raw_data(), dtype);
-      }
-    }
-    return results;
-  }
-
-  const Graph& graph_;
-  Hooks& hooks_;
-  ResultChecker checker_;
-  std::vector<IValue> values_;
-  std::vector<int64_t> shifts_;
-  /// Each input that may be written and has not the recorded strides, with a copy that has.
-  std::vector<std::pair<Tensor, Tensor>> stand_ins_;
-};
-
-}  // namespace
-
-void Hooks::require(const Tensor& condition, const std::string& message) {
-  check_assertion(call(OpId::_local_scalar_dense, {condition}), message);
+  release(node);
+  return index + 1;
 }
 
-std::vector<Tensor> interpret(const Graph& graph, TensorList inputs, TensorList weights,
-                              Hooks& hooks) {
-  const std::vector<std::optional<int64_t>> symbols = check_inputs(graph, inputs);
-  check(weights.size() == graph.weights.size(), "the graph has ", graph.weights.size(),
-        " weights, got ", weights.size());
-  return Interpreter(graph, symbols, hooks).run(inputs, weights);
+Tensor Interpreter::output(size_t index) {
+  fetch(graph_.output_values[index]);
+  const IValue& value = values_[graph_.output_values[index]];
+  if (graph_.outputs[index].kind == Port::Kind::Tensor) return value.toTensor();
+  const ScalarType dtype = graph_.outputs[index].dtype;
+  Tensor number(at::detail::allocate_contiguous({}, dtype, kCPU));
+  value.toScalar().store(number.raw_data(), dtype);
+  return number;
+}
+
+void Interpreter::clear() {
+  for (IValue& value : values_) {
+    if (!value.isNone()) value = {};
+  }
+  stand_ins_.clear();
+  rounds_.clear();
+  stack_.clear();
+}
+
+void Interpreter::require(const Tensor& condition, const std::string& message) {
+  check_assertion(Scalar::load(condition.raw_data(), condition.dtype()), message);
+}
+
+void Interpreter::set(ValueId id, IValue value, int64_t shift) {
+  values_[id] = std::move(value);
+  shifts_[id] = shift;
+}
+
+void Interpreter::place(ValueId id, Tensor tensor) {
+  const Value& value = graph_.values[id];
+  const int64_t shift =
+      value.base != id && shares_memory(value.base, tensor)
+          ? shifts_[value.base]
+          : tensor.storage_offset() - (value.recorded ? value.recorded->offset : 0);
+  set(id, std::move(tensor), shift);
+}
+
+/// It reaches the input at once, since a later node may fail.
+void Interpreter::write_back(const Tensor& tensor) const {
+  for (const auto& [input, stand_in] : stand_ins_) {
+    if (stand_in.is_alias_of(tensor)) call(OpId::copy_, {input, stand_in, false});
+  }
+}
+
+/// A fixed value is worked out again, with those that it needs.
+void Interpreter::fetch(ValueId id) {
+  const auto is_computed = [&](ValueId other) {
+    return graph_.values[other].is_fixed && graph_.values[other].origin == Value::Origin::Node;
+  };
+  if (!values_[id].isNone()) return;
+  if (!is_computed(id)) return provide(id);
+  std::set<size_t> needed = {graph_.values[id].source};
+  for (auto next = needed.end(); next != needed.begin();) {
+    for_each_value(graph_.nodes[*--next], [&](ValueId argument) {
+      if (!values_[argument].isNone()) return;
+      is_computed(argument) ? void(needed.insert(graph_.values[argument].source))
+                            : provide(argument);
+    });
+  }
+  for (const size_t index : needed) {
+    before_node(index);
+    run_call(graph_.nodes[index]);
+  }
+}
+
+void Interpreter::release(const Node& node) {
+  for (const ValueId id : node.last_uses) values_[id] = {};
+}
+
+/// See Note [Recorded strides].
+Tensor Interpreter::conform(ValueId id, const Tensor& tensor) const {
+  const Value& value = graph_.values[id];
+  if (!value.needs_recorded_strides) return tensor;
+  const DimVector strides = value.recorded->strides_for(tensor.sizes());
+  if (has_strides(tensor, strides)) return tensor;
+  const IValue copy = call(OpId::empty_strided,
+                           {tensor.sizes(), IntArrayRef(strides), tensor.dtype(), {}, device_, {}});
+  return call(OpId::copy_, {copy, tensor, false}).toTensor();
+}
+
+bool Interpreter::shares_memory(ValueId id, const Tensor& tensor) const {
+  return values_[id].isTensor() && values_[id].toTensor().is_alias_of(tensor);
+}
+
+void Interpreter::take_result(const Node& node, ValueId id, Tensor result) {
+  const Value& value = graph_.values[id];
+  // What nothing uses may differ, as the statistics that a norm saves do between devices.
+  if (value.recorded && value.is_used) checker.check_result(*value.recorded, result);
+  bool is_view = false;
+  if (node.must_copy && value.base == id) {
+    for_each_value(node, [&](ValueId argument) { is_view |= shares_memory(argument, result); });
+  }
+  if (is_view) result = call(OpId::clone, {result, {}}).toTensor();
+  place(id, conform(id, result));
+}
+
+void Interpreter::run_call(const Node& node) {
+  const Schema& schema = node.op->schema();
+  stack_.clear();
+  for (size_t i = 0; i < node.arguments.size(); ++i) {
+    const SchemaArgument& argument = schema.arguments[i];
+    stack_.push_back(resolve_as(argument, node.arguments[i], values_, device_));
+    if (stack_.back().isInt() && std::string_view(argument.name) == "storage_offset" &&
+        node.op->id() != OpId::Other && node.arguments[0].kind == Operand::Kind::Value) {
+      stack_.back() =
+          calculate(Function::Add, {stack_.back().toInt(), shifts_[node.arguments[0].value]});
+    }
+  }
+  node.op->call_boxed(stack_);
+  if (stack_.size() == 1 && stack_[0].isTensorList()) {
+    const std::vector<Tensor> list = stack_[0].toTensorList().vec();
+    stack_.assign(list.begin(), list.end());
+  }
+  check(stack_.size() == node.results.size(), "the file expects ", node.results.size(),
+        " results, got ", stack_.size());
+  for (size_t i = 0; i < stack_.size(); ++i) {
+    const ValueId id = node.results[i];
+    if (graph_.values[id].is_tensor) {
+      take_result(node, id, stack_[i].toTensor());
+    } else {
+      values_[id] = stack_[i].toScalar();
+    }
+  }
+  stack_.clear();
+  for (size_t i = 0; !stand_ins_.empty() && i < node.arguments.size(); ++i) {
+    if (!node.writes(i)) continue;
+    for_each_value(node.arguments[i], [&](ValueId id) { write_back(values_[id].toTensor()); });
+  }
+}
+
+Scalar Interpreter::evaluate(const Node& node) {
+  const auto argument = [&](size_t i) -> const IValue& {
+    return resolve(node.arguments[i], values_);
+  };
+  switch (node.kind) {
+    case Node::Kind::Size: return argument(0).toTensor().size(argument(1).toInt());
+    case Node::Kind::Stride: return argument(0).toTensor().stride(argument(1).toInt());
+    case Node::Kind::Numel: return argument(0).toTensor().numel();
+    case Node::Kind::StorageOffset: {
+      const int64_t offset = argument(0).toTensor().storage_offset();
+      return calculate(Function::Sub, {offset, shifts_[node.arguments[0].value]});
+    }
+    default: break;
+  }
+  numbers_.clear();
+  for (size_t i = 0; i < node.arguments.size(); ++i) numbers_.push_back(argument(i).toScalar());
+  return calculate(node.function, numbers_);
+}
+
+void Interpreter::run_assertion(const Node& node) {
+  const IValue& condition = resolve(node.arguments[0], values_);
+  const std::string& message = *node.arguments[1].constant.get_if<std::string>();
+  if (!condition.isTensor()) return check_assertion(condition.toScalar(), message);
+  check(condition.toTensor().numel() == 1, "a condition must have one element, got shape ",
+        condition.toTensor().sizes());
+  require(condition.toTensor(), message);
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -1,35 +1,89 @@
 #pragma once
 
-#include <aten_mini/runtime/graph/graph.h>
+#include <aten_mini/runtime/graph/result_checker.h>
 
 namespace at::inline mini::runtime::detail {
 
-/// How a caller follows and steers `interpret`.
-class AT_API Hooks {
+/// Runs the nodes of a graph one by one, through the dispatcher. It can serve one run after
+/// another.
+class Interpreter {
  public:
-  Hooks() = default;
-  Hooks(const Hooks&) = delete;
-  Hooks& operator=(const Hooks&) = delete;
-  virtual ~Hooks() = default;
+  /// `device` replaces every one that the file names, and is given to factories that name none.
+  Interpreter(const Graph& graph, Device device);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+  virtual ~Interpreter() = default;
 
-  /// `index` is into `Graph::nodes`.
+  /// Takes checked inputs, of any strides. Those that may be mutated are written in place. Numbers,
+  /// in and out, are 0-dim CPU tensors on any device.
+  void take_inputs(TensorList inputs);
+  /// Runs a node and returns the index of the next. Markers need the CPU. An Error names the node.
+  size_t run_node(size_t index);
+  /// One of the graph's outputs. It may share memory with the inputs, the weights and the others.
+  Tensor output(size_t index);
+  /// Lets go of all values.
+  void clear();
+
+  /// What a value holds now: None before its node has run, and after its last use.
+  const IValue& operator[](ValueId id) const { return values_[id]; }
+  /// How much further into its storage a tensor starts than it did in PyTorch.
+  int64_t shift_of(ValueId id) const { return shifts_[id]; }
+
+  ResultChecker checker;
+
+ protected:
+  /// Gives a value that a node needs and that no node gave: a weight, or one from before the first
+  /// node that was run.
+  virtual void provide(ValueId id) = 0;
+  /// Before each node, also one that is run again because it is fixed.
   virtual void before_node(size_t /*index*/) {}
-
   /// The run must fail with `message` unless the one element of `condition` is nonzero. By default
-  /// it is read at once, with `_local_scalar_dense`.
+  /// it is read at once.
   virtual void require(const Tensor& condition, const std::string& message);
 
-  /// Replaces every device that the file names, and is given to factories that name none.
-  Device device = kCPU;
-};
+  void set(ValueId id, IValue value, int64_t shift = 0);
+  /// Sets a tensor, and works out its shift.
+  void place(ValueId id, Tensor tensor);
+  /// To be called after a write to `tensor`, in case it stands in for an input.
+  void write_back(const Tensor& tensor) const;
 
-/// Checks `inputs`, runs the nodes one by one through the dispatcher, and returns a tensor for each
-/// of `graph.outputs`, which may share memory with the inputs, the weights and each other.
-///
-/// Inputs may have any strides. `weights` stand for `graph.weights`, and have their strides. Those
-/// of both that may be mutated are written in place. Numbers, in and out, are 0-dim CPU
-/// tensors whatever `hooks.device` is. An Error names its node.
-AT_API std::vector<Tensor> interpret(const Graph& graph, TensorList inputs, TensorList weights,
-                                     Hooks& hooks);
+  const Graph& graph_;
+
+ private:
+  /// A loop that is under way.
+  struct Round {
+    int64_t index;
+    int64_t count;
+  };
+
+  void fetch(ValueId id);
+  void release(const Node& node);
+  Tensor conform(ValueId id, const Tensor& tensor) const;
+  bool shares_memory(ValueId id, const Tensor& tensor) const;
+  void take_result(const Node& node, ValueId id, Tensor result);
+  void run_call(const Node& node);
+  Scalar evaluate(const Node& node);
+  void run_assertion(const Node& node);
+
+  // In control_flow.cpp. See Note [Blocks].
+  size_t run_marker(size_t index);
+  bool is_true(const Operand& condition) const;
+  void gather(const Operand& list);
+  void hand_over(const Node& to);
+  void begin_loop(const Node& loop);
+  void take_items(const Node& loop);
+  void stack_rows(const Node& repeat, const Node& end);
+  size_t repeat(size_t index);
+
+  Device device_;
+  std::vector<IValue> values_;
+  std::vector<int64_t> shifts_;
+  /// Each input that may be written and has not the recorded strides, with a copy that has.
+  std::vector<std::pair<Tensor, Tensor>> stand_ins_;
+  std::vector<Round> rounds_;
+  /// These keep their memory from node to node.
+  Stack stack_;
+  std::vector<Scalar> numbers_;
+};
 
 }  // namespace at::inline mini::runtime::detail

@@ -118,11 +118,7 @@ Results lower(Builder& builder, const Call& call) {
   const std::optional<Function> function = find_python_function(call.target, call.arguments.size());
   check<NotImplementedError>(function.has_value(), "a call of ", call.target);
   std::vector<Operand> numbers;
-  for (const NamedOperand& argument : call.arguments) {
-    const std::vector<Operand>& items = argument.operand.items;
-    numbers.insert(numbers.end(), items.begin(), items.end());
-    if (argument.operand.kind != Operand::Kind::List) numbers.push_back(argument.operand);
-  }
+  for (const NamedOperand& argument : call.arguments) append_flattened(numbers, argument.operand);
   return {builder.compute(*function, std::move(numbers))};
 }
 

@@ -3,14 +3,12 @@
 
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
+#include <aten_mini/runtime/graph/higher_order.h>
 #include <aten_mini/runtime/graph/lowering.h>
 #include <aten_mini/runtime/graph/node_reader.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
-
-constexpr std::string_view kSwitchesGradients = "higher_order::wrap_with_set_grad_enabled";
-constexpr std::string_view kSwitchesAutocast = "higher_order::wrap_with_autocast";
 
 /// The names that some `Argument`s define, with lists flattened. A constant has an empty one.
 std::vector<std::string_view> names_in(const Json& arguments) {
@@ -28,11 +26,6 @@ std::vector<std::string_view> names_in(const Json& arguments) {
     }
   }
   return names;
-}
-
-void append_flattened(std::vector<Operand>& list, Operand operand) {
-  list.insert(list.end(), operand.items.begin(), operand.items.end());
-  if (operand.kind != Operand::Kind::List) list.push_back(std::move(operand));
 }
 
 /// PyTorch takes an integer of up to 64 bits as unsigned, and converts it to a tensor's dtype.
@@ -169,8 +162,8 @@ void NodeReader::read_node(const Json& node) {
 
   std::optional<std::vector<Operand>> results;
   try {
-    if (target == kSwitchesGradients || target == kSwitchesAutocast) {
-      results = inline_subgraph(node, target);
+    if (takes_subgraphs(target)) {
+      results = read_higher_order(*this, reading_.builder, node, target, name);
     } else if (can_lower(target)) {
       results = read_call(node, target, names.size());
     } else {
@@ -268,31 +261,17 @@ bool NodeReader::computes_in_reals(const Json& node, const Call& call) const {
   return has_reals;
 }
 
-/// A wrapper's arguments are its settings, a subgraph, and the subgraph's inputs.
-std::vector<Operand> NodeReader::inline_subgraph(const Json& node, const std::string& target) {
-  const Json* subgraph = nullptr;
-  std::vector<Operand> inputs;
-  size_t position = 0;
-  for (const Json& input : node["inputs"]) {
-    const Json& argument = input["arg"];
-    if (subgraph != nullptr) {
-      append_flattened(inputs, read_operand(argument));
-    } else if (const Json* found = argument.find("as_graph")) {
-      subgraph = &(*found)["graph"];
-    } else if (target == kSwitchesAutocast && position++ == 2 && argument["as_bool"].boolean()) {
-      reading_.unsupported.insert("torch.autocast: convert the model's dtype instead");
-    }
-  }
-  check_intact(subgraph != nullptr, "a wrapper has no graph");
-  const std::vector<std::string_view> names = names_in((*subgraph)["inputs"]);
+std::vector<Operand> NodeReader::read_subgraph(const Json& subgraph,
+                                               ArrayRef<Operand> inputs) const {
+  const std::vector<std::string_view> names = names_in(subgraph["inputs"]);
   check_intact(names.size() == inputs.size(), "a graph of ", names.size(), " inputs is given ",
                inputs.size());
 
-  NodeReader inner(reading_, *subgraph);
+  NodeReader inner(reading_, subgraph);
   for (size_t i = 0; i < names.size(); ++i) inner.define(names[i], inputs[i]);
   inner.read_nodes();
   std::vector<Operand> results;
-  for (const Json& output : (*subgraph)["outputs"]) {
+  for (const Json& output : subgraph["outputs"]) {
     append_flattened(results, inner.read_operand(output));
   }
   return results;

@@ -34,6 +34,8 @@ class NodeReader {
   Operand read_operand(const Json& argument) const;
 
   void read_nodes();
+  /// Reads the nodes of a subgraph on these inputs, and returns its outputs with lists flattened.
+  std::vector<Operand> read_subgraph(const Json& subgraph, ArrayRef<Operand> inputs) const;
 
  private:
   Operand read_choice(const Json& choice) const;
@@ -42,7 +44,6 @@ class NodeReader {
   void read_metadata_assertion(const Json& node);
   bool computes_in_reals(const Json& node, const Call& call) const;
   std::vector<Operand> read_call(const Json& node, const std::string& target, size_t result_count);
-  std::vector<Operand> inline_subgraph(const Json& node, const std::string& target);
 
   Reading& reading_;
   const Json& graph_;

@@ -40,6 +40,11 @@ Operand list_operand(std::vector<Operand> items) {
   return {Operand::Kind::List, 0, {}, std::move(items)};
 }
 
+void append_flattened(std::vector<Operand>& list, Operand operand) {
+  list.insert(list.end(), operand.items.begin(), operand.items.end());
+  if (operand.kind != Operand::Kind::List) list.push_back(std::move(operand));
+}
+
 const IValue& resolve(const Operand& operand, ArrayRef<IValue> values) {
   return operand.kind == Operand::Kind::Value ? values[operand.value] : operand.constant;
 }

@@ -9,6 +9,8 @@ namespace at::inline mini::runtime::detail {
 Operand constant_operand(IValue constant);
 Operand value_operand(ValueId value);
 Operand list_operand(std::vector<Operand> items);
+/// Appends `operand`, or its items if it is a list.
+void append_flattened(std::vector<Operand>& list, Operand operand);
 
 /// Calls `visit` with each value that `operand` names.
 template <class Visit>
@@ -17,6 +19,12 @@ void for_each_value(const Operand& operand, const Visit& visit) {
   for (const Operand& item : operand.items) {
     if (item.kind == Operand::Kind::Value) visit(item.value);
   }
+}
+
+/// The same for all arguments of a node.
+template <class Visit>
+void for_each_value(const Node& node, const Visit& visit) {
+  for (const Operand& argument : node.arguments) for_each_value(argument, visit);
 }
 
 /// What a constant or a value stands for, given what each value holds.

@@ -3,6 +3,7 @@
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/declared.h>
+#include <aten_mini/runtime/graph/flow.h>
 #include <aten_mini/runtime/graph/node_reader.h>
 #include <aten_mini/runtime/graph/structure.h>
 #include <aten_mini/runtime/graph/weights.h>
@@ -43,7 +44,9 @@ class ProgramReader {
     read_structures(module_, std::move(input_leaves_), std::move(output_leaves_), graph_);
     sizes_.read_guards();
     append_mutations(reading_.builder, mutations_);
-    analyze(graph_);
+    pair_markers(graph_);
+    analyze_aliases(graph_);
+    analyze_flow(graph_);
   }
 
  private:

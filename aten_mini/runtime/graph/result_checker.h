@@ -10,15 +10,16 @@ namespace at::inline mini::runtime::detail {
 /// may rightly differ, as after `squeeze()`, so only dtypes are compared there.
 class ResultChecker {
  public:
+  ResultChecker() = default;
   /// `symbols` are from `check_inputs`.
   ResultChecker(const Graph& graph, ArrayRef<std::optional<int64_t>> symbols);
 
   void check_result(const Recorded& declared, const Tensor& result);
 
- private:
   /// Nothing for a size that depends on the values of tensors.
   std::optional<int64_t> expected_size(const Recorded& declared, size_t dim) const;
 
+ private:
   /// For each of `Graph::formulas`.
   std::vector<std::optional<int64_t>> sizes_;
   bool has_small_size_ = false;

@@ -5,7 +5,7 @@
 
 namespace at::inline mini::runtime::detail {
 
-std::vector<ShapeDependence> find_shape_dependence(const Graph& graph) {
+std::vector<ShapeDependence> find_shape_dependence(const Graph& graph, size_t begin) {
   std::vector<bool> varies(graph.values.size());
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     const Input& input = graph.input_details[i];
@@ -32,7 +32,10 @@ std::vector<ShapeDependence> find_shape_dependence(const Graph& graph) {
             !value.is_tensor || (gives_view && value.root == graph.values[node.results[0]].root);
       });
     }
-    for (const ValueId id : node.results) varies[id] = gives_view ? view_varies : dependence.varies;
+    for (const ValueId id : node.results) {
+      varies[id] = (gives_view ? view_varies : dependence.varies) ||
+                   (nodes.size() <= begin && graph.values[id].depends_on_values);
+    }
   }
   return nodes;
 }

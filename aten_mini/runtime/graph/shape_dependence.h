@@ -12,7 +12,7 @@ struct ShapeDependence {
   bool reads_varying_view = false;
 };
 
-/// For each node.
-std::vector<ShapeDependence> find_shape_dependence(const Graph& graph);
+/// For each node. What depends on values counts as varying if a node before `begin` gave it.
+std::vector<ShapeDependence> find_shape_dependence(const Graph& graph, size_t begin);
 
 }  // namespace at::inline mini::runtime::detail

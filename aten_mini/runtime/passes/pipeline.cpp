@@ -42,6 +42,22 @@ constexpr Pass kPasses[] = {
     {"reuse_buffers", on_trace<reuse_buffers>},
 };
 
+Plan plan_with(const std::vector<std::string>& disabled_passes, FunctionRef<Plan(bool)> record) {
+  const auto is_enabled = [&](std::string_view pass) {
+    return std::none_of(disabled_passes.begin(), disabled_passes.end(),
+                        [&](const std::string& name) { return name == pass || name == "all"; });
+  };
+  const TracerGuard untraced(false);
+  Plan plan = record(is_enabled(kChannelsLast));
+  for (const Pass& pass : kPasses) {
+    at::detail::poll_interrupter();
+    if (is_enabled(pass.name) && (!pass.needs_folding || is_enabled(kFoldConstants)))
+      pass.run(plan);
+  }
+  add_temporaries(plan.trace);
+  return plan;
+}
+
 }  // namespace
 
 void check_pass_names(const std::vector<std::string>& names) {
@@ -56,26 +72,16 @@ void check_pass_names(const std::vector<std::string>& names) {
 
 Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs,
                const std::vector<std::string>& disabled_passes) {
-  const auto is_enabled = [&](std::string_view pass) {
-    return std::none_of(disabled_passes.begin(), disabled_passes.end(),
-                        [&](const std::string& name) { return name == pass || name == "all"; });
-  };
-  const TracerGuard untraced(false);
-  check_inputs(graph, inputs);
-  Plan plan = {Signature(graph, inputs)};
-  try {
-    plan.trace = record(graph, weights, inputs, is_enabled(kChannelsLast), plan.outputs);
-  } catch (NeedsValues& needs) {
-    plan.unplanned_because = std::move(needs.reason);
-    return plan;
-  }
-  for (const Pass& pass : kPasses) {
-    at::detail::poll_interrupter();
-    if (is_enabled(pass.name) && (!pass.needs_folding || is_enabled(kFoldConstants)))
-      pass.run(plan);
-  }
-  add_temporaries(plan.trace);
-  return plan;
+  return plan_with(disabled_passes, [&](bool channels_last) {
+    return record_graph(graph, weights, inputs, channels_last);
+  });
+}
+
+Plan make_plan(const Graph& graph, WeightStore& weights, const Interpreter& run, size_t begin,
+               const std::vector<std::string>& disabled_passes) {
+  return plan_with(disabled_passes, [&](bool channels_last) {
+    return record_region(graph, weights, run, begin, channels_last);
+  });
 }
 
 std::vector<std::string> names_of_passes() {

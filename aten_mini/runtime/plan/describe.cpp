@@ -2,7 +2,7 @@
 #include <unordered_set>
 
 #include <aten_mini/core/error.h>
-#include <aten_mini/runtime/plan/plan.h>
+#include <aten_mini/runtime/plan/describe.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -25,6 +25,9 @@ double count_flops(const Step& step) {
     return 2 * results * size("mat2", -2);
   if (step.is(OpId::baddbmm_out)) return 2 * results * size("batch2", -2);
   if (step.is(OpId::_packed_linear_out)) return 2 * results * size("input", 1);
+  if (step.is(OpId::_packed_experts_out)) return 2 * results * size("input", 1);
+  if (step.is(OpId::_grouped_mm_out)) return 2 * numel(step["self"].toTensor()) * size("mat2", -1);
+  if (step.is(OpId::_recur_out)) return 2 * numel(step["gates"].toTensor()) * size("hidden", 1);
   if (step.is(OpId::convolution_out)) {
     const double places = step["transposed"].toBool() ? numel(step["input"].toTensor()) : results;
     return 2 * places * numel(step["weight"].toTensor()) / size("weight", 0);
@@ -43,15 +46,15 @@ double count_flops(const Step& step) {
   return largest;
 }
 
-std::string name_of(const Operator* op, const char* otherwise) {
-  return op != nullptr ? str(op->schema().name_space, "::", op->schema().name) : otherwise;
+std::string name_of(const Operator* op) {
+  return op != nullptr ? str(op->schema().name_space, "::", op->schema().name) : "check";
 }
 
 Report::Shape shape_of(const Tensor& tensor) { return {tensor.dtype(), tensor.sizes().vec()}; }
 
 }  // namespace
 
-Report describe(const Graph& graph, const Plan& plan, const ArenaLayout& layout) {
+Report begin_report(const Graph& graph, const Plan& plan, const ArenaLayout& layout) {
   Report report;
   std::unordered_set<const void*> counted;
   for (const Weight& weight : graph.weights) {
@@ -60,27 +63,34 @@ Report describe(const Graph& graph, const Plan& plan, const ArenaLayout& layout)
       report.weight_bytes += static_cast<int64_t>(storage.nbytes());
     }
   }
-  report.unplanned_because = plan.unplanned_because;
-  if (!plan.unplanned_because.empty()) {
-    for (const Node& node : graph.nodes)
-      report.steps.push_back({node.name, name_of(node.op, "number"), {}});
-    return report;
-  }
-
+  report.cut_because = plan.cut_because;
   for (const Tensor& output : plan.outputs) report.outputs.push_back(shape_of(output));
+  add_to_report(report, graph, plan, layout);
+  return report;
+}
+
+void add_to_report(Report& report, const Graph& graph, const Plan& plan,
+                   const ArenaLayout& layout) {
+  for (Report::Block block : layout.blocks) {
+    block.first += std::ssize(report.steps);
+    block.last += std::ssize(report.steps);
+    report.blocks.push_back(block);
+  }
+  report.arena_bytes = std::max(report.arena_bytes, layout.size.nbytes);
+  report.peak_live_bytes = std::max(report.peak_live_bytes, layout.size.peak_live_bytes);
   for (const Step& step : plan.trace.steps) {
     Report::Step row = {step.node < graph.nodes.size() ? graph.nodes[step.node].name : "output",
-                        name_of(step.op, "check"),
+                        name_of(step.op),
                         {},
                         static_cast<int64_t>(std::min(count_flops(step), 0x1p62))};
     for (size_t i = 0; i < step.output_count(); ++i)
       row.outputs.push_back(shape_of(step.output(i)));
     report.steps.push_back(std::move(row));
   }
-  report.blocks = layout.blocks;
-  report.arena_bytes = layout.size.nbytes;
-  report.peak_live_bytes = layout.size.peak_live_bytes;
-  return report;
+}
+
+void add_to_report(Report& report, const Node& node) {
+  report.steps.push_back({node.name, name_of(node.op), {}});
 }
 
 }  // namespace at::inline mini::runtime::detail

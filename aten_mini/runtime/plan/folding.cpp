@@ -229,7 +229,7 @@ class Folder {
           if (roles.is_wanted) continue;
           if (!is_weight(id)) {
             leftover_bytes += buffer(id).storage.nbytes();
-          } else if (!roles.serves_later_plans) {
+          } else if (!roles.serves_later_plans && !buffer(id).is_read_elsewhere) {
             store_.let_go(graph_.weights[buffer(id).index]);
           }
         }

@@ -2,22 +2,28 @@
 
 #include <aten_mini/runtime/plan/arena.h>
 #include <aten_mini/runtime/plan/constants.h>
+#include <aten_mini/runtime/plan/region.h>
 #include <aten_mini/runtime/plan/signature.h>
 
 namespace at::inline mini::runtime::detail {
 
-/// What to run for inputs of one Signature. Once its Program has shared it, it does not change.
+/// What to run for the whole graph on inputs of one Signature, or for one Region. Once its Program
+/// has shared it, it does not change.
 struct Plan {
   Signature signature;
-  Trace trace = {};
-  /// On Meta.
-  std::vector<Tensor> outputs = {};
+  /// For the whole graph: the sizes that its results must have.
+  ResultChecker checker;
+  /// See `Report::cut_because`. Such a plan has no steps.
+  std::string cut_because;
+  Region region;
+
+  Trace trace;
+  /// On Meta, one for each Output buffer.
+  std::vector<Tensor> outputs;
   /// Until they have given `values`.
-  std::vector<Step> constant_steps = {};
-  /// Of the Weight and Folded buffers, by BufferId. Without a trace, one for each of the weights.
-  std::vector<StoredValue> values = {};
-  /// See `Report::unplanned_because`.
-  std::string unplanned_because = {};
+  std::vector<Step> constant_steps;
+  /// Of the Weight and Folded buffers, by BufferId.
+  std::vector<StoredValue> values;
 };
 
 /// Where a plan's Temporary buffers and its kernels' scratch lie.
@@ -30,7 +36,5 @@ struct ArenaLayout {
   std::vector<BufferId> owners;
   ArenaSize size;
 };
-
-Report describe(const Graph& graph, const Plan& plan, const ArenaLayout& layout);
 
 }  // namespace at::inline mini::runtime::detail

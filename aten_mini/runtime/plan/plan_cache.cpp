@@ -24,23 +24,23 @@ PlanCache::Turn::Turn(PlanCache& cache) : holder_(cache.holder_) {
   }
 }
 
-std::shared_ptr<const Plan> PlanCache::find(TensorList inputs) {
+std::shared_ptr<const Plan> PlanCache::find(size_t key, FunctionRef<bool(const Plan&)> suits) {
   const at::detail::ProcessLock lock;
-  const auto found = std::find_if(plans_.begin(), plans_.end(), [&](const auto& plan) {
-    return plan->signature.matches(inputs);
-  });
-  if (found == plans_.end()) return nullptr;
-  std::rotate(plans_.begin(), found, found + 1);
-  return plans_.front();
+  auto& plans = plans_[key];
+  const auto found = std::ranges::find_if(plans, [&](const auto& plan) { return suits(*plan); });
+  if (found == plans.end()) return nullptr;
+  std::rotate(plans.begin(), found, found + 1);
+  return plans.front();
 }
 
-void PlanCache::add(const std::shared_ptr<const Plan>& plan) {
+void PlanCache::add(size_t key, const std::shared_ptr<const Plan>& plan) {
   std::shared_ptr<const Plan> leaving;
   const at::detail::ProcessLock lock;
-  plans_.insert(plans_.begin(), plan);
-  if (plans_.size() <= capacity_) return;
-  leaving = std::move(plans_.back());
-  plans_.pop_back();
+  auto& plans = plans_[key];
+  plans.insert(plans.begin(), plan);
+  if (plans.size() <= capacity_) return;
+  leaving = std::move(plans.back());
+  plans.pop_back();
 }
 
 }  // namespace at::inline mini::runtime::detail

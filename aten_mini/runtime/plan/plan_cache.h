@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 
 #include <aten_mini/runtime/plan/plan.h>
 
@@ -22,16 +23,20 @@ class PlanCache {
     uint64_t previous_ = 0;
   };
 
+  /// `capacity` is for each key.
   explicit PlanCache(size_t capacity) : capacity_(capacity) {}
 
-  /// Null if there is no plan for these inputs.
-  std::shared_ptr<const Plan> find(TensorList inputs);
-  void add(const std::shared_ptr<const Plan>& plan);
+  /// Where plans for the whole graph are kept. Those for a region are under its first node.
+  static constexpr size_t kWholeGraph = SIZE_MAX;
+
+  /// Null if no plan under `key` suits.
+  std::shared_ptr<const Plan> find(size_t key, FunctionRef<bool(const Plan&)> suits);
+  void add(size_t key, const std::shared_ptr<const Plan>& plan);
 
  private:
   size_t capacity_;
   /// Under the ProcessLock. The most recently asked for comes first.
-  std::vector<std::shared_ptr<const Plan>> plans_;
+  std::map<size_t, std::vector<std::shared_ptr<const Plan>>> plans_;
   /// The process and the thread whose turn it is, or 0.
   std::atomic<uint64_t> holder_{0};
 };

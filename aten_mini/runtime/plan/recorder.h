@@ -1,20 +1,20 @@
 #pragma once
 
-#include <aten_mini/runtime/plan/trace.h>
-#include <aten_mini/runtime/plan/weight_store.h>
+#include <aten_mini/runtime/plan/plan.h>
 
 namespace at::inline mini::runtime::detail {
 
-/// Thrown by `record` when the rest of the graph depends on values that only a run has.
-struct NeedsValues {
-  std::string reason;
-};
+// These run nodes on Meta tensors, and note each structured kernel that they come to. Composites
+// lower themselves. The last steps copy the results to Output buffers. With `channels_last`,
+// convolutions lay their results out that way, and the operators after them follow.
 
-/// Runs the graph on Meta tensors like `inputs`, and notes each structured kernel that it comes to.
-/// Composites lower themselves. The last steps copy the results to contiguous Output buffers, whose
-/// tensors go to `outputs`. With `channels_last`, convolutions lay their results out that way, and
-/// the operators after them follow.
-Trace record(const Graph& graph, WeightStore& weights, TensorList inputs, bool channels_last,
-             std::vector<Tensor>& outputs);
+/// The whole graph, for inputs like these. Its outputs are contiguous. If the graph has to be cut,
+/// the plan only says why.
+Plan record_graph(const Graph& graph, WeightStore& weights, TensorList inputs, bool channels_last);
+
+/// The region that starts at node `begin`, for the values that `run` holds there. It ends before a
+/// node that needs values or fails. See Note [Regions].
+Plan record_region(const Graph& graph, WeightStore& weights, const Interpreter& run, size_t begin,
+                   bool channels_last);
 
 }  // namespace at::inline mini::runtime::detail

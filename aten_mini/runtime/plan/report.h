@@ -43,9 +43,10 @@ struct Report {
   int64_t arena_bytes = 0;
   /// The most bytes that are in use at one step, which no arena can undercut.
   int64_t peak_live_bytes = 0;
-  /// Empty, unless shapes depend on values, so that the model runs node by node without a plan.
-  /// Then it says why, the steps are the nodes, and there are no shapes or blocks.
-  std::string unplanned_because;
+  /// Empty, unless sizes or branches depend on values, so that the model runs as several regions.
+  /// Then it names the first such node, `outputs` is empty, and so are those of a step that runs
+  /// outside a plan. A step that a loop repeats is listed once.
+  std::string cut_because;
 };
 
 }  // namespace at::inline mini::runtime

@@ -3,14 +3,12 @@
 #include <aten_mini/runtime/plan/signature.h>
 
 namespace at::inline mini::runtime::detail {
-namespace {
 
-bool have_same_bits(const Scalar& a, const Scalar& b) {
+bool are_identical(const Scalar& a, const Scalar& b) {
+  if (a.type() != b.type()) return false;
   if (!a.isFloatingPoint()) return a.cast<int64_t>() == b.cast<int64_t>();
   return std::bit_cast<uint64_t>(a.toDouble()) == std::bit_cast<uint64_t>(b.toDouble());
 }
-
-}  // namespace
 
 Signature::Signature(const Graph& graph, TensorList inputs) {
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -34,7 +32,7 @@ bool Signature::matches(TensorList inputs) const {
       return false;
     }
     if (known.number &&
-        !have_same_bits(*known.number, Scalar::load(given.raw_data(), known.dtype))) {
+        !are_identical(*known.number, Scalar::load(given.raw_data(), known.dtype))) {
       return false;
     }
   }

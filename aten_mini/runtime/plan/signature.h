@@ -4,9 +4,13 @@
 
 namespace at::inline mini::runtime::detail {
 
+/// Whether two numbers have the same kind and bits.
+bool are_identical(const Scalar& a, const Scalar& b);
+
 /// All of a run's inputs that a plan depends on: dtypes, sizes, strides and the values of numbers.
 class Signature {
  public:
+  Signature() = default;
   Signature(const Graph& graph, TensorList inputs);
 
   /// Whether these are such inputs, on the CPU.

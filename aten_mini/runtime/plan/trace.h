@@ -16,7 +16,7 @@ struct Buffer {
   enum class Role : uint8_t {
     /// In the arena.
     Temporary,
-    /// `index` is into the Program's inputs, outputs or weights.
+    /// `index` is into the plan's inputs or outputs, or the graph's weights.
     Input,
     Output,
     Weight,
@@ -38,6 +38,8 @@ struct Buffer {
   bool is_viewed_by_shapes = false;
   /// Whether each run works it out although it is constant, as it is too large to keep.
   bool is_too_large_to_fold = false;
+  /// For a weight: whether another region reads it too.
+  bool is_read_elsewhere = false;
   /// The largest element size of its tensors.
   int64_t alignment = 1;
 };

@@ -59,8 +59,8 @@ Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State
       plan_(std::move(plan)),
       state_(state),
       layout_(plan_->trace, {}),
-      input_storages_(graph.inputs.size()),
-      output_storages_(graph.outputs.size()),
+      input_storages_(std::max(graph.inputs.size(), plan_->region.inputs.size())),
+      output_storages_(plan_->outputs.size()),
       slots_(plan_->trace.steps.size()) {
   using Role = Buffer::Role;
   for (const Buffer& buffer : plan_->trace.buffers) {
@@ -76,7 +76,7 @@ Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State
     }
   }
   for (const Tensor& output : plan_->outputs) output_bytes_ += output.nbytes();
-  std::vector<bool> is_written(graph.inputs.size());
+  std::vector<bool> is_written(input_storages_.size());
   for (size_t i = 0; i < slots_.size(); ++i) {
     for (const BufferId id : plan_->trace.steps[i].writes) {
       const Buffer& buffer = plan_->trace.buffers[id];
@@ -87,19 +87,13 @@ Execution::Execution(const Graph& graph, std::shared_ptr<const Plan> plan, State
     }
   }
   for (size_t i = 0; i < is_written.size(); ++i) {
-    if (is_written[i] || graph.input_details[i].is_mutated) mutated_inputs_.push_back(i);
+    if (is_written[i]) mutated_inputs_.push_back(i);
   }
 }
 
 Execution::~Execution() = default;
 
-void Execution::run(TensorList inputs, TensorList outputs, Arena& arena,
-                    at::detail::CallContext& context, Observer* observer) {
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (input_storages_[i]) input_storages_[i].unsafe_set_data(inputs[i].raw_data());
-  }
-  for (size_t i = 0; i < outputs.size(); ++i)
-    output_storages_[i].unsafe_set_data(outputs[i].raw_data());
+void Execution::run(Arena& arena, at::detail::CallContext& context, Observer* observer) {
   if (arena_address_ == nullptr || arena.data() != arena_address_ ||
       arena.nbytes() <= static_cast<size_t>(layout_.size.nbytes)) [[unlikely]] {
     move_into(arena);

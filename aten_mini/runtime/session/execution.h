@@ -22,15 +22,24 @@ class Execution {
   const Plan& plan() const { return *plan_; }
   const ArenaLayout& layout() const { return layout_; }
   size_t output_bytes() const { return output_bytes_; }
-  /// The indices of the inputs that a run at these sizes writes to.
+  /// The indices of the plan's inputs that a run writes to.
   ArrayRef<size_t> mutated_inputs() const { return mutated_inputs_; }
   /// See `Session::unsafe_is_brief`.
   bool is_brief() const { return is_brief_; }
 
-  /// The inputs must match the plan's signature. The outputs must be laid out like the plan's, and
-  /// share no memory with the inputs or each other. `arena` must be in use, and grows as needed.
-  void run(TensorList inputs, TensorList outputs, Arena& arena, at::detail::CallContext& context,
-           Observer* observer);
+  /// Say where the buffers of the next run start. The inputs must be those that the plan is for.
+  /// The outputs must be laid out like the plan's, and share no memory with anything else.
+  void point_input(size_t index, void* data) const {
+    if (input_storages_[index]) {
+      input_storages_[index].unsafe_set_data(data);
+    }
+  }
+  void point_output(size_t index, void* data) const {
+    output_storages_[index].unsafe_set_data(data);
+  }
+
+  /// `arena` must be in use, and grows as needed.
+  void run(Arena& arena, at::detail::CallContext& context, Observer* observer);
 
  private:
   class Kernel;

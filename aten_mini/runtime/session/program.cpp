@@ -5,6 +5,7 @@
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/folding.h>
+#include <aten_mini/runtime/session/preview.h>
 #include <aten_mini/runtime/session/program_impl.h>
 
 namespace at::inline mini::runtime {
@@ -18,18 +19,27 @@ ProgramImpl::ProgramImpl(Archive& archive, Options options)
       plans_(options_.max_plans) {}
 
 std::shared_ptr<const Plan> ProgramImpl::plan_for(TensorList inputs) const {
-  if (std::shared_ptr<const Plan> known = plans_.find(inputs)) return known;
+  return find_or_make(
+      PlanCache::kWholeGraph, [&](const Plan& plan) { return plan.signature.matches(inputs); },
+      [&] { return make_plan(graph_, weights_, inputs, options_.disabled_passes); });
+}
+
+std::shared_ptr<const Plan> ProgramImpl::plan_for(const Interpreter& run, size_t begin) const {
+  return find_or_make(
+      begin, [&](const Plan& plan) { return plan.region.matches(graph_, run); },
+      [&] { return make_plan(graph_, weights_, run, begin, options_.disabled_passes); });
+}
+
+std::shared_ptr<const Plan> ProgramImpl::find_or_make(size_t key,
+                                                      FunctionRef<bool(const Plan&)> suits,
+                                                      FunctionRef<Plan()> make) const {
+  if (std::shared_ptr<const Plan> known = plans_.find(key, suits)) return known;
   const at::detail::CallContext context(kCPU, options_.threads);
-  const auto plan =
-      std::make_shared<Plan>(make_plan(graph_, weights_, inputs, options_.disabled_passes));
+  const auto plan = std::make_shared<Plan>(make());
   const PlanCache::Turn turn(plans_);
-  if (std::shared_ptr<const Plan> known = plans_.find(inputs)) return known;
-  if (plan->unplanned_because.empty()) {
-    plan->values = fold(graph_, weights_, plan->trace, std::exchange(plan->constant_steps, {}));
-  } else {
-    for (const Weight& weight : graph_.weights) plan->values.push_back(weights_.plain(weight));
-  }
-  plans_.add(plan);
+  if (std::shared_ptr<const Plan> known = plans_.find(key, suits)) return known;
+  plan->values = fold(graph_, weights_, plan->trace, std::exchange(plan->constant_steps, {}));
+  plans_.add(key, plan);
   return plan;
 }
 
@@ -57,10 +67,6 @@ ArrayRef<Port> Program::inputs() const { return impl_->graph().inputs; }
 
 ArrayRef<Port> Program::outputs() const { return impl_->graph().outputs; }
 
-Report Program::describe(TensorList inputs) const {
-  const detail::Plan plan =
-      detail::make_plan(impl_->graph(), impl_->weights(), inputs, impl_->options().disabled_passes);
-  return detail::describe(impl_->graph(), plan, detail::ArenaLayout(plan.trace, {}));
-}
+Report Program::describe(TensorList inputs) const { return detail::preview(*impl_, inputs); }
 
 }  // namespace at::inline mini::runtime

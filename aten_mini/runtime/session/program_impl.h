@@ -22,8 +22,13 @@ class ProgramImpl {
 
   /// The plan for these CPU tensors, with its constants folded.
   std::shared_ptr<const Plan> plan_for(TensorList inputs) const;
+  /// The same for the region at node `begin` of a run.
+  std::shared_ptr<const Plan> plan_for(const Interpreter& run, size_t begin) const;
 
  private:
+  std::shared_ptr<const Plan> find_or_make(size_t key, FunctionRef<bool(const Plan&)> suits,
+                                           FunctionRef<Plan()> make) const;
+
   Graph graph_;
   Options options_;
   uint32_t checksum_;

@@ -4,9 +4,10 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/copy/copy.h>
+#include <aten_mini/runtime/plan/describe.h>
 #include <aten_mini/runtime/session/execution.h>
 #include <aten_mini/runtime/session/program_impl.h>
-#include <aten_mini/runtime/session/unplanned.h>
+#include <aten_mini/runtime/session/regions.h>
 #include <aten_mini/runtime/session/workspace.h>
 #include <aten_mini/structured/overlap.h>
 
@@ -30,11 +31,18 @@ class SessionImpl {
   explicit SessionImpl(Program program)
       : state(program.unsafe_impl().graph(), program.unsafe_impl().weights()),
         program_(std::move(program)),
-        graph_(program_.unsafe_impl().graph()) {}
+        graph_(program_.unsafe_impl().graph()) {
+    for (size_t i = 0; i < graph_.inputs.size(); ++i) {
+      if (graph_.input_details[i].is_mutated) mutated_inputs_.push_back(i);
+    }
+  }
 
   std::vector<Tensor> run(TensorList inputs) {
     Execution& execution = execution_for(inputs);
-    if (!execution.plan().unplanned_because.empty()) return run_unplanned(execution, inputs);
+    if (!execution.plan().cut_because.empty()) {
+      run_regions(execution, inputs);
+      return std::exchange(results_, {});
+    }
     std::vector<Tensor> outputs;
     outputs.reserve(graph_.outputs.size());
     for (const Tensor& model : execution.plan().outputs) outputs.push_back(allocate_like(model));
@@ -46,10 +54,11 @@ class SessionImpl {
     check(outputs.size() == graph_.outputs.size(), "the model has ", graph_.outputs.size(),
           " outputs, got ", outputs.size(), " tensors for them");
     Execution& execution = execution_for(inputs);
-    if (!execution.plan().unplanned_because.empty()) {
-      const std::vector<Tensor> results = run_unplanned(execution, inputs);
-      fit_outputs(inputs, outputs, results);
-      for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], results[i]);
+    if (!execution.plan().cut_because.empty()) {
+      run_regions(execution, inputs);
+      fit_outputs(inputs, outputs, results_);
+      for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], results_[i]);
+      results_.clear();
       return;
     }
     const std::vector<Tensor>& models = execution.plan().outputs;
@@ -68,7 +77,10 @@ class SessionImpl {
 
   Report report() const {
     check(!executions_.empty(), "the Session has not run yet");
-    return describe(graph_, executions_.front()->plan(), executions_.front()->layout());
+    const Execution& last = *executions_.front();
+    Report report = begin_report(graph_, last.plan(), last.layout());
+    if (!report.cut_because.empty() && regions_ != nullptr) regions_->add_to(report);
+    return report;
   }
 
   State state;
@@ -82,7 +94,10 @@ class SessionImpl {
     if (!bring_to_front(inputs)) [[unlikely]] {
       add_execution(inputs);
     }
-    for (const size_t index : executions_.front()->mutated_inputs()) check_mutable(inputs, index);
+    for (const size_t index : mutated_inputs_) check_mutable(inputs, index);
+    for (const size_t index : executions_.front()->mutated_inputs()) {
+      if (!graph_.input_details[index].is_mutated) check_mutable(inputs, index);
+    }
     for (size_t i = 0; !state.is_empty() && i < inputs.size(); ++i) {
       check(!state.holds(inputs[i]), "input ", graph_.inputs[i].name,
             " shares memory with the Session's state; clone it");
@@ -176,22 +191,28 @@ class SessionImpl {
     const Execution::Arena::Use use(workspace_.arena);
     workspace_.note_run(execution.layout().size.nbytes + execution.output_bytes());
     at::detail::CallContext context(kCPU, threads_);
-    execution.run(inputs, outputs, workspace_.arena, context, observer);
+    for (size_t i = 0; i < inputs.size(); ++i) execution.point_input(i, inputs[i].raw_data());
+    for (size_t i = 0; i < outputs.size(); ++i) execution.point_output(i, outputs[i].raw_data());
+    execution.run(workspace_.arena, context, observer);
   }
 
-  std::vector<Tensor> run_unplanned(const Execution& execution, TensorList inputs) {
+  /// Leaves new, contiguous tensors in `results_`.
+  void run_regions(const Execution& execution, TensorList inputs) {
+    if (regions_ == nullptr) {
+      regions_ = std::make_unique<Regions>(program_.unsafe_impl(), state, workspace_);
+    }
     const at::detail::CallContext context(kCPU, threads_);
-    std::vector<Tensor> results =
-        run_node_by_node(graph_, execution.plan().values, state, inputs, observer);
-    for (Tensor& result : results) {
+    results_.clear();
+    regions_->run(execution.plan(), inputs, observer, results_);
+    for (Tensor& result : results_) {
       const bool is_own = result.use_count() == 1 && result.storage().use_count() == 1 &&
-                          !result.storage().is_borrowed();
+                          !result.storage().is_borrowed() &&
+                          result.storage().nbytes() == result.nbytes();
       if (is_own && result.is_contiguous()) continue;
       Tensor copy = allocate_like(result);
       cpu::copy(copy, result);
       result = std::move(copy);
     }
-    return results;
   }
 
   Program program_;
@@ -200,6 +221,11 @@ class SessionImpl {
   /// The most recently run comes first.
   std::vector<std::unique_ptr<Execution>> executions_;
   Workspace workspace_;
+  /// Those that the exported example wrote to.
+  std::vector<size_t> mutated_inputs_;
+  /// For a graph that is cut, with the results of its run.
+  std::unique_ptr<Regions> regions_;
+  std::vector<Tensor> results_;
 };
 
 }  // namespace detail

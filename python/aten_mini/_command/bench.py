@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import _C
-from ..runtime import Model, Report
+from .. import _C, _destinations
+from ..runtime import Model, Report, Step
 from ..runtime._records import read_report
-from . import destinations, inputs, memory_map
+from . import inputs, memory_map
 from .text import bytes_text, count_text, print_json, print_table, shapes_text, time_text
 
 _WARM_UP_SECONDS = 0.2
@@ -22,8 +22,8 @@ _MOST_RUNS = 1_000_000
 _MOST_PROFILED_RUNS = 20
 _PERCENTILES = {"min": 0, "p50": 50, "p90": 90, "p99": 99, "max": 100}
 
-_Spans = Sequence[tuple[int, int, int]]
-"""Of one run: each step's index, start and end in nanoseconds."""
+_Spans = Sequence[tuple[Step, int, int]]
+"""Of one run: each step, with its start and end in nanoseconds. Runs may take other branches."""
 
 
 class OperatorTime(NamedTuple):
@@ -88,7 +88,9 @@ class _Subject:
 
     def profile(self) -> _Spans:
         self.restore()
-        return _C._profile_model(self.model, self.values)
+        spans = _C._profile_model(self.model, self.values)
+        steps = read_report(*_C._report_last_run(self.model)).steps
+        return [(steps[index], start, end) for index, start, end in spans]
 
 
 def _time_runs(subject: _Subject, seconds: float, runs: int) -> list[float]:
@@ -117,26 +119,27 @@ def _summarize(latencies: list[float]) -> dict[str, float]:
     return {**summary, "mean": sum(ordered) / len(ordered)}
 
 
-def _by_operator(report: Report, profiles: Sequence[_Spans]) -> list[OperatorTime]:
-    """Each step counts with its median time."""
+def _by_operator(profiles: Sequence[_Spans]) -> list[OperatorTime]:
+    """Each step counts with its median time, among the runs that took the steps of the first."""
+    taken = [[step for step, _, _ in spans] for spans in profiles]
+    alike = [spans for spans, steps in zip(profiles, taken, strict=True) if steps == taken[0]]
     totals: dict[str, OperatorTime] = {}
-    for spans in zip(*profiles, strict=True):
-        step = report.steps[spans[0][0]]
+    for spans in zip(*alike, strict=True):
+        step = spans[0][0]
         median = sorted(end - start for _, start, end in spans)[len(spans) // 2] / 1e9
         op, steps, seconds, flops = totals.get(step.op, (step.op, 0, 0.0, 0))
         totals[op] = OperatorTime(op, steps + 1, seconds + median, flops + step.flops)
     return sorted(totals.values(), key=lambda total: -total.seconds)
 
 
-def _trace_events(report: Report, profiles: Sequence[_Spans]) -> Iterator[dict[str, Any]]:
+def _trace_events(profiles: Sequence[_Spans]) -> Iterator[dict[str, Any]]:
     def event(name: str, start: int, end: int, **details: Any) -> dict[str, Any]:
         times = {"ts": (start - profiles[0][0][1]) / 1e3, "dur": (end - start) / 1e3}
         return {"name": name, "ph": "X", "pid": 0, "tid": 0, **times, "args": details}
 
     for number, spans in enumerate(profiles):
         yield event("run", spans[0][1], spans[-1][2], number=number)
-        for index, start, end in spans:
-            node, op, outputs, flops = report.steps[index]
+        for (node, op, outputs, flops), start, end in spans:
             yield event(op, start, end, node=node, result=shapes_text(outputs), flops=flops)
 
 
@@ -153,7 +156,7 @@ def _print_operators(operators: list[OperatorTime]) -> None:
 def _print_results(
     first: float, latencies: list[float], report: Report, profiles: Sequence[_Spans], as_json: bool
 ) -> None:
-    summary, operators = _summarize(latencies), _by_operator(report, profiles)
+    summary, operators = _summarize(latencies), _by_operator(profiles)
     threads = _C.get_num_threads()
     if as_json:
         setting = {"runs": len(latencies), "threads": threads, "first_run_seconds": first}
@@ -164,10 +167,9 @@ def _print_results(
     print_table([list(summary), [time_text(value) for value in summary.values()]], ">" * 6)
     if operators:
         _print_operators(operators)
-    if report.unplanned_because:
-        print(f"\nThe model runs node by node, without a plan: {report.unplanned_because}")
-    else:
-        print(f"\nArena: {bytes_text(report.arena_bytes)}, with the kernels' working memory.")
+    if report.cut_because:
+        print(f"\nThe model runs in regions: {report.cut_because}")
+    print(f"\nArena: {bytes_text(report.arena_bytes)}, with the kernels' working memory.")
 
 
 def main(model: Model, arguments: argparse.Namespace) -> None:
@@ -181,10 +183,10 @@ def main(model: Model, arguments: argparse.Namespace) -> None:
     _time_runs(subject, min(_WARM_UP_SECONDS, seconds), runs)
     latencies = _time_runs(subject, seconds, runs)
     # Timing each step costs time, so these runs are apart from the ones above.
-    profiled_runs = min(len(latencies) // 4 + 1, _MOST_PROFILED_RUNS) if report.steps else 0
-    profiles = [subject.profile() for _ in range(profiled_runs)]
+    profiled_runs = min(len(latencies) // 4 + 1, _MOST_PROFILED_RUNS)
+    profiles = list(filter(None, (subject.profile() for _ in range(profiled_runs))))
 
     _print_results(first, latencies, report, profiles, arguments.json)
     if arguments.trace:
-        trace = {"traceEvents": list(_trace_events(report, profiles)), "displayTimeUnit": "ns"}
-        destinations.write_text(arguments.trace, json.dumps(trace))
+        trace = {"traceEvents": list(_trace_events(profiles)), "displayTimeUnit": "ns"}
+        _destinations.write_text(arguments.trace, json.dumps(trace))

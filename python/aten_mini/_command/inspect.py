@@ -40,22 +40,20 @@ def _print_ports(title: str, ports: Sequence[Port], shapes: Sequence[tuple[int, 
 
 
 def _print_plan(report: Report) -> None:
-    totals = [["weights", bytes_text(report.weight_bytes)]]
-    if report.unplanned_because:
-        print(f"\nThe model runs node by node, without a plan: {report.unplanned_because}")
-        print_table([[step.node, step.op] for step in report.steps], "<<")
-    else:
-        rows = [["", "node", "operator", "result", "FLOPs"]]
-        for index, step in enumerate(report.steps):
-            results = shapes_text(step.outputs)
-            rows.append([str(index), step.node, step.op, results, count_text(step.flops)])
-        print("\nSteps")
-        print_table(rows, "><<<>")
-        totals += [
-            ["arena, before the kernels' working memory", bytes_text(report.arena_bytes)],
-            ["peak of live bytes", bytes_text(report.peak_live_bytes)],
-            ["FLOPs", count_text(sum(step.flops for step in report.steps))],
-        ]
+    rows = [["", "node", "operator", "result", "FLOPs"]]
+    for index, step in enumerate(report.steps):
+        flops = count_text(step.flops) if step.outputs else ""
+        rows.append([str(index), step.node, step.op, shapes_text(step.outputs), flops])
+    print("\nSteps")
+    print_table(rows, "><<<>")
+    if report.cut_because:
+        print(f"\nThe model runs in regions: {report.cut_because}")
+    totals = [
+        ["weights", bytes_text(report.weight_bytes)],
+        ["arena, before the kernels' working memory", bytes_text(report.arena_bytes)],
+        ["peak of live bytes", bytes_text(report.peak_live_bytes)],
+        ["FLOPs", count_text(sum(step.flops for step in report.steps))],
+    ]
     print("\nTotals")
     print_table(totals, "<>")
 

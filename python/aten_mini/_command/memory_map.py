@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
+from .. import _destinations
 from ..runtime import Report
-from . import destinations
 from .text import bytes_text, printable, shapes_text
 
 _WIDTH, _HEIGHT = 1000, 540
@@ -89,8 +89,6 @@ def add_argument(parser: argparse.ArgumentParser) -> None:
 
 def write(path: Path, report: Report, name: str) -> None:
     """A block's tooltip names the step that first writes to it."""
-    if report.unplanned_because:
-        raise ValueError(f"there is no memory plan to draw: {report.unplanned_because}")
     chart = _Chart(report)
     title = (
         f"{name}: an arena of {bytes_text(report.arena_bytes)} for a peak of "
@@ -107,4 +105,4 @@ def write(path: Path, report: Report, name: str) -> None:
         chart.live_bytes(),
         "</svg>\n",
     ]
-    destinations.write_text(path, "\n".join(parts))
+    _destinations.write_text(path, "\n".join(parts))

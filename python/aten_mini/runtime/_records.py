@@ -67,9 +67,9 @@ class Report(NamedTuple):
     weight_bytes: int
     arena_bytes: int
     peak_live_bytes: int
-    unplanned_because: str
-    """Empty, unless shapes depend on values, so that the model runs node by node. Then the steps
-    are the nodes, and there are no shapes or blocks.
+    cut_because: str
+    """Empty, unless sizes or branches depend on values, so that the model runs as several regions.
+    Then `outputs` is empty, and so are those of a step that runs outside a plan.
     """
 
 

@@ -73,7 +73,7 @@ class Writer:
         for _ in range(pick((3, 6, 10, 14))):
             pick(kinds)()
         if self.random.random() < 0.1:
-            self._outputs.append("index.nonzero()")  # which makes the model run node by node
+            self._outputs.append("index.nonzero()")  # which cuts the model into regions
         self._outputs += [self._value() for _ in range(pick((1, 2, 3)))]
         lines = [*self._lines, f"return {', '.join(self._outputs)},"]
         self.module.source = "\n    ".join(["def forward(self, x, y, index):", *lines])

@@ -157,11 +157,12 @@ def test_bench_gives_percentiles_operators_and_a_trace(command, pair_file, tmp_p
     assert "p99" in command(*words)
 
 
-def test_a_model_without_a_plan(command, path):
-    export(path, lambda self, x: x.nonzero(), (torch.ones(3),))
-    assert "node by node" in command("inspect", path)
-    assert "node by node" in command("bench", path, "--runs", 2)
-    assert "no memory plan" in command("inspect", path, "--svg", "plan.svg", status=1)
+def test_a_model_in_regions(command, path, tmp_path):
+    export(path, lambda self, x: (x.sin().cos() + x).nonzero(), (torch.ones(3),))
+    assert "in regions: node nonzero calls aten::nonzero" in command("inspect", path)
+    assert "aten::nonzero" in command("bench", path, "--runs", 2).partition("in regions")[0]
+    command("inspect", path, "--svg", tmp_path / "plan.svg")
+    assert "aten::sin" in (tmp_path / "plan.svg").read_text()
 
 
 def test_the_command_needs_neither_numpy_nor_pytorch(layer_file, tmp_path):

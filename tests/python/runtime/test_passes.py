@@ -244,7 +244,7 @@ def test_a_size_may_be_read_from_a_constant(path):
         return x[self.weight.exp().gt(1).nonzero()[:, 0]] * self.weight.sum().item()
 
     check_passes(path, forward, torch.randn(5), weight=torch.randn(5))
-    assert not runtime.load(path).describe().unplanned_because
+    assert not runtime.load(path).describe().cut_because
 
 
 def test_random_steps_are_drawn_in_each_run(path):

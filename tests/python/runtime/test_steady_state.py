@@ -9,6 +9,7 @@ import pytest
 import torch
 from exporting import export, save
 from outside_project import build_project, run
+from torch._higher_order_ops import scan, while_loop
 from torch.nn import functional as F
 
 pytestmark = [
@@ -23,12 +24,12 @@ def check_steady(tmp_path_factory, cmake_dir):
     source = Path(__file__).with_name("steady_state")
     program = build_project(source, tmp_path_factory.mktemp("steady"), cmake_dir) / "steady_state"
 
-    def check(path):
+    def check(path, rounds=2):
         for threads in ("1", "3"):
-            lines = run(program, path, env=os.environ | {"ATEN_MINI_NUM_THREADS": threads})
-            first, second, (arena, peak) = ([*map(int, n.split())] for n in lines.splitlines())
+            lines = run(program, path, rounds, env=os.environ | {"ATEN_MINI_NUM_THREADS": threads})
+            first, *_, last, (arena, peak) = ([*map(int, n.split())] for n in lines.splitlines())
             assert min(first) > 0, "the counters see nothing"
-            assert second == [0, 0]
+            assert last == [0, 0]
             assert arena <= 1.15 * peak
 
     return check
@@ -73,3 +74,20 @@ def test_the_kernels_that_need_working_memory(dtype, check_steady, path):
 
     inputs = (torch.ones(2, 8, 70, 66, dtype=dtype), torch.ones(4, dtype=torch.int64))
     check_steady(export(path, forward, inputs))
+
+
+def test_recurrent_layers(check_steady, path):
+    check_steady(export(path, torch.nn.GRU(6, 9, 2, bidirectional=True), (torch.ones(8, 9, 6),)))
+
+
+def test_branches_and_loops(check_steady, path):
+    def forward(self, x):
+        def body(i, y):
+            return i + 1, torch.cond(i > 1, lambda y: (y @ y).sin() + y, lambda y: y * 2, (y,))
+
+        y = while_loop(lambda i, y: i < 4, body, (torch.tensor(0), x + 1))[1]
+        return scan(lambda total, row: (total + row, total * row), y[0] * 0, y)
+
+    with torch.no_grad():
+        # The first run's plans take some of the blocks that its values left in the pools.
+        check_steady(export(path, forward, (torch.ones(32, 32),)), rounds=3)

@@ -1,4 +1,4 @@
-// Runs a model twice at each of two shapes, and prints what the first runs and the second ones did:
+// Runs a model in some rounds at each of two shapes, and prints what each round did:
 // calls of the C library's allocator, and kernels that went through a table or a meta function.
 
 #include <sys/mman.h>
@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #include <aten_mini/ATen.h>
 #include <aten_mini/core/activity.h>
@@ -67,7 +68,7 @@ int main(int /*argc*/, char** argv) try {
     for (const at::runtime::Port& port : program.outputs())
       outputs[shape].push_back(at::empty({0}, port.dtype));
   }
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < std::stoi(argv[2]); ++round) {
     const at::ActivityScope scope;
     const int64_t before = allocations;
     for (int shape = 0; shape < 2; ++shape) session.run(inputs[shape], outputs[shape]);

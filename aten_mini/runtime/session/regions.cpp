@@ -1,0 +1,219 @@
+#include <algorithm>
+
+#include <aten_mini/core/interrupter.h>
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/runtime/graph/operands.h>
+#include <aten_mini/runtime/plan/describe.h>
+#include <aten_mini/runtime/session/regions.h>
+
+namespace at::inline mini::runtime::detail {
+
+Regions::Regions(const ProgramImpl& program, State& state, Workspace& workspace)
+    : Interpreter(program.graph(), kCPU),
+      program_(program),
+      state_(state),
+      workspace_(workspace),
+      stops_(graph_.nodes.size()),
+      weights_(graph_.weights.size()) {}
+
+Regions::~Regions() = default;
+
+void Regions::run(const Plan& whole, TensorList inputs, Observer* observer,
+                  std::vector<Tensor>& results) {
+  const TracerGuard untraced(false);
+  const Execution::Arena::Use use(workspace_.arena);
+  workspace_.note_run(std::exchange(most_bytes_, 0));
+  checker = whole.checker;
+  observer_ = observer;
+  visits_.clear();
+  step_count_ = begun_ = 0;
+  is_observing_ = false;
+  size_t index = 0;
+  try {
+    take_inputs(inputs);
+    for (size_t i = 0; !state_.is_empty() && i < graph_.weights.size(); ++i) {
+      const Weight& weight = graph_.weights[i];
+      if (weight.is_mutated)
+        place(weight.value, placed_in(state_.storage_of(weight), weight.tensor));
+    }
+    while (index < graph_.nodes.size()) index = advance(index);
+    for (size_t i = 0; i < graph_.outputs.size(); ++i) results.push_back(output(i));
+  } catch (...) {
+    clear();
+    output_storages_.clear();
+    if (!state_.is_empty() && (is_observing_ || !is_models_own_failure())) judge_state(index);
+    throw;
+  }
+  clear();
+}
+
+void Regions::add_to(Report& report) const {
+  for (const Visit& visit : visits_) {
+    if (visit.execution != nullptr) {
+      add_to_report(report, graph_, visit.execution->plan(), visit.execution->layout());
+    } else {
+      add_to_report(report, graph_.nodes[visit.node]);
+    }
+  }
+}
+
+void Regions::provide(ValueId id) {
+  const Value& value = graph_.values[id];
+  check(value.is_fixed, "a node reads a value that is None");
+  place(id, placed_in(plain_weight(value.source), graph_.weights[value.source].tensor));
+}
+
+void Regions::before_step(size_t step) {
+  is_observing_ = true;
+  observer_->before_step(first_step_ + step);
+  is_observing_ = false;
+}
+
+void Regions::after_step(size_t step) {
+  is_observing_ = true;
+  observer_->after_step(first_step_ + step);
+  is_observing_ = false;
+}
+
+size_t Regions::advance(size_t index) {
+  const Node& node = graph_.nodes[index];
+  if (node.is_fixed) return index + 1;
+  at::detail::poll_interrupter();
+  if (!may_start_region(graph_, node)) return interpret(index);
+  const std::shared_ptr<Execution>& execution = execution_at(index);
+  const size_t end = execution->plan().region.end;
+  if (end == index) return interpret(index);
+  note_visit(index, execution);
+  begun_ = std::max(begun_, end);
+  run_region(*execution);
+  return end;
+}
+
+size_t Regions::interpret(size_t index) {
+  const bool is_step = graph_.nodes[index].op != nullptr;
+  if (is_step) note_visit(index, nullptr);
+  if (is_step && observer_ != nullptr) before_step(0);
+  begun_ = std::max(begun_, index + 1);
+  const size_t next = run_node(index);
+  if (is_step && observer_ != nullptr) after_step(0);
+  return next;
+}
+
+const std::shared_ptr<Execution>& Regions::execution_at(size_t index) {
+  auto& executions = stops_[index].executions;
+  const auto known = std::ranges::find_if(executions, [&](const auto& execution) {
+    return execution->plan().region.matches(graph_, *this);
+  });
+  if (known != executions.end()) {
+    std::rotate(executions.begin(), known, known + 1);
+  } else {
+    executions.insert(executions.begin(),
+                      std::make_shared<Execution>(graph_, program_.plan_for(*this, index), state_));
+    if (executions.size() > program_.options().max_plans) executions.pop_back();
+  }
+  return executions.front();
+}
+
+void Regions::run_region(Execution& execution) {
+  const Region& region = execution.plan().region;
+  const auto input_at = [&](size_t index) -> const Tensor& {
+    return (*this)[region.inputs[index].id].toTensor();
+  };
+  for (size_t i = 0; i < region.inputs.size(); ++i) {
+    if (!region.inputs[i].value.isTensor()) continue;
+    const bool is_placed = graph_.values[region.inputs[i].id].is_placed;
+    execution.point_input(i, is_placed ? input_at(i).storage().data() : input_at(i).raw_data());
+  }
+  for (const size_t index : execution.mutated_inputs()) {
+    check(!input_at(index).storage().is_read_only(), "node ", graph_.nodes[region.begin].name,
+          " or a later one writes to an input that is read-only");
+  }
+  for (const Tensor& output : execution.plan().outputs) {
+    const Storage& storage = output_storages_.emplace_back(output.nbytes(), kCPU);
+    execution.point_output(output_storages_.size() - 1, storage.data());
+  }
+  most_bytes_ = std::max<size_t>(most_bytes_, execution.layout().size.nbytes);
+  const auto write_all_back = [&] {
+    for (const size_t index : execution.mutated_inputs()) write_back(input_at(index));
+  };
+  try {
+    at::detail::CallContext context(kCPU, program_.options().threads);
+    execution.run(workspace_.arena, context, observer_ != nullptr ? this : nullptr);
+  } catch (...) {
+    write_all_back();
+    throw;
+  }
+  write_all_back();
+  for (const Crossing& output : region.outputs) take_output(region, output);
+  output_storages_.clear();
+  for (const ValueId id : region.last_uses) set(id, {});
+}
+
+void Regions::take_output(const Region& region, const Crossing& output) {
+  if (!output.value.isTensor()) return set(output.id, output.value);
+  const Tensor& model = output.value.toTensor();
+  int64_t offset = model.storage_offset();
+  const Storage* storage = nullptr;
+  if (output.role == Buffer::Role::Input) {
+    const Crossing& input = region.inputs[output.index];
+    const Tensor& base = (*this)[input.id].toTensor();
+    const int64_t bytes =
+        (base.storage_offset() - input.value.toTensor().storage_offset()) * base.element_size();
+    check(bytes % model.element_size() == 0, "a view as ", model.dtype(),
+          " must start at a multiple of its element's size");
+    offset += bytes / model.element_size();
+    storage = &base.storage();
+  } else {
+    storage = output.role == Buffer::Role::Weight ? &plain_weight(output.index)
+                                                  : &output_storages_[output.index];
+  }
+  set(output.id,
+      Tensor(tensor_from_storage(*storage, model.dtype(), model.sizes(), model.strides(), offset)),
+      output.shift);
+}
+
+/// Without an observer, only the first plan at a node is noted: a loop may go through any number.
+void Regions::note_visit(size_t index, const std::shared_ptr<Execution>& execution) {
+  size_t& last = stops_[index].last_visit;
+  if (last >= visits_.size() || visits_[last].node != index) last = SIZE_MAX;
+  for (size_t known = last; known != SIZE_MAX; known = visits_[known].previous) {
+    if (observer_ != nullptr && visits_[known].execution != execution) continue;
+    first_step_ = visits_[known].first_step;
+    return;
+  }
+  first_step_ = step_count_;
+  visits_.push_back({index, execution, first_step_, last});
+  last = visits_.size() - 1;
+  step_count_ += execution != nullptr ? execution->plan().trace.steps.size() : 1;
+}
+
+const Storage& Regions::plain_weight(size_t index) {
+  if (weights_[index] == nullptr) weights_[index] = program_.weights().plain(graph_.weights[index]);
+  return *weights_[index];
+}
+
+bool Regions::writes_state(size_t begin, size_t end) const {
+  bool writes = false;
+  for (const Node& node : ArrayRef<Node>(graph_.nodes).slice(begin, end - begin)) {
+    for (size_t i = 0; node.op != nullptr && i < node.arguments.size(); ++i) {
+      if (!node.writes(i)) continue;
+      for_each_value(node.arguments[i], [&](ValueId id) {
+        writes |= graph_.values[graph_.values[id].root].origin == Value::Origin::Weight;
+      });
+    }
+  }
+  return writes;
+}
+
+/// After a run that was ended from outside, in the part that starts at node `index`.
+void Regions::judge_state(size_t index) {
+  // All of a loop may be still to come.
+  size_t done = 0;
+  while (done < index &&
+         (graph_.nodes[done].kind != Node::Kind::Loop || graph_.nodes[done].partner < index)) {
+    ++done;
+  }
+  state_.is_half_written = writes_state(0, begun_) && writes_state(done, graph_.nodes.size());
+}
+
+}  // namespace at::inline mini::runtime::detail
