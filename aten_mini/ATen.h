@@ -11,5 +11,6 @@
 #include <aten_mini/cpu/xnnpack/kernels.h>
 #include <aten_mini/ops/from_memory.h>
 #include <aten_mini/ops/print.h>
+#include <aten_mini/ops/tensor_indexing.h>
 #include <aten_mini/ops/tensor_operators.h>
 #include <aten_mini/structured/type_promotion.h>

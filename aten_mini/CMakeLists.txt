@@ -21,7 +21,23 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured
 set(loops ${sources})
 list(FILTER loops INCLUDE REGEX "/cpu/[^/]+/[^/]+_loops.cpp$")
 list(FILTER sources EXCLUDE REGEX "/cpu/([^/]+/[^/]+_loops|xnnpack/[^/]+).cpp$")
-target_sources(aten_mini PRIVATE
+
+# The long tail of composites spends its time in the operators that it calls. So it is compiled for
+# size, and together, as its headers cost more than its code. Names in its unnamed namespaces must
+# differ.
+set(long_tail
+  composite.cpp index/flat_indexing.cpp join/arrangements.cpp loss/losses.cpp norm/norms.cpp
+  order/composites.cpp pointwise/special_composites.cpp product/contractions.cpp
+  reduction/statistics.cpp view/numpy_views.cpp)
+list(TRANSFORM long_tail PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/ops/")
+list(REMOVE_ITEM sources ${long_tail})
+add_library(aten_mini_long_tail OBJECT ${long_tail})
+set_target_properties(aten_mini_long_tail PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(aten_mini_long_tail PRIVATE
+  $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
+target_compile_options(aten_mini_long_tail PRIVATE $<$<CONFIG:Release>:-Os>)
+
+target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:aten_mini_long_tail>
   ${sources} runtime/archive/json_parser.cpp runtime/plan/signature.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
@@ -56,7 +72,8 @@ set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES
 # These leave their loops to the compiler's vectoriser.
 set_source_files_properties(
   cpu/convolution/depthwise_planes.cpp cpu/convolution/images.cpp cpu/convolution/transposed.cpp
-  cpu/convolution/weights.cpp cpu/index/index.cpp cpu/index/nonzero.cpp cpu/lines/cumsum.cpp
+  cpu/convolution/weights.cpp cpu/index/embedding_bag.cpp cpu/index/index.cpp
+  cpu/index/masks.cpp cpu/index/places.cpp cpu/index/update.cpp cpu/lines/cumsum.cpp
   cpu/product/product.cpp cpu/random/random.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 

@@ -18,6 +18,13 @@ int main() try {
   for (const int64_t length : {2, 4, 3}) at::cpu::reuse::mul_out(out, a.narrow(0, 0, length), 10);
   std::cout << out << '\n';
 
+  using namespace at::indexing;
+  const at::Tensor grid = at::zeros({2, 3});
+  grid.index_put_({0, Slice(1, None)}, 5);
+  const auto elements = grid.accessor<float, 2>();
+  elements[1][2] = 7;
+  std::cout << grid.index({Ellipsis, -1}) << '\n';
+
   const at::Tensor huge = at::meta::empty({200'000'000, 3, 200'000'000});
   std::cout << at::meta::upsample_nearest1d(huge, {400'000'000}) << '\n';
 

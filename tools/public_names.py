@@ -46,6 +46,7 @@ MODULES = (
     ".return_types",
     ".runtime",
     ".special",
+    ".testing",
 )
 
 

@@ -32,6 +32,16 @@ AT_API TensorBase scratch_tensor(IntArrayRef sizes, ScalarType dtype, IntArrayRe
 /// `tensor` if it is undefined, or contiguous and of `dtype`; else such a copy.
 AT_API TensorBase dense_as(const TensorBase& tensor, ScalarType dtype);
 
+/// For an output: itself if it is contiguous and of `dtype`, else such a tensor to stand in for it.
+inline TensorBase scratch_unless(const TensorBase& out, ScalarType dtype) {
+  return out.is_contiguous() && out.dtype() == dtype ? out : scratch_tensor(out.sizes(), dtype);
+}
+
+/// Hands the result over from what `scratch_unless` gave.
+inline void copy_unless_same(const TensorBase& out, const TensorBase& result) {
+  if (!out.is_same(result)) cpu::copy(out, result);
+}
+
 /// The elements of a tensor from `dense_as`, or null.
 template <class T>
 T* elements_of(const TensorBase& tensor) {
@@ -42,6 +52,12 @@ T* elements_of(const TensorBase& tensor) {
 template <class F>
 void visit_real(ScalarType dtype, F visitor) {
   dtype == kDouble ? visitor.template operator()<double>() : visitor.template operator()<float>();
+}
+
+/// The same for any dtype, with int64 for those that are not floating.
+template <class F>
+void visit_wide(ScalarType dtype, F visitor) {
+  isFloatingType(dtype) ? visit_real(dtype, visitor) : visitor.template operator()<int64_t>();
 }
 
 }  // namespace at::inline mini::detail

@@ -7,6 +7,7 @@
 #include <aten_mini/cuda/operand.h>
 #include <aten_mini/cuda/shared_impls.h>
 #include <aten_mini/ops/distributions.h>
+#include <aten_mini/ops/random_formulas.h>
 #include <aten_mini/ops/random_operator.h>
 
 namespace at::inline mini {
@@ -41,6 +42,23 @@ struct NormalSampler {
     distribution::Normal<T>::standard_pair(words + i / 2 * 2 * kWordsEach, first, second);
     return mean + std * (i % 2 == 0 ? first : second);
   }
+};
+
+template <class T>
+struct ShapedSampler {
+  using Value = T;
+  static constexpr int kWordsEach = distribution::Uniform<T>::kWords;
+
+  AT_HOST_DEVICE T operator()(const uint32_t* words, int i, T mean, T std,
+                              const Thread& thread) const {
+    const T draw = shape.kind == distribution::Shape::Kind::LogNormal
+                       ? NormalSampler<T>()(words, i, mean, std, thread)
+                       : uniform.from_words(words + i * kWordsEach);
+    return formula::shaped(draw, shape);
+  }
+
+  distribution::Shape shape;
+  distribution::Uniform<T> uniform = {distribution::Shape::kLeastDraw<T>, 1};
 };
 
 struct BernoulliSampler {
@@ -135,6 +153,10 @@ void cuda::sample(const RandomOperatorBase& op) {
     case RandomOperatorBase::Kind::Integer:
       return sample_with(
           op, FixedSampler<UniformInteger, int64_t>{UniformInteger(op.low(), op.high(), dtype)});
+    case RandomOperatorBase::Kind::Shaped:
+      return distribution::Shape::draw_dtype(dtype) == kDouble
+                 ? sample_with(op, ShapedSampler<double>{op.shape()})
+                 : sample_with(op, ShapedSampler<float>{op.shape()});
   }
 }
 

@@ -117,6 +117,50 @@
   training_if: [train, p]
   needs: [ones_like]
 
+- func: selu(Tensor self) -> Tensor
+  alias_of: elu
+  bind: {alpha: 1.6732632423543772, scale: 1.0507009873554805}
+
+- func: selu_(Tensor(a!) self) -> Tensor(a!)
+  alias_of: elu_
+  bind: {alpha: 1.6732632423543772, scale: 1.0507009873554805}
+
+- func: celu.out(Tensor self, Scalar alpha=1., *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Elu, dtypes: floating, casts_output: False, meta: manual}
+  autogen: [functional, inplace]
+
+- func: threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Threshold, dtypes: numeric}
+  autogen: [functional, inplace]
+
+- func: hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Hardshrink, dtypes: floating, casts_output: False}
+  autogen: [functional]
+  variants: function, method
+
+- func: softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Softshrink, dtypes: floating, casts_output: False, meta: manual}
+  autogen: [functional]
+  python_module: nn
+
+- func: log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LogSigmoid, dtypes: floating, casts_output: False}
+  autogen: [functional]
+  python_hides: function
+
+- func: rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.33333333333333331, bool training=False, Generator? generator=None) -> Tensor
+  training_if: [training]
+  needs: [leaky_relu]
+
+- func: rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.33333333333333331, bool training=False, Generator? generator=None) -> Tensor(a!)
+  training_if: [training]
+  needs: [leaky_relu]
+
 - {synonym: special_expit, of: sigmoid}
 # These differ from dropout only in training mode.
 - {synonym: alpha_dropout, of: dropout}

@@ -240,6 +240,92 @@
   variants: function, method
   can_fail: values
 
+- func: hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Hypot, dtypes: floating}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: CopySign, dtypes: floating, promotion: float}
+  autogen: {functional: Tensor, inplace: Tensor}
+  variants: function, method
+
+- func: copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: copysign.out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: LargerNumber, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: SmallerNumber, dtypes: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Pow, dtypes: numeric, casts_output: False, meta: manual}
+  autogen: {functional: Tensor_Tensor, inplace: Tensor}
+  variants: function, method
+
+- func: float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: float_power.Tensor_Tensor_out
+  autogen: {functional: Tensor_Scalar, inplace: Scalar}
+  variants: function, method
+
+- func: float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: float_power.Tensor_Tensor_out
+  autogen: [functional]
+
+- func: heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Heaviside, dtypes: all, promotion: none, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Ldexp, dtypes: floating, promotion: float}
+  autogen: {functional: Tensor, inplace: default}
+  variants: function, method
+
+- func: nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: NextAfter, dtypes: floating, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Gcd, dtypes: integer}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Lcm, dtypes: integer}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Mul, dtypes: all, promotion: float, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Mul, dtypes: all, promotion: float, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
 - {synonym: arctan2, of: atan2}
 - {synonym: clip, of: clamp}
 - {synonym: divide, of: div}

@@ -177,6 +177,88 @@
   variants: function, method
   needs: [all, isclose]
 
+- func: isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Equal, dtypes: all, predicate: True, casts_output: False, meta: manual}
+  autogen: [functional]
+  variants: function, method
+
+- func: isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Equal, dtypes: all, predicate: True, casts_output: False, meta: manual}
+  autogen: [functional]
+  variants: function, method
+
+- func: signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: SignBit, dtypes: all, predicate: True, casts_output: False}
+  autogen: [functional]
+  variants: function, method
+
+- func: isreal(Tensor self) -> Tensor
+  variants: function, method
+  needs: [ones_like]
+
+- func: _is_all_true(Tensor self) -> Tensor
+  variants: function, method
+  needs: [all]
+
+- func: bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: ShiftLeft, dtypes: integer}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_left_shift.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_left_shift.Tensor_out
+  casts_output: False
+  autogen: [functional]
+
+- func: __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_left_shift.Tensor_out
+  casts_output: False
+  autogen: [functional, inplace]
+  variants: method
+
+- func: __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_left_shift.Tensor_out
+  casts_output: False
+  autogen: [functional, inplace]
+  variants: method
+
+- func: bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: ShiftRight, dtypes: integer}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_right_shift.Tensor_out
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_right_shift.Tensor_out
+  casts_output: False
+  autogen: [functional]
+
+- func: __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_right_shift.Tensor_out
+  casts_output: False
+  autogen: [functional, inplace]
+  variants: method
+
+- func: __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: bitwise_right_shift.Tensor_out
+  casts_output: False
+  autogen: [functional, inplace]
+  variants: method
+
 - {synonym: greater, of: gt}
 - {synonym: greater_equal, of: ge}
 - {synonym: less, of: lt}

@@ -119,3 +119,75 @@
 - func: eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   autogen: [out]
   needs: [diagonal, zeros]
+
+- func: logspace(Scalar start, Scalar end, int steps, float base=10., *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  autogen: [out]
+  needs: [linspace, pow]
+
+- func: logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10., *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  autogen: [out]
+
+- func: logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10., *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: logspace.Tensor_Tensor_out
+  autogen: [factory]
+
+- func: logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10., *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: logspace.Tensor_Tensor_out
+  autogen: [factory]
+
+- func: new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  autogen: [out]
+  variants: method
+
+- func: empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  autogen: [out]
+
+- func: hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  autogen: [out]
+  needs: [add, arange, cos, mul, ones]
+
+- func: hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: hamming_window.periodic_alpha_beta_out
+  bind: {beta: 0.46}
+  autogen: [factory]
+
+- func: hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: hamming_window.periodic_alpha_beta_out
+  bind: {alpha: 0.54, beta: 0.46}
+  autogen: [factory]
+
+- func: hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: hamming_window.periodic_alpha_beta_out
+  bind: {periodic: True, alpha: 0.54, beta: 0.46}
+  autogen: [factory]
+
+- func: hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: hamming_window.periodic_alpha_beta_out
+  bind: {alpha: 0.5, beta: 0.5}
+  autogen: [factory]
+
+- func: hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: hamming_window.periodic_alpha_beta_out
+  bind: {periodic: True, alpha: 0.5, beta: 0.5}
+  autogen: [factory]
+
+- func: blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  autogen: [out]
+  needs: [arange, cos, mul, ones, rsub]
+
+- func: blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: blackman_window.periodic_out
+  bind: {periodic: True}
+  autogen: [factory]
+
+- func: tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: tril_indices_cpu}
+  autogen: [factory]
+  default_dtype: long
+
+- func: triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: triu_indices_cpu}
+  autogen: [factory]
+  default_dtype: long

@@ -110,5 +110,94 @@
   shape_depends_on_values: True
   needs: [nonzero, unbind, unsqueeze]
 
+- func: scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: scatter_reduce_two_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+  can_fail: values
+
+- func: index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: index_reduce_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+  can_fail: values
+
+- func: index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
+  variants: method
+  needs: [_index_put_dims, new_full, unsqueeze]
+
+- func: index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
+  variants: method
+  needs: [_index_put_dims]
+
+- func: masked_select(Tensor self, Tensor mask) -> Tensor
+  dispatch: {CPU: masked_select_cpu, Meta: masked_select_meta}
+  autogen: [out]
+  variants: function, method
+  shape_depends_on_values: True
+
+- func: masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: masked_scatter_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+  can_fail: values
+
+- func: take(Tensor self, Tensor index) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [_index_dims]
+
+- func: take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [add, expand, gather, lt]
+
+- func: put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
+  variants: method
+  needs: [_index_put_dims]
+
+- func: argwhere(Tensor self) -> Tensor
+  alias_of: nonzero
+  variants: function, method
+
+- func: nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: nonzero_static_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
+  alias_of: _embedding_bag_forward_only
+
+- func: embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
+  needs: [_embedding_bag_forward_only]
+
+- func: _embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
+  structured: True
+  dispatch: {CPU: embedding_bag_cpu}
+  autogen: [functional]
+  can_fail: values
+
+- func: _embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
+  structured: True
+  dispatch: {CPU: embedding_bag_forward_only_cpu}
+  autogen: [functional]
+  can_fail: values
+
 - {synonym: _unsafe_index, of: index}
 - {synonym: _unsafe_index_put, of: index_put}

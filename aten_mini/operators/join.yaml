@@ -76,5 +76,146 @@
   autogen: [out]
   variants: function, method
 
+- func: hstack(Tensor[] tensors) -> Tensor
+  needs: [cat, unsqueeze]
+
+- func: hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [cat, unsqueeze]
+
+- func: vstack(Tensor[] tensors) -> Tensor
+  needs: [cat, unsqueeze]
+
+- func: vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [cat, unsqueeze]
+
+- func: dstack(Tensor[] tensors) -> Tensor
+  needs: [cat, unsqueeze]
+
+- func: dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [cat, unsqueeze]
+
+- func: column_stack(Tensor[] tensors) -> Tensor
+  needs: [cat, unsqueeze]
+
+- func: column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
+  needs: [cat, unsqueeze]
+
+- func: tile(Tensor self, SymInt[] dims) -> Tensor
+  variants: function, method
+  needs: [repeat]
+
+- func: repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+  variants: function, method
+  shape_depends_on_values: True
+  needs: [index_select]
+
+- func: repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
+  autogen: [out]
+  shape_depends_on_values: True
+  needs: [_repeated_positions, sum]
+
+- func: _repeated_positions.out(Tensor repeats, SymInt size, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: repeated_positions_cpu}
+  autogen: [functional]
+  can_fail: values
+
+- func: rot90(Tensor self, int k=1, int[] dims=[0, 1]) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [flip]
+
+- func: fliplr(Tensor self) -> Tensor
+  variants: function, method
+  needs: [flip]
+
+- func: flipud(Tensor self) -> Tensor
+  variants: function, method
+  needs: [flip]
+
+- func: diag(Tensor self, int diagonal=0) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [diag_embed, diagonal]
+
+- func: diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [diagonal, new_zeros]
+
+- func: diagflat(Tensor self, int offset=0) -> Tensor
+  variants: function, method
+  needs: [diag_embed]
+
+- func: block_diag(Tensor[] tensors) -> Tensor
+  autogen: [out]
+  python_hides: function
+  needs: [unsqueeze, zeros]
+
+- func: kron(Tensor self, Tensor other) -> Tensor
+  autogen: [out]
+  casts_output: True
+  variants: function, method
+  needs: [mul]
+
+- func: cartesian_prod(Tensor[] tensors) -> Tensor
+  may_alias: tensors
+  python_hides: function
+  needs: [meshgrid, stack]
+
+- func: fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
+  variants: method
+  needs: [diagonal]
+
+- func: pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
+  autogen: [out]
+  needs: [movedim]
+
+- func: channel_shuffle(Tensor self, SymInt groups) -> Tensor
+  autogen: [out]
+  needs: [unflatten]
+
+- func: one_hot(Tensor self, int num_classes=-1) -> Tensor
+  python_module: nn
+  shape_depends_on_values: True
+  needs: [amax, new_zeros, scatter, unsqueeze]
+
+- func: reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pad.out
+  bind: {pad: padding, mode: '"reflect"'}
+  autogen: [functional]
+  python_hides: function
+
+- func: reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pad.out
+  bind: {pad: padding, mode: '"reflect"'}
+  autogen: [functional]
+  python_hides: function
+
+- func: reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pad.out
+  bind: {pad: padding, mode: '"reflect"'}
+  autogen: [functional]
+  python_hides: function
+
+- func: replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pad.out
+  bind: {pad: padding, mode: '"replicate"'}
+  autogen: [functional]
+  python_hides: function
+
+- func: replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pad.out
+  bind: {pad: padding, mode: '"replicate"'}
+  autogen: [functional]
+  python_hides: function
+
+- func: replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: pad.out
+  bind: {pad: padding, mode: '"replicate"'}
+  autogen: [functional]
+  python_hides: function
+
 - {synonym: concat, of: cat}
 - {synonym: concatenate, of: cat}
+- {synonym: row_stack, of: vstack}

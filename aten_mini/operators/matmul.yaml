@@ -81,5 +81,81 @@
   training_if: [dropout_p]
   needs: [add, bmm, eq, expand, logsumexp, masked_fill, mm, mul, new_full, repeat_interleave, scaled_dot_product_attention, squeeze, triu, unsqueeze]
 
+- func: dot(Tensor self, Tensor tensor) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [matmul]
+
+- func: vdot(Tensor self, Tensor other) -> Tensor
+  alias_of: dot
+  bind: {tensor: other}
+  autogen: [out]
+  variants: function, method
+
+- func: mv(Tensor self, Tensor vec) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [matmul]
+
+- func: addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [addmm, squeeze, unsqueeze]
+
+- func: addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+  variants: method
+
+- func: addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  autogen: [out]
+  casts_output: True
+  variants: function, method
+  needs: [addcmul, mul, unsqueeze]
+
+- func: addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+  variants: method
+
+- func: addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [addmm]
+
+- func: addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+  variants: method
+
+- func: inner(Tensor self, Tensor other) -> Tensor
+  variants: function, method
+  needs: [mm, mul, sum]
+
+- func: inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+
+- func: tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
+  autogen: [out]
+  python_hides: function
+  needs: [mm, permute, sum]
+
+- func: bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+  needs: [add, bmm, linear]
+
+- func: cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [linalg_cross]
+
+- func: linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: cross_cpu}
+  autogen: [functional]
+  python_module: linalg
+
+- func: linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+  autogen: [out]
+  python_module: linalg
+  needs: [mul, sum]
+
+- func: linalg_multi_dot(Tensor[] tensors) -> Tensor
+  autogen: [out]
+  python_module: linalg
+  needs: [mm, unsqueeze]
+
 - {synonym: ger, of: outer}
 - {synonym: linalg_matmul, of: matmul}

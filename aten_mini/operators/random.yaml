@@ -156,3 +156,97 @@
   dispatch: {CPU: randperm_cpu}
   autogen: [factory]
   default_dtype: long
+
+- func: randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: RandomOperatorBase
+  shared_impl: sample
+  autogen: [factory]
+
+- func: randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: randint_like.low_generator_dtype_out
+  bind: {generator: None}
+  autogen: [factory]
+
+- func: randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: randint_like.low_generator_dtype_out
+  bind: {low: 0}
+  autogen: [factory]
+
+- func: randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: randint_like.low_generator_dtype_out
+  bind: {low: 0, generator: None}
+  autogen: [factory]
+
+- func: randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+
+- func: randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+
+- func: randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: randint_like.Tensor_generator_out
+  bind: {generator: None}
+
+- func: randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  alias_of: randint_like.Tensor_generator
+  bind: {generator: None}
+
+- func: random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: RandomOperatorBase
+  shared_impl: sample
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: random.from_out
+  bind: {from: 0}
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  alias_of: random.from_out
+  bind: {from: 0, to: None}
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: exponential.out(Tensor self, float lambd=1., *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: RandomOperatorBase
+  shared_impl: sample
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: RandomOperatorBase
+  shared_impl: sample
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: log_normal.out(Tensor self, float mean=1., float std=2., *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: RandomOperatorBase
+  shared_impl: sample
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: cauchy.out(Tensor self, float median=0., float sigma=1., *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  structured_inherits: RandomOperatorBase
+  shared_impl: sample
+  autogen: [functional, inplace]
+  variants: function, method
+  python_hides: function, method
+
+- func: multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: multinomial_cpu}
+  autogen: [functional]
+  variants: function, method
+  can_fail: values

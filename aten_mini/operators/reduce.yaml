@@ -160,6 +160,7 @@
   cpp_no_default_args: [unbiased]
 
 - func: var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+  autogen: [out]
   needs: [mean, var]
 
 - func: std(Tensor self, bool unbiased=True) -> Tensor
@@ -223,5 +224,109 @@
   dispatch: {CPU: topk_cpu}
   autogen: [functional]
   variants: function, method
+
+- func: std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+  alias_of: std_mean.correction
+  bind: {correction: unbiased}
+  cpp_no_default_args: [unbiased]
+
+- func: std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+  alias_of: std_mean.correction
+  bind: {correction: unbiased}
+  cpp_no_default_args: [unbiased]
+
+- func: std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+  autogen: [out]
+  needs: [mean, std]
+
+- func: aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
+  variants: function, method
+  needs: [amax, amin]
+
+- func: aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
+  needs: [amax, amin]
+
+- func: count_nonzero(Tensor self, int? dim=None) -> Tensor
+  autogen: [out]
+  variants: function, method
+
+- func: count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [sum]
+
+- func: nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  reduction:
+    formulas: {SumOfNumbers: floating, Sum: all}
+  autogen: [functional]
+  variants: function, method
+
+- func: nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  variants: function, method
+  needs: [div, eq, nansum, sum]
+
+- func: nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  needs: [div, eq, nansum, sum]
+
+- func: cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: cumprod_cpu}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+  structured: True
+  dispatch: {CPU: cummax_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+  structured: True
+  dispatch: {CPU: cummin_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: logcumsumexp_cpu}
+  autogen: [functional]
+  variants: function, method
+
+- func: trace(Tensor self) -> Tensor
+  autogen: [out]
+  variants: function, method
+  needs: [diagonal, sum]
+
+- func: sum_to_size(Tensor self, SymInt[] size) -> Tensor
+  may_alias: self
+  variants: method
+  needs: [sum]
+
+- func: trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+  needs: [add, mul, sub, sum]
+
+- func: trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+  needs: [add, mul, sum]
+
+- func: trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+  alias_of: trapezoid.x
+
+- func: trapz.dx(Tensor y, *, float dx=1., int dim=-1) -> Tensor
+  alias_of: trapezoid.dx
+
+- func: cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+  needs: [add, cumsum, mul, sub]
+
+- func: cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+  needs: [add, cumsum, mul]
+
+- func: cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+  variants: function, method
+  needs: [any, clamp_min, div, is_nonzero, lt, mm, mul, new_full, squeeze, sub, sum, t, unsqueeze]
+
+- func: corrcoef(Tensor self) -> Tensor
+  variants: function, method
+  needs: [any, clamp, clamp_min, diagonal, div, is_nonzero, lt, mm, mul, new_full, sqrt, squeeze, sub, sum, t, unsqueeze]
 
 - {synonym: special_logsumexp, of: logsumexp}

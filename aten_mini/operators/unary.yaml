@@ -200,6 +200,18 @@
   autogen: [functional, inplace]
   variants: function, method
 
+- func: frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Frac, dtypes: floating, casts_output: False}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Exp2, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
+  variants: function, method
+
 - {synonym: absolute, of: abs}
 - {synonym: arccos, of: acos}
 - {synonym: arccosh, of: acosh}
@@ -212,3 +224,5 @@
 - {synonym: special_erf, of: erf}
 - {synonym: special_expm1, of: expm1}
 - {synonym: special_log1p, of: log1p}
+- {synonym: sgn, of: sign}
+- {synonym: special_exp2, of: exp2}

@@ -182,4 +182,119 @@
   autogen: [copy]
   variants: function, method
 
+- func: atleast_1d(Tensor self) -> Tensor
+  may_alias: self
+  python_hides: function
+  needs: [unsqueeze]
+
+- func: atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
+  may_alias: tensors
+  python_hides: function
+  needs: [unsqueeze]
+
+- func: atleast_2d(Tensor self) -> Tensor
+  may_alias: self
+  python_hides: function
+  needs: [unsqueeze]
+
+- func: atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
+  may_alias: tensors
+  python_hides: function
+  needs: [unsqueeze]
+
+- func: atleast_3d(Tensor self) -> Tensor
+  may_alias: self
+  python_hides: function
+  needs: [unsqueeze]
+
+- func: atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
+  may_alias: tensors
+  python_hides: function
+  needs: [unsqueeze]
+
+- func: broadcast_tensors(Tensor[] tensors) -> Tensor[]
+  may_alias: tensors
+  python_hides: function
+  needs: [expand]
+
+- func: meshgrid(Tensor[] tensors) -> Tensor[]
+  alias_of: meshgrid.indexing
+  bind: {indexing: '"ij"'}
+  may_alias: tensors
+  python_hides: function
+
+- func: meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
+  may_alias: tensors
+  python_hides: function
+  needs: [expand]
+
+- func: ravel(Tensor(a) self) -> Tensor(a)
+  may_alias: self
+  variants: function, method
+
+- func: tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
+  variants: function, method
+
+- func: tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
+  variants: function, method
+
+- func: tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
+  variants: function, method
+  shape_depends_on_values: True
+
+- func: hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+  variants: function, method
+
+- func: hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+  variants: function, method
+
+- func: vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+  variants: function, method
+
+- func: vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+  variants: function, method
+
+- func: dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
+  variants: function, method
+
+- func: dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
+  variants: function, method
+
+- func: unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
+  alias_of: split.Tensor
+  may_alias: self
+  autogen: [out]
+  variants: function, method
+
+- func: unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
+  alias_of: chunk
+  may_alias: self
+  variants: function, method
+
+- func: mH(Tensor(a) self) -> Tensor(a)
+  alias_of: mT
+  variants: method
+  python_hides: method
+
+- func: adjoint(Tensor(a) self) -> Tensor(a)
+  alias_of: mT
+  variants: function, method
+
+- func: matrix_H(Tensor(a) self) -> Tensor(a)
+  variants: method
+  python_hides: method
+  needs: [mH]
+
+- func: linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
+  alias_of: diagonal
+  bind: {self: A}
+  python_module: linalg
+
+- func: resolve_conj(Tensor(a) self) -> Tensor(a)
+  variants: function, method
+
+- func: resolve_neg(Tensor(a) self) -> Tensor(a)
+  dispatch: {Composite: resolve_conj}
+  variants: function, method
+
 - {synonym: moveaxis, of: movedim}

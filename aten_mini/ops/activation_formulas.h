@@ -118,4 +118,38 @@ struct Softplus {
   }
 };
 
+struct Threshold : Algebraic {
+  static constexpr int kConstants = 2;
+
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T threshold, T value) const {
+    return select(x <= threshold, value, x);
+  }
+};
+
+struct Hardshrink : Algebraic {
+  static constexpr int kConstants = 1;
+
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T limit) const {
+    return select(abs(x) <= limit, T(0), x);
+  }
+};
+
+struct Softshrink : Algebraic {
+  static constexpr int kConstants = 1;
+
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T limit) const {
+    return x - clamp(x, -limit, limit);
+  }
+};
+
+struct LogSigmoid : Lengthy {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return minimum(T(0), x) - log1p(exp(-abs(x)));
+  }
+};
+
 }  // namespace at::inline mini::formula

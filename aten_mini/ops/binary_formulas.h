@@ -189,4 +189,111 @@ struct MaskedFill : Algebraic {
   }
 };
 
+/// Operands whose squares would leave the range are scaled by a power of two first.
+struct Hypot : Lengthy {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    constexpr double kLimit = is_single<T> ? 0x1p50 : 0x1p450;
+    constexpr double kFactor = is_single<T> ? 0x1p100 : 0x1p600;
+    const T size = abs(a) + abs(b);
+    if (!any(!(size < T(kLimit)) || (size < T(1 / kLimit) && size > T(0)))) {
+      return sqrt(fma(a, a, b * b));
+    }
+    const T scale =
+        select(size < T(kLimit), select(size < T(1 / kLimit), T(kFactor), T(1)), T(1 / kFactor));
+    const T x = a * scale;
+    const T y = b * scale;
+    return select(abs(a) == infinity<T>() || abs(b) == infinity<T>(), infinity<T>(),
+                  sqrt(fma(x, x, y * y)) / scale);
+  }
+};
+
+struct CopySign {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T sign) const {
+    return copysign(x, sign);
+  }
+};
+
+/// NaN only if both are.
+struct LargerNumber {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    return select(b > a || is_nan(a), b, a);
+  }
+};
+
+struct SmallerNumber {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    return select(b < a || is_nan(a), b, a);
+  }
+};
+
+struct Heaviside {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T at_zero) const {
+    return select(x == T(0), at_zero, select(x > T(0), T(1), T(0)));
+  }
+};
+
+/// x 2^n, where the power alone may be out of range.
+struct Ldexp : Lengthy {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T n) const {
+    const T most(is_single<T> ? 126 : 1022);
+    T rest = n;
+    T result = x;
+    // Three factors cover the whole range, and NaN goes into the first.
+    for (int i = 0; i < 3 && any(rest != T(0)); ++i) {
+      const T step = clamp(rest, -most, most);
+      result = result * exp2(step);
+      rest = rest - step;
+    }
+    return select(abs(n) == infinity<T>(), x * select(n > T(0), n, T(0)), result);
+  }
+};
+
+/// Takes a step of about one place, which the rounding to the result's dtype makes exact. So it
+/// serves 16-bit floats too: `share` is 5/8 of the dtype's epsilon, and `least` and `most` are its
+/// extreme magnitudes. Small numbers and `least` are scaled by 2^100, so that no step is subnormal.
+struct NextAfter {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T towards, T share, T least, T most) const {
+    const auto is_small = abs(x) < T(1);
+    const T scaled = select(is_small, x * T(0x1p100), x);
+    const T step = maximum(abs(scaled) * share, select(is_small, least, T(0)));
+    const T moved = select(towards > x, scaled + step, scaled - step);
+    const T next = select(is_small, moved * T(0x1p-100), moved);
+    const T finite = copysign(select(abs(x) > most, most, next), select(x == T(0), towards, x));
+    return select(x < towards || x > towards, finite, select(is_nan(x), x, towards));
+  }
+};
+
+struct Gcd : Lengthy {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    using Element = element_t<T>;
+    const auto euclid = [](Element first, Element second) {
+      using Unsigned = std::make_unsigned_t<Element>;
+      auto x = static_cast<Unsigned>(first);
+      for (auto y = static_cast<Unsigned>(second); y != 0;) {
+        const auto rest = static_cast<Unsigned>(x % y);
+        x = y;
+        y = rest;
+      }
+      return static_cast<Element>(x);
+    };
+    return map_lanes(euclid, abs(a), abs(b));
+  }
+};
+
+struct Lcm : Lengthy {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T a, T b) const {
+    const T divisor = Gcd()(a, b);
+    return abs(fma(quotient(a, select(divisor == T(0), T(1), divisor)), b, T(0)));
+  }
+};
+
 }  // namespace at::inline mini::formula

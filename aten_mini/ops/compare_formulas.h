@@ -144,4 +144,35 @@ struct BoolNot : Algebraic {
   }
 };
 
+struct SignBit : Algebraic {
+  template <class T>
+  AT_HOST_DEVICE auto operator()(T x) const {
+    if constexpr (is_floating<T>) {
+      return copysign(T(1), x) < T(0);
+    } else {
+      return x < T(0);
+    }
+  }
+};
+
+template <class T>
+inline constexpr int kWidth = 8 * sizeof(element_t<T>);
+
+/// A count that is negative or too large shifts all bits out.
+struct ShiftLeft : Algebraic {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T bits) const {
+    const T valid = bits & T(kWidth<T> - 1);
+    return select(valid == bits, shift_left(x, valid), T(0));
+  }
+};
+
+struct ShiftRight : Algebraic {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T bits) const {
+    const T valid = bits & T(kWidth<T> - 1);
+    return select(valid == bits, shift_right(x, valid), select(x < T(0), T(-1), T(0)));
+  }
+};
+
 }  // namespace at::inline mini::formula

@@ -18,6 +18,7 @@
 namespace at::inline mini::formula {
 
 AT_UNARY(exp)
+AT_UNARY(exp2)
 AT_UNARY(expm1)
 AT_UNARY(log)
 AT_UNARY(log1p)

@@ -80,6 +80,10 @@ struct Algebraic {};
 /// The base of a formula that changes no bit of a float but its sign, and reads no other.
 struct OnSignAlone : Algebraic {};
 
+/// An optional base for a formula whose code is long. The host keeps one copy of it, and calls
+/// that.
+struct Lengthy {};
+
 template <class T>
 concept Number = std::is_arithmetic_v<T>;
 
@@ -89,6 +93,9 @@ using element_t = typename detail::ElementOf<T>::type;
 
 template <class T>
 inline constexpr bool is_floating = std::is_floating_point_v<element_t<T>>;
+
+template <class T>
+inline constexpr bool is_single = std::is_same_v<element_t<T>, float>;
 
 /// How many arguments a formula takes.
 template <class Formula, class T>
@@ -107,6 +114,9 @@ template <Number T>
 AT_HOST_DEVICE T select(bool condition, T if_true, T if_false) {
   return condition ? if_true : if_false;
 }
+
+/// Whether a comparison holds in some lane. It may spare work, but must not change a lane's result.
+AT_HOST_DEVICE bool any(bool condition) { return condition; }
 
 /// Applies a function of numbers to each lane, for what has no vector form.
 template <class F, Number T, class... Rest>
@@ -192,6 +202,16 @@ AT_HOST_DEVICE T quotient(T a, T b) {
     if (b == -1) return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a));
   }
   return static_cast<T>(a / b);
+}
+
+/// By a number of bits from 0 up to the width of T.
+template <Number T>
+AT_HOST_DEVICE T shift_left(T x, T bits) {
+  return static_cast<T>(static_cast<std::make_unsigned_t<T>>(x) << bits);
+}
+template <Number T>
+AT_HOST_DEVICE T shift_right(T x, T bits) {
+  return static_cast<T>(x >> bits);
 }
 
 /// An integer to a power that is not negative.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aten_mini/core/generator.h>
+#include <aten_mini/ops/distribution_shapes.h>
 #include <aten_mini/structured/loop_nest.h>
 #include <aten_mini/structured/meta_base.h>
 
@@ -10,7 +11,7 @@ namespace at::inline mini {
 /// output and calls one `draw_` method; `shared_impl: sample` does the rest on every backend.
 class AT_API RandomOperatorBase : public MetaBase {
  public:
-  enum class Kind : uint8_t { Normal, Uniform, Bernoulli, Integer };
+  enum class Kind : uint8_t { Normal, Uniform, Bernoulli, Integer, Shaped };
 
   /// A distribution's parameter: one number, or a tensor that broadcasts to the output.
   struct Parameter {
@@ -30,6 +31,7 @@ class AT_API RandomOperatorBase : public MetaBase {
   void draw_uniform(double from, double to, const std::optional<Generator>& generator);
   void draw_bernoulli(Parameter p, const std::optional<Generator>& generator);
   void draw_integers(int64_t low, int64_t high, const std::optional<Generator>& generator);
+  void draw_shaped(distribution::Shape shape, const std::optional<Generator>& generator);
 
   void bind_outputs(const TensorBase& output);
 
@@ -38,6 +40,7 @@ class AT_API RandomOperatorBase : public MetaBase {
   Kind kind() const { return kind_; }
   /// Mean and deviation; from and to; or p.
   const Parameter& parameter(int index) const { return parameters_[index]; }
+  distribution::Shape shape() const { return shape_; }
   int64_t low() const { return low_; }
   int64_t high() const { return high_; }
   GeneratorImpl& generator() const { return *generator_; }
@@ -50,6 +53,7 @@ class AT_API RandomOperatorBase : public MetaBase {
 
   Kind kind_ = Kind::Uniform;
   Parameter parameters_[2];
+  distribution::Shape shape_ = {};
   int64_t low_ = 0;
   int64_t high_ = 0;
   GeneratorImpl* generator_ = nullptr;  // borrowed from the call

@@ -153,4 +153,11 @@ struct SmallestMagnitude : Smallest {
   }
 };
 
+struct SumOfNumbers : Sum {
+  template <class T>
+  AT_HOST_DEVICE T map(T x) const {
+    return select(is_nan(x), T(0), x);
+  }
+};
+
 }  // namespace at::inline mini::formula

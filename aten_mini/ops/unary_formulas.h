@@ -257,4 +257,18 @@ struct Erf {
   }
 };
 
+struct Frac {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return x - trunc(x);
+  }
+};
+
+struct Exp2 {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return exp2(x);
+  }
+};
+
 }  // namespace at::inline mini::formula

@@ -24,6 +24,18 @@ from ._composites import is_floating_point as is_floating_point
 from ._composites import is_tensor as is_tensor
 from ._composites import nonzero as nonzero
 from ._composites import numel as numel
+from ._construction import BFloat16Tensor as BFloat16Tensor
+from ._construction import BoolTensor as BoolTensor
+from ._construction import ByteTensor as ByteTensor
+from ._construction import CharTensor as CharTensor
+from ._construction import DoubleTensor as DoubleTensor
+from ._construction import FloatTensor as FloatTensor
+from ._construction import HalfTensor as HalfTensor
+from ._construction import IntTensor as IntTensor
+from ._construction import LongTensor as LongTensor
+from ._construction import ShortTensor as ShortTensor
+from ._construction import as_tensor as as_tensor
+from ._construction import frombuffer as frombuffer
 from ._exchange import from_dlpack as from_dlpack
 from ._functions import *  # noqa: F403
 from ._limits import finfo as finfo
@@ -33,6 +45,33 @@ from ._random import initial_seed as initial_seed
 from ._random import manual_seed as manual_seed
 from ._random import seed as seed
 from ._random import set_rng_state as set_rng_state
+from ._spellings import atleast_1d as atleast_1d
+from ._spellings import atleast_2d as atleast_2d
+from ._spellings import atleast_3d as atleast_3d
+from ._spellings import block_diag as block_diag
+from ._spellings import broadcast_shapes as broadcast_shapes
+from ._spellings import broadcast_tensors as broadcast_tensors
+from ._spellings import cartesian_prod as cartesian_prod
+from ._spellings import cdist as cdist
+from ._spellings import meshgrid as meshgrid
+from ._spellings import norm as norm
+from ._spellings import tensordot as tensordot
+from ._spellings import unique as unique
+from ._spellings import unique_consecutive as unique_consecutive
+
+TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
+if TYPE_CHECKING:
+    from . import testing as testing
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imports `testing` at its first use."""
+        if name != "testing":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return __import__(f"{__name__}.{name}", fromlist=["*"])
+
+
+del TYPE_CHECKING
 
 __version__ = _C.__version__
 

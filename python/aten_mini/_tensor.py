@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import _C, _autograd, _composites, _exchange, _pickling
+from . import _C, _autograd, _composites, _construction, _exchange, _pickling, _spellings
 
 TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
 if TYPE_CHECKING:
@@ -56,6 +56,52 @@ def cuda(
     return _to(self, device=target, non_blocking=non_blocking, memory_format=memory_format)
 
 
+def norm(
+    self: _C.Tensor,
+    p: float | str | None = "fro",
+    dim: Any = None,
+    keepdim: bool = False,
+    dtype: _C.dtype | None = None,
+) -> _C.Tensor:
+    """See `aten_mini.norm`."""
+    return _spellings.norm(self, p, dim, keepdim, dtype=dtype)
+
+
+def new_tensor(
+    self: _C.Tensor, data: Any, *, dtype: _C.dtype | None = None, device: _C._Device | None = None
+) -> _C.Tensor:
+    """A copy of `data`, by default with this tensor's dtype and device."""
+    return _C.tensor(
+        data, dtype=dtype or self.dtype, device=self.device if device is None else device
+    )
+
+
+def _type(self: _C.Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
+    """The name of the tensor's type, or the tensor as a dtype or as a type such as `LongTensor`."""
+    types = _construction.TENSOR_TYPES
+    if dtype is None:
+        place = "" if self.is_cpu else f"{self.device.type}."
+        names = [name for name, known in types.items() if known.dtype is self.dtype]
+        return f"aten_mini.{place}{names[0] if names else 'Tensor'}"
+    if isinstance(dtype, str):
+        module, _, name = dtype.rpartition(".")
+        if module not in ("aten_mini", "torch") or name not in types:
+            raise ValueError(
+                f"type: expected a name such as 'aten_mini.FloatTensor', got {dtype!r}"
+            )
+        dtype = types[name]
+    if dtype in types.values():
+        return _to(self, device="cpu", dtype=dtype.dtype, non_blocking=non_blocking)
+    return _to(self, dtype, non_blocking)
+
+
+_type.__name__ = "type"
+
+
+def __reversed__(self: _C.Tensor) -> _C.Tensor:
+    return self.flip([0]) if self.ndim > 0 else self
+
+
 def __repr__(self: _C.Tensor) -> str:
     from ._printing import format_tensor
 
@@ -84,6 +130,7 @@ def _cast(name: str, dtype: _C.dtype) -> Callable[..., _C.Tensor]:
 def install() -> None:
     """Adds the methods to the class."""
     methods: list[Callable[..., Any]] = [to, cpu, cuda, __repr__, __format__, __contains__]
+    methods += [norm, new_tensor, _type, __reversed__]
     methods += [_autograd.requires_grad_, _autograd.backward]
     methods += [_pickling.__reduce_ex__, _pickling.__copy__, _pickling.__deepcopy__]
     methods += [_exchange.numpy, _exchange.__array__]
@@ -93,7 +140,8 @@ def install() -> None:
         # Where pickle looks for it.
         method.__module__, method.__qualname__ = "aten_mini", f"Tensor.{method.__name__}"
         setattr(_C.Tensor, method.__name__, method)
-    setattr(_C.Tensor, "nonzero", _composites.nonzero)  # noqa: B010
+    for function in (_composites.nonzero, _spellings.unique, _spellings.unique_consecutive):
+        setattr(_C.Tensor, function.__name__, function)
     for name, member in _autograd.PROPERTIES.items():
         setattr(_C.Tensor, name, member)
     # Makes NumPy leave `numpy.float32(2) * tensor` to the tensor.

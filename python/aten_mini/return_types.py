@@ -40,3 +40,49 @@ class sort(_ValuesAndIndices):
 
 class topk(_ValuesAndIndices):
     __slots__ = ()
+
+
+class cummax(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class cummin(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class kthvalue(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class median(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class mode(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class nanmedian(_ValuesAndIndices):
+    __slots__ = ()
+
+
+class aminmax(tuple[_Tensor, _Tensor]):
+    __slots__ = ()
+    __match_args__ = ("min", "max")
+    _fields = __match_args__
+
+    @property
+    def min(self) -> _Tensor:
+        """The smallest elements."""
+        return self[0]
+
+    @property
+    def max(self) -> _Tensor:
+        """The largest elements."""
+        return self[1]
+
+    def __repr__(self) -> str:
+        return f"{__name__}.aminmax(\nmin={self[0]!r},\nmax={self[1]!r})"
+
+
+_return_types["aminmax"] = aminmax

@@ -10,6 +10,13 @@ bool is_foreign_array(PyObject* object) {
          nb::hasattr(object, "__array_interface__");
 }
 
+/// An object can only be an array if NumPy has been imported.
+bool is_ndarray(nb::handle object) {
+  PyObject* numpy = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy");
+  return numpy != nullptr && numpy != Py_None &&
+         nb::isinstance(object, nb::getattr(numpy, "ndarray"));
+}
+
 int64_t declared_rank(PyObject* object) {
   int64_t rank = -1;
   if (nb::try_cast(nb::getattr(object, "ndim", nb::none()), rank)) return rank;

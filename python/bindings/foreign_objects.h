@@ -10,6 +10,9 @@ namespace at::inline mini::python {
 /// Whether an object that is no Tensor offers DLPack or one of NumPy's protocols.
 bool is_foreign_array(PyObject* object);
 
+/// Whether it is one of NumPy's arrays.
+bool is_ndarray(nb::handle object);
+
 /// The `ndim` of an object, or -1 if it has none.
 int64_t declared_rank(PyObject* object);
 

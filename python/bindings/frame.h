@@ -48,6 +48,11 @@ class Frame {
     emplace<T>(index, value);
   }
 
+  template <class T>
+  const T& get(size_t index) const {
+    return *static_cast<const T*>(arguments_[index]);
+  }
+
   /// Borrows the tensor in `object`, which must outlive the frame.
   AT_INLINE void set_tensor(const Parameter& parameter, PyObject* object) {
     // The handle was never counted, and is never destroyed.

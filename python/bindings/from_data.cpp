@@ -5,6 +5,7 @@
 #include <aten_mini/structured/type_promotion.h>
 
 #include "buffer.h"
+#include "default_device.h"
 #include "elements.h"
 #include "foreign_objects.h"
 #include "module.h"
@@ -161,7 +162,8 @@ nb::object tensor(nb::handle data, nb::handle dtype, nb::handle device, nb::hand
   check_no_gradient(requires_grad.ptr());
   check<NotImplementedError>(!pin_memory, "tensor: pinned memory is not supported");
   const auto new_dtype = dtype.is_none() ? std::nullopt : std::optional(dtype_argument(dtype));
-  const auto new_device = device.is_none() ? std::nullopt : std::optional(device_argument(device));
+  const auto new_device =
+      device.is_none() ? default_device() : std::optional(device_argument(device));
   return nb::steal(wrap(tensor_from_data(data.ptr(), new_dtype, new_device)));
 }
 

@@ -9,6 +9,7 @@
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/structured/type_promotion.h>
 
+#include "default_device.h"
 #include "numbers.h"
 #include "options.h"
 #include "tensor_object.h"
@@ -25,6 +26,25 @@ TensorBase promotion_operand(nb::handle object) {
   fail<TypeError>("result_type: expected a Tensor or a number, got ", type_name(object.ptr()));
 }
 
+/// The workers of a kernel take the mode from the thread that calls it.
+bool set_flush_denormal(bool mode) {
+#if defined(__x86_64__)
+  constexpr unsigned kFlushBits = 0x8040;  // of results, and of operands
+  const unsigned state = __builtin_ia32_stmxcsr();
+  __builtin_ia32_ldmxcsr(mode ? state | kFlushBits : state & ~kFlushBits);
+  return true;
+#elif defined(__aarch64__)
+  constexpr uint64_t kFlushBit = uint64_t{1} << 24;
+  uint64_t state = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(state));
+  asm volatile("msr fpcr, %0" : : "r"(mode ? state | kFlushBit : state & ~kFlushBit));
+  return true;
+#else
+  static_cast<void>(mode);
+  return false;
+#endif
+}
+
 void bind_utilities(nb::module_& module) {
   module.def("get_num_threads", &get_num_threads, "The number of threads that a kernel may use.");
   module.def("set_num_threads", &set_num_threads, "count"_a,
@@ -32,6 +52,11 @@ void bind_utilities(nb::module_& module) {
   module.def(
       "get_cpu_capability", [] { return nb::str(str(get_cpu_capability()).c_str()); },
       "The instruction set that the CPU kernels use.");
+  module.def("set_flush_denormal", set_flush_denormal, "mode"_a,
+             "Makes this thread's arithmetic take subnormal floats for 0. Says whether it can.");
+  module.def(
+      "get_default_device", [] { return to_python(default_device().value_or(Device(kCPU))); },
+      "Where a factory puts its result if it is given no device.");
   module.def("has_xnnpack", &has_xnnpack, "Whether this build has XNNPACK.");
   module.def("_load_library", [](nb::handle path) {
     PyObject* encoded = nullptr;

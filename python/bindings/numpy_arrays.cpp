@@ -13,13 +13,6 @@ namespace {
 
 using namespace nb::literals;
 
-/// An object can only be an array if NumPy has been imported.
-bool is_ndarray(nb::handle object) {
-  PyObject* numpy = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy");
-  return numpy != nullptr && numpy != Py_None &&
-         nb::isinstance(object, nb::getattr(numpy, "ndarray"));
-}
-
 nb::object from_numpy(nb::handle ndarray) {
   if (!is_ndarray(ndarray)) {
     fail<TypeError>("from_numpy: expected a numpy.ndarray, got ", type_name(ndarray.ptr()));

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "default_device.h"
 #include "module.h"
 #include "numbers.h"
 
@@ -84,6 +85,12 @@ void bind_device(nb::module_& module) {
            })
       .def(
           "__eq__", [](Device self, Device other) { return self == other; }, nb::is_operator())
+      .def("__enter__",
+           [](nb::handle self) {
+             enter_device_block(device_argument(self));
+             return nb::borrow(self);
+           })
+      .def("__exit__", [](Device, const nb::args&) { leave_device_block(); })
       .def("__hash__",
            [](Device self) { return static_cast<int>(self.type()) * 256 + self.index() + 1; })
       .def("__reduce__",

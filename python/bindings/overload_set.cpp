@@ -1,6 +1,7 @@
 #include "overload_set.h"
 
 #include "arguments.h"
+#include "default_device.h"
 #include "options.h"
 
 namespace at::inline mini::python {
@@ -104,6 +105,14 @@ AT_INLINE const Signature* resolve(const std::vector<Signature>& signatures, con
   }
 }
 
+AT_COLD void apply_default_device(const Signature& signature, Frame& frame) {
+  const auto index = static_cast<size_t>(static_cast<uint8_t>(signature.open_device));
+  if (signature.open_device < 0 || frame.get<std::optional<Device>>(index)) return;
+  const std::optional<Device> device = default_device();
+  frame.set(index, device);
+  frame.add_key(device);
+}
+
 /// Functions and methods return a tuple where the schema has a list.
 PyObject* list_to_python(std::vector<Tensor>& tensors, Style style) {
   const auto item = [&](size_t i) { return wrap(std::move(tensors[i])); };
@@ -174,6 +183,10 @@ AT_INLINE PyObject* OverloadSet::run(const Call& call, ArrayRef<int> keywords) c
   Frame frame;
   const Signature* signature = resolve(signatures_, call, keywords, frame);
   if (signature == nullptr) return nullptr;
+
+  if (open_device_blocks != 0) [[unlikely]] {
+    apply_default_device(*signature, frame);
+  }
 
   UntypedResults results;
   frame.call(*signature->op, results);

@@ -99,6 +99,8 @@ void add_python_spellings(Signature& signature, Style style, bool factory, Keywo
     signature.varargs = first_given;
   }
 
+  if (is_factory(signature.op) && !has_argument(signature.op, "self", SchemaType::Tensor))
+    signature.open_device = signature.targets[keywords.add("device")];
   if (factory) offer("requires_grad", kRequiresGrad);
   if (factory && signature.output_count == 1) {
     offer("dtype", kDtypeOfOutput);

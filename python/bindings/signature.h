@@ -81,6 +81,8 @@ struct Signature {
   size_t varargs = kNoVarargs;
   uint8_t position_count = 0;
   uint8_t output_count = 0;
+  /// The `device` of a factory that takes after no tensor, or -1.
+  int8_t open_device = -1;
   /// The arguments without a default, and those of `out=`.
   uint32_t required = 0;
   uint32_t outputs = 0;

@@ -18,11 +18,20 @@ PyObject* unary(PyObject* self) {
   return named<kId>.try_call({self});
 }
 
-/// Leaves operands of other kinds to their own classes.
+/// Takes a NumPy array as a tensor, and leaves operands of other kinds to their own classes.
+AT_COLD PyObject* with_other_operand(NamedOperator& op, PyObject* left, PyObject* right) {
+  PyObject*& other = is_tensor(left) ? right : left;
+  if (!is_ndarray(other)) Py_RETURN_NOTIMPLEMENTED;
+  const nb::object copy = nb::steal(wrap(tensor_from_data(other)));
+  other = copy.ptr();
+  PyObject* result = op.try_call({left, right});
+  return result != nullptr ? result : Py_NewRef(Py_NotImplemented);
+}
+
 template <OpId kId>
 PyObject* binary(PyObject* left, PyObject* right) {
   PyObject* result = named<kId>.try_call({left, right});
-  return result != nullptr ? result : Py_NewRef(Py_NotImplemented);
+  return result != nullptr ? result : with_other_operand(named<kId>, left, right);
 }
 
 /// Puts the tensor first, so that `2 * a` finds the overload with a Scalar.
@@ -74,6 +83,8 @@ void add_arithmetic_slots(TypeSlots& slots) {
       slot<commutative<OpId::bitwise_and_Tensor>>(Py_nb_and),
       slot<commutative<OpId::bitwise_or_Tensor>>(Py_nb_or),
       slot<commutative<OpId::bitwise_xor_Tensor>>(Py_nb_xor),
+      slot<binary<OpId::bitwise_left_shift_Tensor>>(Py_nb_lshift),
+      slot<binary<OpId::bitwise_right_shift_Tensor>>(Py_nb_rshift),
 
       slot<binary<OpId::add__Tensor>>(Py_nb_inplace_add),
       slot<binary<OpId::sub__Tensor>>(Py_nb_inplace_subtract),
@@ -85,6 +96,8 @@ void add_arithmetic_slots(TypeSlots& slots) {
       slot<binary<OpId::bitwise_and__Tensor>>(Py_nb_inplace_and),
       slot<binary<OpId::bitwise_or__Tensor>>(Py_nb_inplace_or),
       slot<binary<OpId::bitwise_xor__Tensor>>(Py_nb_inplace_xor),
+      slot<binary<OpId::bitwise_left_shift__Tensor>>(Py_nb_inplace_lshift),
+      slot<binary<OpId::bitwise_right_shift__Tensor>>(Py_nb_inplace_rshift),
 
       slot<unary<OpId::neg>>(Py_nb_negative),
       slot<unary<OpId::positive>>(Py_nb_positive),

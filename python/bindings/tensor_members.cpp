@@ -141,6 +141,9 @@ PyGetSetDef properties[] = {
      nullptr},
     {"mT", guarded<view_by<OpId::mT>>, nullptr, "A view with the last two dimensions exchanged.",
      nullptr},
+    {"H", guarded<view_by<OpId::matrix_H>>, nullptr, "The conjugate transpose of a matrix.",
+     nullptr},
+    {"mH", guarded<view_by<OpId::mH>>, nullptr, "The conjugate of mT.", nullptr},
     {},
 };
 

@@ -94,16 +94,28 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
     }
   }
 
+  [[gnu::noinline]] static Answer call(detail::Repeat<I, Vec<T>>... arguments) {
+    return Formula()(arguments...);
+  }
+
+  static AT_INLINE Answer apply(detail::Repeat<I, Vec<T>>... arguments) {
+    if constexpr (std::is_base_of_v<formula::Lengthy, Formula>) {
+      return call(arguments...);
+    } else {
+      return Formula()(arguments...);
+    }
+  }
+
   static AT_INLINE void run_vectors(Result* output, int64_t count, Source<I>... inputs) {
     for (const Result* end = output + count; output != end; output += kLanes) {
-      Formula()(inputs.read()...).store(output);
+      apply(inputs.read()...).store(output);
     }
   }
 
   /// A function of its own, so that a tiny call does not pay for setting up the loops.
   [[gnu::noinline]] static void run_tail(const detail::Rows* operands, int64_t row, int64_t first,
                                          int64_t count) {
-    Formula()(read_tail<I>(operands[I + 1], row, first, count)...)
+    apply(read_tail<I>(operands[I + 1], row, first, count)...)
         .store_tail(address<Result>(operands[0], row) + first, count);
   }
 

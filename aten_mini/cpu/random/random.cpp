@@ -2,6 +2,7 @@
 
 #include <aten_mini/core/long_work.h>
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/cpu/random/random.h>
 #include <aten_mini/cpu/random/random_loops.h>
 #include <aten_mini/cpu/shared_impls.h>
 #include <aten_mini/cpu/tile/tile.h>
@@ -135,24 +136,46 @@ void sample_from(const RandomOperatorBase& op, const Distribution& distribution)
 }
 
 template <class T>
-void sample_normal(const RandomOperatorBase& op) {
-  constexpr int64_t kPairWords = Normal<T>::kWords;
-  const auto make = [&](T* values, int64_t first, int64_t count, const uint32_t* words) {
-    alignas(64) T room[2][kChunk];
-    const T* mean = read_parameter(op, 0, first, count, room[0]);
-    const T* std = read_parameter(op, 1, first, count, room[1]);
-    if constexpr (std::is_same_v<T, float>) {
-      check_deviation(random_loops().normal(values, words, mean, std, count));
-    } else {
-      T pair[2] = {};
-      for (int64_t i = 0; i < count; ++i) {
-        if (i % 2 == 0) Normal<T>::standard_pair(words + i / 2 * kPairWords, pair[0], pair[1]);
-        check_deviation(std[i]);
-        values[i] = mean[i] + std[i] * pair[i % 2];
-      }
+void make_normal(const RandomOperatorBase& op, T* values, int64_t first, int64_t count,
+                 const uint32_t* words) {
+  alignas(64) T room[2][kChunk];
+  const T* mean = read_parameter(op, 0, first, count, room[0]);
+  const T* std = read_parameter(op, 1, first, count, room[1]);
+  if constexpr (std::is_same_v<T, float>) {
+    check_deviation(random_loops().normal(values, words, mean, std, count));
+  } else {
+    T pair[2] = {};
+    for (int64_t i = 0; i < count; ++i) {
+      if (i % 2 == 0) Normal<T>::standard_pair(words + i / 2 * Normal<T>::kWords, pair[0], pair[1]);
+      check_deviation(std[i]);
+      values[i] = mean[i] + std[i] * pair[i % 2];
     }
+  }
+}
+
+template <class T>
+void sample_normal(const RandomOperatorBase& op) {
+  write_samples<T>(op, Normal<T>::kWords / 2, Normal<T>::kWords,
+                   [&](T* values, int64_t first, int64_t count, const uint32_t* words) {
+                     make_normal(op, values, first, count, words);
+                   });
+}
+
+template <class T>
+void sample_shaped(const RandomOperatorBase& op, void (*reshape)(T*, int64_t, Shape)) {
+  constexpr int64_t kWords = Uniform<T>::kWords;
+  const bool is_normal = op.shape().kind == Shape::Kind::LogNormal;
+  const Uniform<T> uniform(Shape::kLeastDraw<T>, 1);
+  const auto make = [&](T* values, int64_t first, int64_t count, const uint32_t* words) {
+    if (is_normal) {
+      make_normal(op, values, first, count, words);
+    } else {
+      const Uniform<T> local = uniform;  // which no store can alias
+      for (int64_t i = 0; i < count; ++i) values[i] = local.from_words(words + i * kWords);
+    }
+    reshape(values, count, op.shape());
   };
-  write_samples<T>(op, kPairWords / 2, kPairWords, make);
+  write_samples<T>(op, kWords, is_normal ? Normal<T>::kWords : kWords, make);
 }
 
 void sample_bernoulli(const RandomOperatorBase& op) {
@@ -182,7 +205,19 @@ void cpu::sample(const RandomOperatorBase& op) {
     case RandomOperatorBase::Kind::Bernoulli: return sample_bernoulli(op);
     case RandomOperatorBase::Kind::Integer:
       return sample_from(op, UniformInteger(op.low(), op.high(), dtype));
+    case RandomOperatorBase::Kind::Shaped:
+      return Shape::draw_dtype(dtype) == kDouble ? sample_shaped(op, random_loops().shape_doubles)
+                                                 : sample_shaped(op, random_loops().shape_floats);
   }
+}
+
+void detail::draw_fractions(GeneratorImpl& generator, double* values, int64_t count) {
+  constexpr int64_t kWords = Uniform<double>::kWords;
+  for_each_chunk(generator, count, kWords, kWords, /*may_reorder=*/true,
+                 [=](int64_t first, int64_t length, const uint32_t* words) {
+                   for (int64_t i = 0; i < length; ++i)
+                     values[first + i] = unit_interval<double>(words + i * kWords);
+                 });
 }
 
 /// Fisher and Yates's shuffle from the inside out: i takes a random place among the first i + 1.

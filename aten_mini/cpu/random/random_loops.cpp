@@ -1,5 +1,6 @@
 #include <aten_mini/cpu/random/random_loops.h>
-#include <aten_mini/cpu/vec/polynomial.h>
+#include <aten_mini/cpu/vec/elementary.h>
+#include <aten_mini/ops/random_formulas.h>
 
 namespace at::inline mini {
 namespace cpu::inline AT_CPU_NAMESPACE {
@@ -144,11 +145,21 @@ float normal(float* values, const uint32_t* words, const float* mean, const floa
   return 0;
 }
 
+template <class T>
+void reshape(T* values, int64_t count, distribution::Shape shape) {
+  using V = Vec<T>;
+  for (int64_t i = 0; i < count; i += V::kLanes) {
+    const V draws =
+        count - i < V::kLanes ? V::load(values + i, count - i, V(0.5)) : V::load(values + i);
+    formula::shaped(draws, shape).store(values + i);
+  }
+}
+
 }  // namespace
 }  // namespace cpu::inline AT_CPU_NAMESPACE
 
 template <>
-constinit const detail::RandomLoops detail::RandomKernel<cpu::kTarget>::loops = {cpu::philox,
-                                                                                 cpu::normal};
+constinit const detail::RandomLoops detail::RandomKernel<cpu::kTarget>::loops = {
+    cpu::philox, cpu::normal, cpu::reshape<float>, cpu::reshape<double>};
 
 }  // namespace at::inline mini

@@ -2,10 +2,11 @@
 
 #include <aten_mini/core/philox.h>
 #include <aten_mini/cpu/target.h>
+#include <aten_mini/ops/distribution_shapes.h>
 
 namespace at::inline mini::detail {
 
-/// Both loops round their count up to a multiple of this many words, and need room for that.
+/// The loops round their count up to a multiple of this many words, and need room for that.
 inline constexpr int64_t kRandomWordStep = 64;
 
 struct RandomLoops {
@@ -15,6 +16,9 @@ struct RandomLoops {
   /// is negative or NaN, or else 0.
   float (*normal)(float* values, const uint32_t* words, const float* mean, const float* std,
                   int64_t count);
+  /// Gives draws another distribution, in place.
+  void (*shape_floats)(float* values, int64_t count, distribution::Shape shape);
+  void (*shape_doubles)(double* values, int64_t count, distribution::Shape shape);
 };
 
 template <cpu::Target T>

@@ -79,6 +79,17 @@ AT_INLINE Vec<T> exp(Vec<T> x) {
 }
 
 template <class T>
+AT_INLINE Vec<T> exp2(Vec<T> x) {
+  using namespace elementary;
+  using V = Vec<T>;
+  const V limited = clamp(x, either<T>(-152, -1077), either<T>(130, 1026));
+  const V n = limited + V(kRounder<T>) - V(kRounder<T>);
+  ExpParts parts((limited - n) * V(kLn2));
+  parts.shifted = parts.shifted + n;
+  return parts.value();
+}
+
+template <class T>
 AT_INLINE Vec<T> expm1(Vec<T> x) {
   using namespace elementary;
   using V = Vec<T>;

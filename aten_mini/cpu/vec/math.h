@@ -197,6 +197,27 @@ AT_INLINE Vec<T> quotient(Vec<T> a, Vec<T> b) {
   return quotient_by_lanes(a, b);
 }
 
+// x86 shifts no bytes, and the compiler would spell out every lane.
+
+template <class T>
+AT_INLINE Vec<T> shift_left(Vec<T> x, Vec<T> bits) {
+  if constexpr (sizeof(T) == 1) {
+    return map_lanes([](T a, T b) { return formula::shift_left(a, b); }, x, bits);
+  } else {
+    using Unsigned = native::Vector<std::make_unsigned_t<T>>;
+    return native::Vector<T>(Unsigned(x.lanes) << Unsigned(bits.lanes));
+  }
+}
+
+template <class T>
+AT_INLINE Vec<T> shift_right(Vec<T> x, Vec<T> bits) {
+  if constexpr (sizeof(T) == 1) {
+    return map_lanes([](T a, T b) { return formula::shift_right(a, b); }, x, bits);
+  } else {
+    return x.lanes >> bits.lanes;
+  }
+}
+
 template <class T>
 AT_INLINE Vec<T> whole_power(Vec<T> base, Vec<T> exponent) {
   const Vec<T> zero(0);

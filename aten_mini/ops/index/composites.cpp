@@ -89,8 +89,4 @@ std::vector<Tensor> where(Backend backend, const Tensor& condition) {
   return via::unbind(backend, via::nonzero(backend, mask), 1);
 }
 
-Tensor nonzero_meta(const Tensor& /*self*/) {
-  fail<NotImplementedError>("the shape of the result depends on values, which a Meta tensor lacks");
-}
-
 }  // namespace at::inline mini::native

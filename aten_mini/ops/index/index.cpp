@@ -1,11 +1,16 @@
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/_index_dims.h>
 #include <aten_mini/native/_index_put_dims.h>
+#include <aten_mini/native/_repeated_positions.h>
 #include <aten_mini/native/gather.h>
 #include <aten_mini/native/index_add.h>
 #include <aten_mini/native/index_copy.h>
+#include <aten_mini/native/index_reduce.h>
 #include <aten_mini/native/index_select.h>
+#include <aten_mini/native/masked_scatter.h>
+#include <aten_mini/native/nonzero_static.h>
 #include <aten_mini/native/scatter.h>
+#include <aten_mini/native/scatter_reduce.h>
 #include <aten_mini/ops/index/index.h>
 #include <aten_mini/structured/result_strides.h>
 
@@ -70,6 +75,13 @@ void declare_scatter(MetaBase& op, const TensorBase& self, int64_t dim, const Te
 
 void check_reduction(std::string_view reduce) {
   check(reduce == "add" || reduce == "multiply", "reduce must be 'add' or 'multiply', got '",
+        reduce, "'");
+}
+
+void check_combination(std::string_view reduce, bool takes_sum) {
+  check((takes_sum && reduce == "sum") || reduce == "prod" || reduce == "mean" ||
+            reduce == "amax" || reduce == "amin",
+        "reduce must be ", takes_sum ? "'sum', " : "", "'prod', 'mean', 'amax' or 'amin', got '",
         reduce, "'");
 }
 
@@ -193,6 +205,43 @@ void scatter_value_reduce_meta::meta(const TensorBase& self, int64_t dim, const 
                                      const Scalar& value, std::string_view reduce) {
   check_reduction(reduce);
   declare_scatter(*this, self, dim, index, value);
+}
+
+void scatter_reduce_two_meta::meta(const TensorBase& self, int64_t dim, const TensorBase& index,
+                                   const TensorBase& src, std::string_view reduce,
+                                   bool /*include_self*/) {
+  check_combination(reduce, true);
+  declare_scatter(*this, self, dim, index, src);
+  if (reduce == "mean") check_dtype(self.dtype(), Dtypes::Numeric);
+}
+
+void index_reduce_meta::meta(const TensorBase& self, int64_t dim, const TensorBase& index,
+                             const TensorBase& source, std::string_view reduce,
+                             bool /*include_self*/) {
+  check_combination(reduce, false);
+  declare_slice_update(*this, self, dim, index, source);
+  if (reduce == "mean") check_dtype(self.dtype(), Dtypes::Numeric);
+}
+
+void masked_scatter_meta::meta(const TensorBase& self, const TensorBase& mask,
+                               const TensorBase& source) {
+  check(mask.dtype() == kBool, "mask must have dtype bool, got ", mask.dtype());
+  check_same_dtype(self, source, "source");
+  set_output_contiguous(0, broadcast_shapes(self.sizes(), mask.sizes()), self.options());
+  declare(kUpdatesFirstInput);
+}
+
+void nonzero_static_meta::meta(const TensorBase& self, int64_t size, int64_t /*fill_value*/) {
+  check(size >= 0, "size cannot be negative, got ", size);
+  set_output_contiguous(0, {size, self.dim()}, self.options().dtype(kLong));
+}
+
+void _repeated_positions_meta::meta(const TensorBase& repeats, int64_t size) {
+  check(repeats.dim() == 1, "repeats must have 1 dimension, got shape ", repeats.sizes());
+  check<NotImplementedError>(repeats.dtype() == kLong || repeats.dtype() == kInt,
+                             "repeats must have dtype int64 or int32, got ", repeats.dtype());
+  check(size >= 0, "output_size cannot be negative, got ", size);
+  set_output_contiguous(0, size, repeats.options());
 }
 
 }  // namespace at::inline mini::native

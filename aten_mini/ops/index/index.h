@@ -22,4 +22,7 @@ struct Selection {
   DimVector shape;
 };
 
+/// The `mode` of an embedding bag.
+enum BagMode : uint8_t { kBagSum, kBagMean, kBagMax };
+
 }  // namespace at::inline mini::native

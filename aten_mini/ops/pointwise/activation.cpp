@@ -1,7 +1,9 @@
+#include <aten_mini/native/celu.h>
 #include <aten_mini/native/gelu.h>
 #include <aten_mini/native/glu.h>
 #include <aten_mini/native/hardtanh.h>
 #include <aten_mini/native/prelu.h>
+#include <aten_mini/native/softshrink.h>
 
 namespace at::inline mini::native {
 
@@ -45,6 +47,20 @@ void glu_meta::meta(const TensorBase& self, int64_t dim) {
   const int64_t offset = self.numel() == 0 ? 0 : half[d] * self.stride(d);
   const TensorBase* values = view_of(self, half, self.strides());
   build_pointwise({values, view_of(self, half, self.strides(), offset)}, kRules);
+}
+
+void celu_meta::meta(const TensorBase& self, const Scalar& alpha) {
+  check(alpha.toDouble() != 0, "alpha cannot be 0");
+  build_pointwise({&self}, kRules);
+  for (const Scalar value : {alpha.toDouble(), 1.0, 1 / alpha.toDouble()})
+    add_constant(value, "alpha");
+}
+
+void softshrink_meta::meta(const TensorBase& self, const Scalar& lambd) {
+  build_pointwise({&self}, kRules);
+  check(lambd.toDouble() >= 0 && lambd.toDouble() <= largest_finite(self.dtype()),
+        "lambd must be from 0 to the largest ", self.dtype(), ", got ", lambd);
+  add_constant(lambd, "lambd");
 }
 
 }  // namespace at::inline mini::native

@@ -10,6 +10,15 @@ void check_dropout(double p, bool train) {
                              "training mode is not supported; pass train=False or call eval()");
 }
 
+/// The slope of a randomised leaky ReLU outside training.
+double mean_slope(const Scalar& lower, const Scalar& upper, bool training) {
+  check(lower.toDouble() <= upper.toDouble(), "lower cannot be above upper, got ", lower, " and ",
+        upper);
+  check<NotImplementedError>(!training,
+                             "training mode is not supported; pass training=False or call eval()");
+  return (lower.toDouble() + upper.toDouble()) / 2;
+}
+
 }  // namespace
 
 Tensor dropout(Backend /*backend*/, const Tensor& input, double p, bool train) {
@@ -26,6 +35,16 @@ std::tuple<Tensor, Tensor> native_dropout(Backend backend, const Tensor& input, 
                                           std::optional<bool> train) {
   check_dropout(p, train.value_or(true));
   return {via::clone(backend, input), via::ones_like(backend, input, kBool)};
+}
+
+Tensor rrelu(Backend backend, const Tensor& self, const Scalar& lower, const Scalar& upper,
+             bool training, const std::optional<Generator>& /*generator*/) {
+  return via::leaky_relu(backend, self, mean_slope(lower, upper, training));
+}
+
+Tensor& rrelu_(Backend backend, Tensor& self, const Scalar& lower, const Scalar& upper,
+               bool training, const std::optional<Generator>& /*generator*/) {
+  return via::leaky_relu_(backend, self, mean_slope(lower, upper, training));
 }
 
 }  // namespace at::inline mini::native

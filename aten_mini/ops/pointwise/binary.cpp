@@ -3,7 +3,11 @@
 #include <aten_mini/native/add.h>
 #include <aten_mini/native/addcdiv.h>
 #include <aten_mini/native/div.h>
+#include <aten_mini/native/float_power.h>
 #include <aten_mini/native/lerp.h>
+#include <aten_mini/native/logaddexp.h>
+#include <aten_mini/native/logaddexp2.h>
+#include <aten_mini/native/nextafter.h>
 #include <aten_mini/native/pow.h>
 #include <aten_mini/native/sub.h>
 #include <aten_mini/structured/type_promotion.h>
@@ -80,6 +84,33 @@ void addcdiv_meta::meta(const TensorBase& self, const TensorBase& tensor1,
         "tensor1 or tensor2 must be floating, got ", tensor1.dtype(), " and ", tensor2.dtype());
   build_pointwise({&self, &tensor1, &tensor2}, kRules);
   add_constant(value, "value");
+}
+
+void float_power_Tensor_Tensor_meta::meta(const TensorBase& self, const TensorBase& exponent) {
+  PointwiseRules rules = kRules;
+  rules.common_dtype = kDouble;
+  build_pointwise({&self, &exponent}, rules);
+}
+
+void nextafter_meta::meta(const TensorBase& self, const TensorBase& other) {
+  build_pointwise({&self, &other}, kRules);
+  const double most = largest_finite(common_dtype());
+  const double epsilon = __builtin_ldexp(2, -detail::row_of(common_dtype()).precision);
+  add_constant(epsilon * 5 / 8, "");
+  add_constant(__builtin_ldexp(epsilon, 101 - __builtin_ilogb(most)), "");
+  add_constant(most, "");
+}
+
+void logaddexp_meta::meta(const TensorBase& self, const TensorBase& other) {
+  build_pointwise({&self, &other}, kRules);
+  add_constant(1.0, "");
+  add_constant(1.0, "");
+}
+
+void logaddexp2_meta::meta(const TensorBase& self, const TensorBase& other) {
+  build_pointwise({&self, &other}, kRules);
+  add_constant(0.6931471805599453, "");
+  add_constant(1.4426950408889634, "");
 }
 
 }  // namespace at::inline mini::native

@@ -41,4 +41,11 @@ bool allclose(Backend backend, const Tensor& self, const Tensor& other, double r
   return holds_everywhere(backend, via::isclose(backend, self, other, rtol, atol, equal_nan));
 }
 
+Tensor isreal(Backend backend, const Tensor& self) { return via::ones_like(backend, self, kBool); }
+
+Tensor _is_all_true(Backend backend, const Tensor& self) {
+  check(self.dtype() == kBool, "self must have dtype bool, got ", self.dtype());
+  return via::all(backend, self);
+}
+
 }  // namespace at::inline mini::native

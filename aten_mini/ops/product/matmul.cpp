@@ -2,6 +2,7 @@
 #include <aten_mini/native/addmm.h>
 #include <aten_mini/native/baddbmm.h>
 #include <aten_mini/native/bmm.h>
+#include <aten_mini/native/linalg_cross.h>
 #include <aten_mini/native/mm.h>
 #include <aten_mini/native/scaled_dot_product_attention.h>
 #include <aten_mini/structured/result_strides.h>
@@ -100,6 +101,17 @@ void baddbmm_dtype_meta::meta(const TensorBase& self, const TensorBase& batch1,
                               const TensorBase& batch2, ScalarType out_dtype, const Scalar& beta,
                               const Scalar& alpha) {
   declare_sum(*this, self, batch1, batch2, 3, out_dtype, beta, alpha);
+}
+
+void linalg_cross_meta::meta(const TensorBase& self, const TensorBase& other, int64_t dim) {
+  check(self.dim() == other.dim(), "self and other must have the same rank, got shapes ",
+        self.sizes(), " and ", other.sizes());
+  check(self.size(dim) == 3 && other.size(dim) == 3, "dimension ", dim,
+        " must have size 3, got shapes ", self.sizes(), " and ", other.sizes());
+  check(self.dtype() == other.dtype(), "the factors must share one dtype, got ", self.dtype(),
+        " and ", other.dtype());
+  check_dtype(self.dtype(), Dtypes::Numeric);
+  set_output_raw_strided(0, broadcast_shapes(self.sizes(), other.sizes()), {}, self.options());
 }
 
 void scaled_dot_product_attention_meta::meta(const TensorBase& query, const TensorBase& key,

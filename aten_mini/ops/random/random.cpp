@@ -2,11 +2,18 @@
 
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/bernoulli.h>
+#include <aten_mini/native/cauchy.h>
+#include <aten_mini/native/exponential.h>
+#include <aten_mini/native/geometric.h>
+#include <aten_mini/native/log_normal.h>
+#include <aten_mini/native/multinomial.h>
 #include <aten_mini/native/normal.h>
 #include <aten_mini/native/rand.h>
 #include <aten_mini/native/rand_like.h>
 #include <aten_mini/native/randint.h>
+#include <aten_mini/native/randint_like.h>
 #include <aten_mini/native/randn_like.h>
+#include <aten_mini/native/random.h>
 #include <aten_mini/native/randperm.h>
 #include <aten_mini/native/uniform.h>
 #include <aten_mini/ops/distributions.h>
@@ -59,6 +66,15 @@ void RandomOperatorBase::draw_integers(int64_t low, int64_t high, MaybeGenerator
   high_ = high;
 }
 
+void RandomOperatorBase::draw_shaped(distribution::Shape shape, MaybeGenerator generator) {
+  const bool counts = shape.kind == distribution::Shape::Kind::Geometric;
+  check_dtype(declared_dtype(0), counts ? Dtypes::Numeric : Dtypes::Floating);
+  start(Kind::Shaped, generator);
+  shape_ = shape;
+  parameters_[0] = 0.0;
+  parameters_[1] = 1.0;
+}
+
 void RandomOperatorBase::bind_outputs(const TensorBase& output) {
   output_ = &output;
   const TensorBase* operands[3] = {&output};
@@ -74,6 +90,8 @@ void RandomOperatorBase::bind_outputs(const TensorBase& output) {
 namespace native {
 namespace {
 
+using ShapeKind = distribution::Shape::Kind;
+
 /// A contiguous output on the device of `model`, and of its dtype unless `out=` has another.
 void declare_after(MetaBase& op, const TensorBase& model, IntArrayRef shape) {
   const ScalarType dtype = op.requested_options(model.options()).dtype();
@@ -82,6 +100,14 @@ void declare_after(MetaBase& op, const TensorBase& model, IntArrayRef shape) {
 
 void declare_as(MetaBase& op, const TensorBase& self) {
   op.set_output_raw_strided(0, self.sizes(), strides_like(self), self.options());
+}
+
+/// One more than the last of the integers from 0 on that `dtype` holds, as far as int64 allows.
+int64_t end_of_exact_integers(ScalarType dtype) {
+  if (dtype == kLong) return INT64_MAX;
+  if (dtype == kBool) return 2;
+  if (isFloatingType(dtype)) return (int64_t{1} << detail::row_of(dtype).precision) + 1;
+  return int64_t{1} << (8 * elementSize(dtype) - (dtype == kByte ? 0 : 1));
 }
 
 }  // namespace
@@ -157,6 +183,59 @@ void randint_low_generator_meta::meta(int64_t low, int64_t high, IntArrayRef siz
                                       MaybeGenerator generator) {
   declare_new(*this, size, {}, kLong);
   draw_integers(low, high, generator);
+}
+
+void randint_like_low_generator_dtype_meta::meta(const TensorBase& self, int64_t low, int64_t high,
+                                                 MaybeGenerator generator,
+                                                 std::optional<MemoryFormat> memory_format) {
+  declare_like(*this, self, memory_format);
+  draw_integers(low, high, generator);
+}
+
+void random_from_meta::meta(const TensorBase& self, int64_t from, std::optional<int64_t> to,
+                            MaybeGenerator generator) {
+  declare_as(*this, self);
+  draw_integers(from, to.value_or(end_of_exact_integers(self.dtype())), generator);
+}
+
+void exponential_meta::meta(const TensorBase& self, double lambd, MaybeGenerator generator) {
+  check(lambd > 0, "lambd must be positive, got ", lambd);
+  declare_as(*this, self);
+  draw_shaped({ShapeKind::Exponential, 0, 1 / lambd}, generator);
+}
+
+void geometric_meta::meta(const TensorBase& self, double p, MaybeGenerator generator) {
+  check(p > 0 && p < 1, "p must be above 0 and below 1, got ", p);
+  declare_as(*this, self);
+  draw_shaped({ShapeKind::Geometric, 0, -1 / __builtin_log1p(-p)}, generator);
+}
+
+void log_normal_meta::meta(const TensorBase& self, double mean, double std,
+                           MaybeGenerator generator) {
+  check(std > 0, "std must be positive, got ", std);
+  declare_as(*this, self);
+  draw_shaped({ShapeKind::LogNormal, mean, std}, generator);
+}
+
+void cauchy_meta::meta(const TensorBase& self, double median, double sigma,
+                       MaybeGenerator generator) {
+  check(sigma > 0, "sigma must be positive, got ", sigma);
+  declare_as(*this, self);
+  draw_shaped({ShapeKind::Cauchy, median, sigma}, generator);
+}
+
+void multinomial_meta::meta(const TensorBase& self, int64_t num_samples, bool replacement,
+                            MaybeGenerator /*generator*/) {
+  check(self.dim() == 1 || self.dim() == 2, "self must have 1 or 2 dimensions, got shape ",
+        self.sizes());
+  check(self.is_floating_point(), "self must be floating, got ", self.dtype());
+  check(num_samples > 0, "num_samples must be positive, got ", num_samples);
+  check(self.size(-1) > 0, "self has no category to draw, with shape ", self.sizes());
+  check(replacement || num_samples <= self.size(-1), "without replacement, ", self.size(-1),
+        " categories cannot give ", num_samples, " samples");
+  DimVector shape(self.sizes());
+  shape.back() = num_samples;
+  set_output_raw_strided(0, shape, {}, self.options().dtype(kLong));
 }
 
 void randperm_generator_meta::meta(int64_t n, MaybeGenerator /*generator*/) {

@@ -4,12 +4,21 @@
 #include <aten_mini/native/any.h>
 #include <aten_mini/native/argmax.h>
 #include <aten_mini/native/argmin.h>
+#include <aten_mini/native/cummax.h>
+#include <aten_mini/native/cummin.h>
+#include <aten_mini/native/cumprod.h>
 #include <aten_mini/native/cumsum.h>
+#include <aten_mini/native/kthvalue.h>
 #include <aten_mini/native/linalg_vector_norm.h>
+#include <aten_mini/native/logcumsumexp.h>
 #include <aten_mini/native/logsumexp.h>
 #include <aten_mini/native/max.h>
 #include <aten_mini/native/mean.h>
+#include <aten_mini/native/median.h>
 #include <aten_mini/native/min.h>
+#include <aten_mini/native/mode.h>
+#include <aten_mini/native/nanmedian.h>
+#include <aten_mini/native/nansum.h>
 #include <aten_mini/native/prod.h>
 #include <aten_mini/native/sort.h>
 #include <aten_mini/native/std.h>
@@ -77,11 +86,33 @@ void declare_spread(MetaBase& op, const TensorBase& self, OptionalIntArrayRef di
   op.allow_output_cast(0, OutputCast::SameKind);
 }
 
+void declare_running(MetaBase& op, const TensorBase& self, int64_t dim, ScalarType dtype,
+                     Dtypes supported) {
+  wrap_dim(dim, self.dim());
+  check_dtype(dtype, supported);
+  op.set_output_raw_strided(0, self.sizes(), {}, self.options().dtype(dtype));
+  op.declare(MetaBase::kUpdatesFirstInput);
+}
+
+void declare_running_extremes(MetaBase& op, const TensorBase& self, int64_t dim) {
+  wrap_dim(dim, self.dim());
+  op.set_output_raw_strided(0, self.sizes(), {}, self.options());
+  op.set_output_raw_strided(1, self.sizes(), {}, self.options().dtype(kLong));
+}
+
 }  // namespace
 
 void sum_IntList_meta::meta(const TensorBase& self, OptionalIntArrayRef dim, bool keepdim,
                             std::optional<ScalarType> dtype) {
   build_reduction(self, dim, keepdim, total_dtype(*this, self, dtype));
+}
+
+void nansum_meta::meta(const TensorBase& self, OptionalIntArrayRef dim, bool keepdim,
+                       std::optional<ScalarType> dtype) {
+  build_reduction(self, dim, keepdim, total_dtype(*this, self, dtype));
+  check<NotImplementedError>(!self.is_floating_point() || isFloatingType(common_dtype()),
+                             "floats can be summed only in a floating dtype, got ", common_dtype());
+  select_formula(isFloatingType(common_dtype()) ? SumOfNumbers : Sum);
 }
 
 void mean_meta::meta(const TensorBase& self, OptionalIntArrayRef dim, bool keepdim,
@@ -171,11 +202,41 @@ void linalg_vector_norm_meta::meta(const TensorBase& self, const Scalar& ord,
 }
 
 void cumsum_meta::meta(const TensorBase& self, int64_t dim, std::optional<ScalarType> dtype) {
-  wrap_dim(dim, self.dim());
-  const ScalarType result = total_dtype(*this, self, dtype);
-  check_dtype(result, Dtypes::Numeric);
-  set_output_raw_strided(0, self.sizes(), {}, self.options().dtype(result));
-  declare(kUpdatesFirstInput);
+  declare_running(*this, self, dim, total_dtype(*this, self, dtype), Dtypes::Numeric);
+}
+
+void cumprod_meta::meta(const TensorBase& self, int64_t dim, std::optional<ScalarType> dtype) {
+  declare_running(*this, self, dim, total_dtype(*this, self, dtype), Dtypes::Numeric);
+}
+
+void logcumsumexp_meta::meta(const TensorBase& self, int64_t dim) {
+  declare_running(*this, self, dim, self.dtype(), Dtypes::Floating);
+}
+
+void cummax_meta::meta(const TensorBase& self, int64_t dim) {
+  declare_running_extremes(*this, self, dim);
+}
+
+void cummin_meta::meta(const TensorBase& self, int64_t dim) {
+  declare_running_extremes(*this, self, dim);
+}
+
+void kthvalue_meta::meta(const TensorBase& self, int64_t k, int64_t dim, bool keepdim) {
+  declare_extreme_and_position(*this, self, dim, keepdim);
+  const int64_t count = reduced_count(self, one_dim(self, dim));
+  check(k >= 1 && k <= count, "k must be from 1 to ", count, ", got ", k);
+}
+
+void median_dim_meta::meta(const TensorBase& self, int64_t dim, bool keepdim) {
+  declare_extreme_and_position(*this, self, dim, keepdim);
+}
+
+void nanmedian_dim_meta::meta(const TensorBase& self, int64_t dim, bool keepdim) {
+  declare_extreme_and_position(*this, self, dim, keepdim);
+}
+
+void mode_meta::meta(const TensorBase& self, int64_t dim, bool keepdim) {
+  declare_extreme_and_position(*this, self, dim, keepdim);
 }
 
 void sort_stable_meta::meta(const TensorBase& self, std::optional<bool> /*stable*/, int64_t dim,

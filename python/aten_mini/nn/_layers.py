@@ -76,6 +76,46 @@ def embedding(
     return rows
 
 
+def embedding_bag(
+    input: Tensor,
+    weight: Tensor,
+    offsets: Tensor | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2,
+    scale_grad_by_freq: bool = False,
+    mode: str = "mean",
+    sparse: bool = False,
+    per_sample_weights: Tensor | None = None,
+    include_last_offset: bool = False,
+    padding_idx: int | None = None,
+) -> Tensor:
+    """The sum, mean or maximum of the rows of `weight` in each bag.
+
+    A bag is a row of `input`, or the part of it from one of `offsets` to the next.
+    """
+    modes = ("sum", "mean", "max")
+    if mode not in modes:
+        raise ValueError(f"embedding_bag: mode must be one of {modes}, got {mode!r}")
+    if input.ndim != (2 if offsets is None else 1):
+        raise ValueError(
+            "embedding_bag: input must be a matrix, or a vector that comes with offsets"
+        )
+    if per_sample_weights is not None:
+        if per_sample_weights.shape != input.shape:
+            raise ValueError("embedding_bag: per_sample_weights must have the shape of input")
+        per_sample_weights = per_sample_weights.flatten()
+    if offsets is None:
+        offsets = _functions.arange(len(input), dtype=input.dtype, device=input.device)
+        offsets *= input.size(1)
+        include_last_offset = False
+    if max_norm is not None:
+        embedding(input, weight, max_norm=max_norm, norm_type=norm_type)
+    rest = sparse, per_sample_weights, include_last_offset, padding_idx
+    return _functions.embedding_bag(
+        weight, input.flatten(), offsets, scale_grad_by_freq, modes.index(mode), *rest
+    )[0]
+
+
 def normalize(
     input: Tensor,
     p: float = 2.0,

@@ -85,6 +85,22 @@ def test_a_comparison_with_an_array_is_by_element():
     assert (array > tensor).tolist() == [False, True]
 
 
+@pytest.mark.parametrize("apply", [*BINARY, operator.matmul])
+def test_an_array_counts_as_a_tensor(apply):
+    array = np.array([3.0, 2.0], np.float32)
+    mine, other = am.tensor([1.5, 4.0]), torch.tensor([1.5, 4.0])
+    assert_values(to_torch(apply(mine, array)), apply(other, torch.tensor(array)), rounds=True)
+    assert_values(to_torch(apply(array, mine)), apply(torch.tensor(array), other), rounds=True)
+
+
+def test_in_place_operators_take_arrays_and_shifts():
+    tensor = before = am.tensor([1, 2])
+    tensor += np.array([3, 4])
+    tensor <<= 3
+    tensor >>= am.tensor([1, 2])
+    assert tensor is before and tensor.tolist() == [16, 12]
+
+
 def test_a_tensor_is_hashed_by_identity():
     a, b = am.ones(2), am.ones(2)
     assert {a: "a", b: "b"}[b] == "b"

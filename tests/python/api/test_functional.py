@@ -1,4 +1,4 @@
-"""`nn.functional` and `einsum`, called as PyTorch's are."""
+"""`nn.functional` and the functions that are written in Python, called as PyTorch's are."""
 
 import inspect
 
@@ -51,6 +51,39 @@ F.interpolate(row, 12), F.interpolate(row, scale_factor=1.5, mode="linear")
 F.interpolate(x, scale_factor=2), F.interpolate(x, size=x.shape[1:3], mode="area")
 F.interpolate(x, (9, 4), mode="bilinear", align_corners=True)
 F.interpolate(x, scale_factor=(1.7, 0.6), mode="bicubic", recompute_scale_factor=True)
+F.selu(x), F.celu(x, 0.5), F.rrelu(x), F.threshold(x, 0.1, 9.0, inplace=True), x
+F.selu(x, True), F.celu(x, 2.0, True), F.rrelu(x, 0.1, 0.3, inplace=True), x
+F.logsigmoid(x), F.softsign(x), F.tanhshrink(x), F.softmin(x, 1), F.hardshrink(x, lambd=1)
+F.softshrink(x.abs(), lambd=1), F.alpha_dropout(x), F.feature_alpha_dropout(x)
+F.dropout1d(row, training=False), F.dropout2d(x, 0.1, False), F.dropout3d(x, training=False)
+F.one_hot(m.argmax(1)), F.one_hot(m.argmax(1), num_classes=9)
+F.pixel_unshuffle(x[:, :, :4], 2), F.channel_shuffle(x, 2), F.pdist(m, p=1)
+F.cosine_similarity(x, x[0], dim=-1), F.pairwise_distance(m, m[0])
+F.bilinear(c, c, x[:, :, :4, 0])
+F.embedding_bag(m.argsort()[:, :3], m), F.embedding_bag(m.argsort(), m, mode="max", padding_idx=-1)
+F.embedding_bag(m.argmax(0), m, lib.tensor([0, 4]), mode="sum", per_sample_weights=m[0])
+F.embedding_bag(m.argmax(0), m, lib.tensor([0, 1, 6]), 1.5, include_last_offset=True), m
+F.mse_loss(m, m.T), F.l1_loss(m, m.T, reduction="none"), F.smooth_l1_loss(m, m.T, beta=0.5)
+F.mse_loss(m, m.T, weight=m.abs()), F.l1_loss(m, m.T, reduction="sum", weight=m.abs())
+F.huber_loss(m, m.T, delta=0.5), F.huber_loss(m, m.T, weight=m.abs())
+F.cross_entropy(m, m.argmin(1), m[0].abs(), ignore_index=2), F.nll_loss(x, x.argmax(1))
+F.cross_entropy(m, m.softmax(1), reduction="none", label_smoothing=0.1)
+F.binary_cross_entropy_with_logits(m, m.T.sigmoid(), pos_weight=m[0].abs())
+F.kl_div(m.log_softmax(1), m.T.softmax(1), reduction="batchmean")
+x.norm(), x.norm(1, 2), x.norm(dim=(1, 2), keepdim=True), lib.norm(m, lib.inf), lib.norm(c, None)
+lib.norm(m, "fro", (0, 1), dtype=lib.float64), lib.linalg.norm(m, 1), lib.linalg.norm(x, dim=1)
+m.long().unique(), *lib.unique(m.long(), return_inverse=True, return_counts=True)
+*(x > 0).long().unique(return_counts=True, dim=1), *m.long().unique_consecutive(True)
+*lib.meshgrid(c, m[0], indexing="xy"), *lib.meshgrid([c, c], indexing="ij")
+lib.cdist(m, m[:2] + 1), lib.cdist(m, m.T, 1, "donot_use_mm_for_euclid_dist")
+lib.tensordot(m, m), lib.tensordot(x, m, 1), lib.tensordot(x, w, ([1], [0]))
+lib.tensordot(x, w, lib.tensor([[1], [1]])), lib.tensordot(m, m, 1, out=lib.empty(0))
+lib.atleast_2d(c), *lib.atleast_3d(c, m), *lib.atleast_1d([c[0]]), *lib.broadcast_tensors(x, m[0])
+lib.block_diag(m, c), lib.cartesian_prod(c, m[0]), lib.ones(lib.broadcast_shapes((2, 1), 3))
+reversed(m), reversed(c[0]), m.H, x.mH, m.long() << 2, 64 >> m.long().abs()
+m.median(0).values, m.cummax(1).indices, m.kthvalue(2).indices, m.aminmax().min, m.aminmax().max
+lib.special.gammaln(m), lib.special.xlogy(2, m.abs()), lib.special.ndtr(m), lib.histc(m, 4)
+m.new_tensor([1, 2]), m.type(lib.int32), m.type(lib.LongTensor), m.type("torch.DoubleTensor")
 x @ m, m[0] @ m
 lib.einsum("bchw,wk->bkch", x, m), lib.einsum("ij,jk", [m, m])
 lib.einsum(x, [..., 0], m, [30, 0], [30, ...]), lib.einsum(m, [1, 0])
@@ -66,6 +99,18 @@ F.interpolate(x, 2, align_corners=False)
 F.interpolate(x, 2, recompute_scale_factor=True)
 F.interpolate(x, 2, mode="linear")
 F.interpolate(x, 2, mode="cubic")
+F.mse_loss(m, m, reduction="median")
+F.mse_loss(m, m, weight=c)
+F.binary_cross_entropy_with_logits(m, m[0])
+F.embedding_bag(m.argsort(), m, lib.tensor([0]))
+F.embedding_bag(m.argsort(), m, mode="min")
+F.one_hot(lib.tensor([3]), 2)
+F.cross_entropy(m, lib.tensor([0]))
+lib.cdist(m, m, 2, "quick")
+lib.tensordot(m, m, 3)
+lib.norm(m, "max")
+lib.broadcast_shapes((2,), (3,))
+m.type("LongTensor")
 lib.einsum("i")
 lib.einsum(c, [52])
 """
@@ -103,5 +148,5 @@ def test_written_signatures_are_pytorchs():
     written = {n: f for n, f in vars(am.nn.functional).items() if inspect.isfunction(f)}
     assert "interpolate" in written
     for name, function in written.items():
-        if not name.startswith("max_pool"):  # PyTorch's take *args
+        if not name.startswith(("max_pool", "logsigmoid")):  # PyTorch's show none
             assert parameters(function) == parameters(getattr(torch.nn.functional, name)), name

@@ -95,6 +95,9 @@ def normal_cdf(values):
         ("am.randn_like(ones, generator=g) * 2 + 1", normal_cdf),
         ("ones.uniform_(-1, to=3, generator=g)", lambda x: (x + 1) / 4),
         ("am.rand(len(ones), dtype=ones.dtype, generator=g)", lambda x: x),
+        ("ones.exponential_(2, generator=g)", lambda x: -np.expm1(-2 * x)),
+        ("ones.log_normal_(1, 2, generator=g)", lambda x: normal_cdf(np.log(x))),
+        ("ones.cauchy_(1, 2, generator=g)", lambda x: np.arctan((x - 1) / 2) / np.pi + 0.5),
     ],
 )
 def test_samples_fit_their_distribution(text, cdf, dtype):
@@ -111,6 +114,42 @@ def test_discrete_samples_fit_their_distribution():
     assert hits == pytest.approx(0.3 * COUNT, rel=0.02)
     order = am.randperm(1000, generator=seeded()).tolist()
     assert order != sorted(order) == list(range(1000))
+
+
+def shares(draws):
+    return (np.bincount(draws.long().numpy()) / len(draws)).tolist()
+
+
+@pytest.mark.parametrize("dtype", [am.float32, am.int32])
+def test_counts_fit_their_distribution(dtype):
+    empty = am.empty(COUNT, dtype=dtype)
+    trials = shares(empty.geometric_(0.6, generator=seeded()))
+    assert trials[:4] == pytest.approx([0, 0.6, 0.24, 0.096], rel=0.03)
+    assert shares(empty.random_(1, 3, generator=seeded())) == pytest.approx([0, 0.5, 0.5], rel=0.02)
+
+
+@pytest.mark.parametrize("dtype, last", [(am.bool, 1), (am.int8, 127), (am.bfloat16, 256)])
+def test_random_spans_the_integers_that_the_dtype_holds(dtype, last):
+    draws = am.empty(COUNT, dtype=dtype).random_(generator=seeded())
+    assert draws.long().unique().tolist() == list(range(last + 1))
+
+
+def test_multinomial_follows_the_chances():
+    chances = am.tensor([1.0, 0, 3, 4, 2])
+    again = chances.multinomial(COUNT, replacement=True, generator=seeded())
+    assert shares(again) == pytest.approx([0.1, 0, 0.3, 0.4, 0.2], rel=0.03)
+
+    orders = am.multinomial(chances.expand(COUNT, 5), 5, generator=seeded())
+    assert orders.sort().values.unique(dim=0).tolist() == [[0, 1, 2, 3, 4]]
+    assert shares(orders[:, 4]) == [0, 1], "what has no chance comes last"
+    after_the_likeliest = orders[orders[:, 0] == 3, 1]
+    assert shares(after_the_likeliest) == pytest.approx([1 / 6, 0, 3 / 6, 0, 2 / 6], rel=0.03)
+
+
+@pytest.mark.parametrize("chances", [[0.0, 0.0], [1, -1e-9], [1, np.nan], [1, np.inf]])
+def test_multinomial_refuses_what_is_no_distribution(chances):
+    with pytest.raises(RuntimeError, match="multinomial: the probabilities"):
+        am.multinomial(am.tensor(chances), 1)
 
 
 def test_an_element_does_not_depend_on_the_size():

@@ -13,6 +13,7 @@ from . import database
 from .calls import Call, Outcome, record
 
 _UNINITIALISED = {"empty", "empty_like", "empty_strided", "new_empty", "resize_", "resize"}
+_UNINITIALISED |= {"new_empty_strided", "empty_permuted"}
 
 
 @dataclass

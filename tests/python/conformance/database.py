@@ -27,6 +27,7 @@ _SPELLINGS = {
     *("interpolate", "upsample_nearest", "upsample_bilinear", "normalize", "T", "uniform"),
     *("__getitem__", "__radd__", "__rsub__", "__rmul__", "__rdiv__", "__rmod__", "__rpow__"),
     *("__rmatmul__", "__rand__", "__ror__", "__rxor__"),
+    *("unique", "H", "logsigmoid", "cross_entropy"),
 }
 
 

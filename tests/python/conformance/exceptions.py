@@ -34,8 +34,18 @@ def _differs_only_in_ties(disagreement):
     arguments = disagreement.call.arguments
     input = arguments["self"].storage.as_strided(*arguments["self"].geometry)
     values, indices = map(to_torch, disagreement.ours.results)
-    picked = input.gather(arguments.get("dim", -1), indices)
-    return disagreement.detail.startswith("result 1") and torch.equal(picked, values)
+    dim = arguments.get("dim", -1)
+    picked = input.gather(dim, indices.unsqueeze(dim) if indices.dim() < input.dim() else indices)
+    return disagreement.detail.startswith("result 1") and torch.equal(
+        picked.view_as(values), values
+    )
+
+
+def _is_the_stable_order(disagreement):
+    arguments = dict(disagreement.call.arguments)
+    saved = arguments.pop("self")
+    stable = saved.storage.as_strided(*saved.geometry).argsort(stable=True, **arguments)
+    return torch.equal(to_torch(disagreement.ours.results[0]), stable)
 
 
 KNOWN = [
@@ -68,9 +78,28 @@ KNOWN = [
     ),
     Known(
         "the order of equal elements is unspecified, and ours is always the stable one",
-        r"sort\.default|topk",
+        r"sort\.default|topk|kthvalue|mode",
         "values",
         _differs_only_in_ties,
+    ),
+    Known(
+        "the order of equal elements is unspecified, and ours is always the stable one",
+        r"argsort\.default",
+        "values",
+        _is_the_stable_order,
+    ),
+    Known(
+        "PyTorch's degrees of freedom lose their digits, and ours is nearer the exact result",
+        r"cov\.",
+        "values",
+        lambda d: d.is_as_accurate,
+    ),
+    Known(
+        "a result that is worked out aside may be written over an input",
+        r"take\.out",
+        "accepts",
+        lambda d: "single memory location" in d.detail,
+        is_promised=True,
     ),
     Known(
         "training modes that change the result are not supported",

@@ -169,6 +169,10 @@ def test_an_output_that_is_an_input_is_right_or_refused(overload, device):
                     assert_results(overload, actual.results, expected.results)
 
 
+UNCHECKED = ("ldexp", "log_sigmoid", "special_ndtr", "threshold")
+"""Pointwise operators in which PyTorch overlooks a partial overlap, and we refuse it."""
+
+
 def shifted_pair(tensor, gaps):
     """A copy of `tensor`, and the view that starts one element later in the same storage."""
     *outer, width = tensor.shape
@@ -194,7 +198,8 @@ def test_a_partial_overlap_is_refused_or_as_if_the_input_were_copied(overload, g
             actual, wanted = outcomes
             with case.named_on_failure():
                 # PyTorch's generated out= forms compute aside, and so never meet the overlap.
-                if overload.op.pointwise and torch.Tag.generated not in overload.tags:
+                is_aside = torch.Tag.generated in overload.tags or overload.name in UNCHECKED
+                if overload.op.pointwise and not is_aside:
                     assert bool(actual.error) == bool(wanted.error), (actual.error, wanted.error)
                 if not actual.error:
                     assert_results(overload, actual.results, expected.results)

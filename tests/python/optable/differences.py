@@ -47,10 +47,26 @@ def _dropout_with_bool_mask(case):
 def _stable_sort(case):
     """Our sort is always stable."""
     arguments, operands = case.arguments(None)
+    stable = getattr(torch.ops.aten, case.overload.name).stable
     try:
-        return Outcome(arguments, operands, torch.ops.aten.sort.stable(**arguments, stable=True))
+        return Outcome(arguments, operands, stable(**arguments, stable=True))
     except IndexError as error:
         return Outcome(arguments, operands, error=error)
+
+
+def _never_negative(case):
+    """PyTorch's rounding takes the ends of this window below 0."""
+    outcome = reference(case)
+    if not outcome.error:
+        outcome.returned.abs_()
+    return outcome
+
+
+def _without_growing(case):
+    """PyTorch resizes `self` to the shape of the result."""
+    outcome = reference(case)
+    has_grown = not outcome.error and not outcome.operands["self"].has_its_geometry()
+    return Outcome({}, {}, error=RuntimeError()) if has_grown else outcome
 
 
 def _product_in_dtype(case):
@@ -75,6 +91,9 @@ _DIFFERENCES = {
     **{f"{name}.dtype": _product_in_dtype for name in ("mm", "bmm", "addmm", "baddbmm")},
     "native_dropout.default": _dropout_with_bool_mask,
     "sort.default": _stable_sort,
+    "argsort.default": _stable_sort,
+    **{f"blackman_window.{name}": _never_negative for name in ("default", "periodic")},
+    "addbmm_.default": _without_growing,
     "copy.default": _copy,
     "fill_.Tensor": _fill_with_tensor,
     "normal.out": _normal_like,
@@ -119,11 +138,15 @@ _NO_KERNEL = ("not implemented for", "to be Float32, BFloat16 or Float16 matrix"
 def is_beyond_comparison(case, actual, expected):
     """Whether one library refuses a dtype that the other has a reason to take."""
     if expected.error and not actual.error:
+        if case.overload.name in ("kron", "take_along_dim") and "view size" in str(expected.error):
+            return True  # it takes a view where it needs a reshape
+        if case.overload.name == "histc" and not case.dtype.is_floating_point:
+            return True  # it has no kernel, and may fail before it finds that out
         # PyTorch has no kernel for the dtype, and we have.
         return any(words in str(expected.error) for words in _NO_KERNEL)
     if isinstance(actual.error, NotImplementedError) and not expected.error:
-        if (case.overload.name, case.dtype) == ("cumsum_", torch.bool):
-            return True  # a sum does not fit the tensor
+        if case.overload.name in ("cumsum_", "cumprod_", "tensordot") and case.dtype is torch.bool:
+            return True  # a total does not fit the tensor
         if case.overload.family == "recurrent" and not case.dtype.is_floating_point:
             return True  # its simplest cells happen to take integers
         # PyTorch never gets to its check of the dtype if there is nothing to compute.
@@ -153,14 +176,16 @@ def has_pytorchs_strides(case, result):
         operands = case.overload.bind(case.call).values()
         is_plain = all(getattr(value, "layout", None) in (None, case.layout) for value in operands)
         return is_plain and case.layout in ("contiguous", "channels_last") and result.dim() == 4
-    is_power_of_number = repr(case.overload) == "pow.Scalar"  # which PyTorch makes contiguous
     is_free = family in ("reduce", "normalize", "join", "index", "matmul", "fused", "recurrent")
-    return not is_free and case.overload.name not in ("prelu", "glu") and not is_power_of_number
+    is_free |= family in ("norm", "order", "loss")
+    # PyTorch makes these contiguous.
+    is_free |= repr(case.overload) in ("pow.Scalar", "float_power.Scalar")
+    return not is_free and case.overload.name not in ("prelu", "glu", "log_sigmoid", "rrelu")
 
 
 def cast_expectation(case, expected, dtype):
     """The outcome of an out= form with outputs of `dtype`, given that of the functional form."""
-    if case.overload.has_list_output or case.overload.name == "diff":
+    if case.overload.has_list_output or case.overload.name in ("diff", "ldexp"):
         # PyTorch's rule changes with the operator and even its arguments. Ours keeps the kind.
         if not torch.can_cast(expected.results[0].dtype, dtype):
             return Outcome({}, {}, error=RuntimeError())
@@ -173,8 +198,13 @@ def cast_expectation(case, expected, dtype):
     if case.overload.theirs is None or repr(case.overload) == "lerp.Tensor_out":
         is_exact = all(result.dtype is dtype for result in expected.results)
         return expected if is_exact else Outcome({}, {}, error=RuntimeError())
-    if (case.overload.name, dtype) == ("cumsum", torch.bool):  # a sum does not fit the output
+    if case.overload.name in ("cumsum", "cumprod") and dtype is torch.bool:  # it holds no total
         return Outcome({}, {}, error=RuntimeError())
+    if (
+        case.overload.name == "nansum"
+        and expected.returned.is_floating_point() > dtype.is_floating_point
+    ):
+        return Outcome({}, {}, error=RuntimeError())  # which PyTorch overlooks without elements
     if case.overload.name == "empty":
         # PyTorch has `memory_format` in the schema of the out= form, and refuses it.
         return Outcome({}, {}, expected.returned.to(dtype))

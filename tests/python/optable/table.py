@@ -56,6 +56,10 @@ def _pytorchs(name, overload):
     return getattr(getattr(torch.ops.aten, name, None), overload, None)
 
 
+def _functional_name(name):
+    return f"__{name[3:]}" if name.startswith("__") else name.removesuffix("_")
+
+
 class Overload:
     """One schema, in both libraries. `theirs` is None for an out= form that PyTorch lacks."""
 
@@ -71,7 +75,7 @@ class Overload:
         self.is_inplace = not self.outs and self.inputs[0].is_write
         self.is_view = self.theirs is not None and self.theirs.is_view
         self.changes_geometry = torch.Tag.inplace_view in self.tags
-        base = name.removesuffix("_") if self.is_inplace else name
+        base = _functional_name(name) if self.is_inplace else name
         self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))
         self.family = next((key for key, family in _FAMILIES.items() if base in family), None)
         self.bind = functools.cache(self._bind)
@@ -127,7 +131,8 @@ class Overload:
         """For an out= form: the overloads with the same inputs that return new tensors."""
 
         def names(overload):
-            return [a.name for a in overload.inputs if a.name not in _OPTIONS]
+            given = [a.name for a in overload.inputs]
+            return [name for name in given if name not in _OPTIONS or "pin_memory" not in given]
 
         siblings = [o for o in OVERLOADS if o.name == self.name and self.outs and not o.outs]
         return [o for o in siblings if names(o) == names(self)]

@@ -29,6 +29,7 @@ def test_direct_calls(examples):
         "[1, 3, 5, 7] (shape [4], float32, cpu)",
         "[0, 2, 4, 6] (shape [4], float32, cpu)",
         "[0, 10, 20] (shape [3], float32, cpu)",
+        "[5, 7] (shape [2], float32, cpu)",
         "(shape [200000000, 3, 400000000], float32, meta)",
         "1 allocation, for clone",
     ]

@@ -76,6 +76,31 @@ def test_the_kernels_that_need_working_memory(dtype, check_steady, path):
     check_steady(export(path, forward, inputs))
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_the_kernels_that_count_search_and_select(dtype, check_steady, path):
+    def forward(self, x, index):
+        line = x[0].sort().values
+        return [
+            x.float().histc(8),
+            x.multinomial(3),
+            x.median(0).values,
+            x.float().quantile(0.3, 1),
+            x.cummax(0).indices,
+            torch.searchsorted(line, x),
+            torch.isin(x, line),
+            torch.cdist(x.float(), x.float(), 1),
+            x.masked_scatter(x > 0, x.T),
+            x.index_reduce(0, index, x[:4], "mean"),
+            x.repeat_interleave(index[0], 0, output_size=600),
+            torch.nonzero_static(x, size=9),
+            F.one_hot(index, 3),
+            F.embedding_bag(index.view(2, 2), x),
+        ]
+
+    inputs = (torch.ones(600, 66, dtype=dtype), torch.ones(4, dtype=torch.int64))
+    check_steady(export(path, forward, inputs))
+
+
 def test_recurrent_layers(check_steady, path):
     check_steady(export(path, torch.nn.GRU(6, 9, 2, bidirectional=True), (torch.ones(8, 9, 6),)))
 

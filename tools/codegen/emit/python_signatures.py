@@ -186,7 +186,7 @@ def _out_parameter(schema: Schema) -> Parameter:
 
 
 def _returns(schema: Schema) -> str:
-    if [result.name for result in schema.results] == ["values", "indices"]:
+    if [result.name for result in schema.results] in (["values", "indices"], ["min", "max"]):
         return f"return_types.{schema.name}"
     types = [
         "tuple[Tensor, ...]" if r.type.is_list else _TYPES[r.type.base] for r in schema.results

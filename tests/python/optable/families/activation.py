@@ -1,3 +1,5 @@
+import math
+
 import torch
 
 from ..samples import LARGE, POINTWISE_SHAPES, Call, Op, T, unary
@@ -63,4 +65,25 @@ OPERATORS = {
         [Call(T(3, 7), 0.5, False), Call(T(0), 0.5, False)], [Call(T(*LARGE), 0.5, False)]
     ),
     "dropout": Op([Call(T(3, 7), *rest) for rest in [(0.5, False), (0.0, True), (1.5, False)]]),
+    "selu": unary(),
+    "celu": unary(*(Call(T(67), alpha) for alpha in (0.5, 3, 0))),
+    "log_sigmoid": unary(Call(T(67, values=[-200, -20, 20, 50]))),
+    "hardshrink": unary(Call(T(67), 2), Call(T(67, values=[-0.5, 0.5, 1])), Call(T(67), -1.0)),
+    # PyTorch's vector and scalar loops disagree on the sign of what a small negative number gives.
+    "softshrink": unary(
+        *(Call(T(67, values=KINKS), limit) for limit in (2, -1.0)),
+        Call(T(67, dtype=torch.float32, values=[math.nan, math.inf, -math.inf, 0.5])),
+        values=SMOOTH,
+        edges=KINKS,
+    ),
+    "threshold": Op(
+        [
+            *(Call(T(*shape), 2, 7) for shape in POINTWISE_SHAPES),
+            Call(T(67, values="special"), 1, 3),
+            Call(T(67), 0.5, 1.5),
+        ],
+        [Call(T(*LARGE), 2, 7)],
+        pointwise=True,
+    ),
+    "rrelu": unary(Call(T(67), 0.1, 0.5), Call(T(3), 0.5, 0.1)),
 }

@@ -2,7 +2,18 @@ import math
 
 import torch
 
-from ..samples import ALL_DTYPES, LARGE, POINTWISE_SHAPES, SPECIAL_PAIRS, Call, Op, T, binary, mask
+from ..samples import (
+    ALL_DTYPES,
+    LARGE,
+    POINTWISE_SHAPES,
+    SPECIAL_PAIRS,
+    Call,
+    Op,
+    T,
+    binary,
+    mask,
+    unary,
+)
 
 BROADCASTS = [((4, 19), (19,)), ((4, 19), (4, 1)), ((4, 1), (1, 19)), ((), (19,)), ((19,), ())]
 
@@ -39,6 +50,7 @@ MODES = [None, "trunc", "floor"]
 SPECIAL_DIVIDENDS = Call(T(16, 1, values=[0, -0.0, 1, -2.5, 7, 100]), T(16, values=[1, -2, 3, 100]))
 # Which of two zeros is the larger depends on PyTorch's vector width.
 NAN_PAIRS = Call(T(16, 1, values="special"), T(16, dtype=torch.float32, values=[math.nan, 1, -2]))
+MULTIPLES = T(67, dtype=torch.int32, values=[12, -18, 0, 7, 1024, -1, 360])
 FRACTIONS = [0, 0.25, 0.5, 0.75, 1, 2]
 
 
@@ -116,4 +128,31 @@ OPERATORS = {
         ],
         [Call(T(*LARGE), mask(LARGE[1]), 2)],
     ),
+    "hypot": binary(SPECIAL_PAIRS, numbers=(), rounds=True),
+    "copysign": binary(Call(T(16, 1, values="special"), T(4, values=[0, -0.0, 1, -2]))),
+    **{name: binary(NAN_PAIRS, numbers=()) for name in ("fmax", "fmin")},
+    "float_power": binary(
+        Call(*[T(19, dtype=torch.float64, values="positive")] * 2),
+        Call(T(19, dtype=torch.float64), 3),
+        Call(2, T(3, 7)),
+        other=[0, 1, 2, 3],
+        numbers=(2, -1),
+        rounds=True,
+    ),
+    "heaviside": binary(SPECIAL_PAIRS, numbers=()),
+    "ldexp": binary(
+        Call(
+            T(19, dtype=torch.float32, values=[1e-30, 0, 3]),
+            T(19, dtype=torch.int64, values=[200, -3, 1000, -1000]),
+        ),
+        other=[0, 1, 5, 2],
+        numbers=(),
+        rounds=True,
+    ),
+    "nextafter": binary(SPECIAL_PAIRS, numbers=()),
+    **{
+        name: binary(Call(MULTIPLES, T(67, dtype=torch.int32)), numbers=())
+        for name in ("gcd", "lcm")
+    },
+    **{name: unary() for name in ("deg2rad", "rad2deg")},
 }

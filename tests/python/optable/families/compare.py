@@ -20,6 +20,10 @@ CLOSE = [
     Call(T(3), T(2)),
 ]
 
+COUNTS = T(5, 19, dtype=torch.int32, values=[0, 1, 7, 8, 31, 32, 63, 64, -1])
+SHIFTS = [Call(INTEGERS, COUNTS), Call(INTEGERS, 2), Call(T(67), T(67, values=COUNTS.values))]
+
+
 OPERATORS = {
     **{name: binary(TIED, SPECIAL_PAIRS) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
     **{name: unary(rounds=False) for name in ("isnan", "isinf", "isfinite", "logical_not")},
@@ -42,4 +46,18 @@ OPERATORS = {
         reads_values=True,
         large=[Call(T(*LARGE, values=[1, 2]), T(*LARGE, values=[1, 2]))],
     ),
+    **{name: unary(rounds=False) for name in ("isneginf", "isposinf", "isreal")},
+    "signbit": unary(rounds=False, edges=[0, -0.0, -1, 1]),
+    "_is_all_true": Op(
+        [*(Call(T(3, 7, dtype=torch.bool, values=v)) for v in ([1], [1, 1, 0])), Call(mask(0))],
+        [Call(T(*LARGE, dtype=torch.bool, values=[1]))],
+    ),
+    **{
+        f"bitwise_{side}_shift": binary(*SHIFTS, Call(5, COUNTS), other=[0, 1, 3], numbers=(3,))
+        for side in ("left", "right")
+    },
+    **{
+        name: binary(*SHIFTS, other=[0, 1, 3], numbers=(3,))
+        for name in ("__lshift__", "__rshift__")
+    },
 }

@@ -38,6 +38,22 @@ RANGES = [(7,), (0,), (2, 70), (1, 20, 3), (9, 1, -2), (4, 4), (0.0, 5.0, 0.25),
 BAD_RANGES = [(-1,), (0, 5, 0), (0, 5, -1), (0, math.inf), (0, math.nan)]
 SPACES = [(0, 10, 5), (1, 100, 34), (9, 1, 3), (0.5, 2.0, 7), (3, 8, 1), (3, 8, 0), (0, 1, -1)]
 
+TRIANGLES = Op(
+    [
+        *(Call(*size, n, device=DEVICE) for size in [(4, 6), (6, 4)] for n in (0, 1, -2, 3, 9, -9)),
+        *(Call(*size, device=DEVICE) for size in [(0, 3), (3, 0), (-1, 2)]),
+        Call(3, 3, dtype=torch.int32, device=DEVICE),
+    ],
+    large=[Call(*LARGE, device=DEVICE)],
+)
+
+
+def window(*shapes):
+    samples = [Call(n, **HERE) for n in (0, 1, 2, 67, -1)]
+    samples += [Call(20, *rest, **HERE) for rest in [(True,), (False,), *shapes]]
+    return Op(samples, [Call(200_000, device=DEVICE)], rounds=True)
+
+
 OPERATORS = {
     "empty": Op(
         [*sized(), *(Call((2, 3, 4, 5), memory_format=f, **HERE) for f in FORMATS)],
@@ -104,4 +120,39 @@ OPERATORS = {
         ],
         large=[Call(*LARGE, **HERE)],
     ),
+    "logspace": Op(
+        [
+            *(Call(*space, **HERE) for space in [(0, 2, 5), (2, 0, 3, 3.0), (1, 2, 1), (0, 1, 0)]),
+            Call(-3, 3, 67, device=DEVICE),
+            Call(0, 1, -1, **HERE),
+            *(
+                Call(*ends, 5, 2.0, **HERE)
+                for ends in [(bound(1), bound(5)), (bound(1), 5), (1, bound(5))]
+            ),
+        ],
+        large=[Call(0, 1, 200_000, device=DEVICE)],
+        rounds=True,
+    ),
+    "new_empty_strided": Op(
+        [
+            Call(T(2), (2, 3), (1, 2)),
+            Call(T(2), (2,), (3,), dtype=torch.int32),
+            Call(T(2), (2,), ()),
+        ],
+        uninitialised=True,
+    ),
+    "empty_permuted": Op(
+        [
+            *(
+                Call((2, 3, 4), order, **HERE)
+                for order in [(2, 0, 1), (0, 0, 1), (0, 1), (0, 1, 3)]
+            ),
+            Call((), (), **HERE),
+        ],
+        uninitialised=True,
+    ),
+    "hann_window": window(),
+    "blackman_window": window(),
+    "hamming_window": window((True, 0.6), (False, 0.6, 0.4)),
+    **dict.fromkeys(("tril_indices", "triu_indices"), TRIANGLES),
 }

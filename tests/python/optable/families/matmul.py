@@ -2,7 +2,7 @@ import math
 
 import torch
 
-from ..samples import DTYPE, EXACT, OTHER_EXACT, Call, Op, T
+from ..samples import DTYPE, EXACT, LARGE, OTHER_EXACT, Call, Op, T
 
 # Rows, depth and columns: tiles with edges, vectors, and nothing to sum or to write.
 SIZES = [(4, 4, 4), (19, 23, 37), (1, 67, 35), (35, 67, 1), (3, 0, 2), (0, 3, 2)]
@@ -50,6 +50,21 @@ def attention(queries, keys, *rest, heads=2, **options):
 def flash(queries, keys, heads=4, **options):
     shapes = [(2, 4, queries, 8), (2, heads, keys, 8), (2, heads, keys, 8)]
     return Call(*(T(*shape, layout="contiguous", values=SMALL) for shape in shapes), **options)
+
+
+def of_shapes(pairs, large):
+    samples = [Call(left(*a), right(*b)) for a, b in [*pairs, large]]
+    return Op(samples[:-1], samples[-1:], rounds=True)
+
+
+def sum_with(first, second, addends, large):
+    pair = left(*first), right(*second)
+    samples = [Call(left(*shape), *pair, beta=2, alpha=3) for shape in addends]
+    samples += [
+        Call(left(*addends[0]), *pair),
+        Call(T(values=[math.nan], dtype=torch.float32), *pair, beta=0),
+    ]
+    return Op(samples, [Call(left(*large[0]), left(*large[1]), right(*large[2]))], rounds=True)
 
 
 OPERATORS = {
@@ -125,6 +140,80 @@ OPERATORS = {
             Call(*[T(5, 8, values=SMALL)] * 3),
         ],
         [attention(300, 523, enable_gqa=True, is_causal=True)],
+        rounds=True,
+    ),
+    **dict.fromkeys(
+        ("dot", "vdot"),
+        of_shapes(
+            [((67,), (67,)), ((0,), (0,)), ((3,), (4,)), ((2, 2), (2, 2))], ((150_000,),) * 2
+        ),
+    ),
+    "mv": of_shapes(
+        [((19, 23), (23,)), ((3, 0), (0,)), ((3, 4), (3,)), ((3,), (3,))], (LARGE, LARGE[1:])
+    ),
+    "addmv": sum_with((19, 23), (23,), [(19,), (1,), (), (4,)], (LARGE[:1], LARGE, LARGE[1:])),
+    "addr": sum_with((5,), (19,), [(5, 19), (19,), (), (4,)], (LARGE, LARGE[:1], LARGE[1:])),
+    "addbmm": sum_with(
+        (3, 5, 4), (3, 4, 19), [(5, 19), (19,), (), (4,)], ((131, 97), (3, 131, 100), (3, 100, 97))
+    ),
+    "inner": of_shapes(
+        [((5,), (5,)), ((2, 3, 5), (4, 5)), ((), (3,)), ((2, 3), (2,))], ((131, 300), (97, 300))
+    ),
+    "tensordot": Op(
+        [
+            Call(left(2, 3, 4), right(*shape), ours, theirs)
+            for shape, ours, theirs in [
+                ((3, 4, 5), (1, 2), (0, 1)),
+                ((4, 5, 2), (0, -1), (2, 0)),
+                ((2, 3, 4), (0, 1, 2), (0, 1, 2)),
+                ((1,), (), ()),
+                ((1, 5), (1,), (0,)),
+                ((5, 5), (1,), (0,)),
+                ((3, 4), (1, 2), (0,)),
+            ]
+        ],
+        [Call(left(131, 20, 15), right(20, 15, 97), (1, 2), (0, 1))],
+        rounds=True,
+    ),
+    "bilinear": Op(
+        [
+            *(
+                Call(left(*b, 3), right(*b, 4), left(5, 3, 4), right(5))
+                for b in [(), (6,), (2, 3), (0,)]
+            ),
+            *(Call(left(2, 3), right(*shape), left(5, 3, 4)) for shape in [(2, 4), (3, 4), (2, 5)]),
+        ],
+        [Call(left(131, 30), right(131, 40), left(20, 30, 40), right(20))],
+        rounds=True,
+    ),
+    "cross": Op(
+        [
+            *(Call(left(2, 3, 3), right(2, 3, 3), dim) for dim in (None, -1, 0)),
+            Call(left(4), right(4)),
+        ],
+        [Call(left(50_000, 3), right(50_000, 3), 1)],
+        rounds=True,
+    ),
+    "linalg_cross": of_shapes(
+        [((3,), (3,)), ((4, 1, 3), (1, 5, 3)), ((0, 3), (1, 3)), ((3,), (2, 3)), ((4,), (4,))],
+        ((50_000, 3),) * 2,
+    ),
+    "linalg_vecdot": of_shapes(
+        [((19,), (19,)), ((4, 1, 5), (3, 5)), ((2, 0), (0,)), ((3,), (4,))], (LARGE, LARGE)
+    ),
+    "linalg_multi_dot": Op(
+        [
+            Call([left(*shape) for shape in shapes])
+            for shapes in [
+                [(2, 3), (3, 4)],
+                [(5,), (5, 2), (2, 6), (6,)],
+                [(6, 2), (2, 5), (5, 1), (1, 4), (4,)],
+                [(2, 3), (3,), (3, 2)],
+                [(2, 3), (4, 2)],
+                [(2, 3)],
+            ]
+        ],
+        [Call([left(131, 300), right(300, 97), left(97, 20)])],
         rounds=True,
     ),
 }

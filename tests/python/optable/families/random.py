@@ -38,6 +38,13 @@ LIKE = Op(
     random=True,
 )
 
+
+def filling(usual, *others):
+    """An operator that fills a tensor like its first argument, given some numbers."""
+    samples = [*(Call(T(*shape), *usual) for shape in SHAPES), *(Call(T(67), *o) for o in others)]
+    return Op(samples, [Call(T(*LARGE), *usual)], random=True)
+
+
 OPERATORS = {
     "normal": Op(
         [
@@ -89,5 +96,42 @@ OPERATORS = {
         ],
         random=True,
         large=[Call(50_000, device=DEVICE)],
+    ),
+    "randint_like": Op(
+        [
+            *(
+                Call(T(*shape), *bounds, **g)
+                for shape in SHAPES
+                for bounds in [(2,), (1, 100), (T(dtype=torch.int64, values=[2]),)]
+                for g in GENERATORS
+            ),
+            Call(T(5), 2, dtype=torch.int32),
+            Call(T(3), 5, 5),
+        ],
+        large=[Call(T(*LARGE), 100)],
+        random=True,
+        reads_values=True,
+    ),
+    "random": filling((), (2,), (1, 100), (1, None), (5, 5)),
+    "exponential": filling((), (2.5,), (-1.0,)),
+    "log_normal": filling((), (0.5, 0.25), (0.0, 0.0)),
+    "cauchy": filling((), (1.0, 2.0), (0.0, -1.0)),
+    "geometric": filling((0.5,), (0.9,), (1.0,)),
+    "multinomial": Op(
+        [
+            *(
+                Call(deviations(*shape), 3, again)
+                for shape in [(67,), (4, 3)]
+                for again in (False, True)
+            ),
+            *(Call(deviations(2, 3), count) for count in (1, 4, 0)),
+            Call(deviations(2, 2, 2), 1),
+        ],
+        large=[
+            Call(deviations(*LARGE), 1),
+            Call(deviations(*LARGE), 40, True),
+            Call(deviations(*LARGE), 40),
+        ],
+        random=True,
     ),
 }

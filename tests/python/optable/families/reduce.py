@@ -47,6 +47,31 @@ ORDERINGS = [(T(3, 67), -1), (BLOCK, 1), (NAN_ROWS, 1), (T(), 0), (T(0, 3), 1), 
 # Which of two equal elements topk takes is unspecified.
 DISTINCT = T(3, 67, values=[number * 29 % 67 for number in range(67)], dtype=torch.float32)
 
+TABLE = T(3, 9, values=SIGNED)
+OBSERVATIONS = [Call(TABLE), Call(T(9, values=SIGNED)), Call(BLOCK)]
+COUNTS = T(9, dtype=torch.int64, values=[1, 3, 0, 2])
+SHARES = T(9, values=[1, 2, 1.5])
+WEIGHTS = [(COUNTS, None), (None, SHARES), (COUNTS, SHARES), (T(2, dtype=torch.int64), None)]
+HEIGHTS = T(2, 3, 4, 5, values=EXACT)
+INTEGRALS = Op(
+    [
+        *(Call(HEIGHTS, dx=dx, dim=dim) for dx, dim in [(1.0, -1), (0.5, 1)]),
+        *(Call(T(*shape, dtype=torch.float32), dim=1) for shape in [(3,), ()]),
+        *(
+            Call(HEIGHTS, T(*shape, values=[0, 1.5, 2, 5]), dim=2)
+            for shape in [(4,), (3, 4, 1), (3,)]
+        ),
+        *(Call(T(*shape)) for shape in [(1,), (0, 3)]),
+    ],
+    [Call(T(*LARGE, values=SIGNED)), Call(T(*LARGE, values=SIGNED), T(LARGE[1], values=EXACT))],
+    rounds=True,
+)
+
+
+def running(values=SIGNED):
+    return [call for call in along_one(values) if not call.kwargs]
+
+
 OPERATORS = {
     "sum": Op(
         [
@@ -98,7 +123,7 @@ OPERATORS = {
             *MANY,
             rounds=True,
         )
-        for name in ("var", "std", "var_mean")
+        for name in ("var", "std", "var_mean", "std_mean")
     },
     "logsumexp": reduction(along_many(), *MANY, rounds=True),
     "linalg_vector_norm": reduction(
@@ -113,10 +138,7 @@ OPERATORS = {
         rounds=True,
     ),
     "cumsum": reduction(
-        [
-            *(call for call in along_one() if not call.kwargs),
-            Call(BLOCK, 2, dtype=torch.float64),
-        ],
+        [*running(), Call(BLOCK, 2, dtype=torch.float64)],
         *ONE,
         rounds=True,
     ),
@@ -144,4 +166,44 @@ OPERATORS = {
         ],
         large=[Call(T(*LARGE, dtype=torch.float32), k) for k in (5, 100)],
     ),
+    "aminmax": Op(
+        [*whole(), *(Call(call.args[0], dim=call.args[1], **call.kwargs) for call in along_one())],
+        [Call(T(*LARGE, values=SIGNED), **dim) for dim in ({}, {"dim": 0}, {"dim": 1})],
+    ),
+    "count_nonzero": reduction(
+        [*whole(), *(call for call in [*along_one(), *along_many()] if not call.kwargs)], (), *ONE
+    ),
+    "nansum": reduction(
+        [*whole(), *along_many(), Call(BLOCK, dtype=torch.float64)], (), *MANY, rounds=True
+    ),
+    "nanmean": reduction([*whole(), *along_many()], (), *MANY, rounds=True),
+    "cumprod": reduction(
+        [*running(FACTORS), Call(T(3, 4, values=FACTORS), 1, dtype=torch.float64)],
+        *ONE,
+        rounds=True,
+        values=[1, -1, 1],
+    ),
+    **{name: reduction(running(), *ONE, values="any") for name in ("cummax", "cummin")},
+    "logcumsumexp": reduction(
+        [*running(), Call(T(9, dtype=torch.float32, values=[-math.inf] * 2 + [1, math.inf]), 0)],
+        *ONE,
+        rounds=True,
+    ),
+    "trace": reduction([Call(T(*s, values=SIGNED)) for s in [(4, 6), (5, 2), (0, 3), (3,)]], ()),
+    "sum_to_size": reduction(
+        [Call(BLOCK, size) for size in [(), (5,), (3, 1, 5), (2, 3, 4, 5), (1, 1, 1, 1), (2,)]],
+        ((1, LARGE[1]),),
+    ),
+    **dict.fromkeys(("trapezoid", "trapz", "cumulative_trapezoid"), INTEGRALS),
+    "cov": reduction(
+        [
+            *OBSERVATIONS,
+            Call(TABLE, correction=0),
+            *(Call(TABLE, fweights=counts, aweights=shares) for counts, shares in WEIGHTS),
+        ],
+        (),
+        rounds=True,
+        values="any",
+    ),
+    "corrcoef": reduction(OBSERVATIONS, (), rounds=True, values="any"),
 }

@@ -21,4 +21,6 @@ OPERATORS = {
     "round": unary(TIES, *(Call(T(3, 23), decimals=decimals) for decimals in (0, 2, -1))),
     "special_round": unary(TIES, Call(T(3, 23), decimals=2)),
     "nan_to_num": unary(Call(T(67, values="special"), 1.0, 2.0, -3.0), rounds=False),
+    "frac": unary(TIES, rounds=False),
+    "exp2": unary(Call(T(67, values=[-150, -140, -30, 0, 10, 15.5, 100, 127.5, 128]))),
 }

@@ -1,6 +1,6 @@
 import torch
 
-from ..samples import ALL_DTYPES, Call, Op, T
+from ..samples import ALL_DTYPES, Call, Op, T, positions
 
 
 def on(shape, *argument_lists):
@@ -130,4 +130,38 @@ OPERATORS = {
     ),
     "chunk": Op([*on((7, 4), (3,), (2, 1), (9,), (6,), (0,)), Call(T(0, 2), 3), Call(T(), 1)]),
     "unbind": Op([*ANY_SHAPE, *each(CUBE, 1, -1, 3)]),
+    **{f"atleast_{rank}d": Op([*ANY_SHAPE, Call([T(), T(3), T(*CUBE)])]) for rank in (1, 2, 3)},
+    "broadcast_tensors": Op(
+        [Call([T(3, 1), T(4), T()]), Call([T(2, 3), T(2, 3)]), Call([T(2), T(3)])]
+    ),
+    "meshgrid": Op(
+        [
+            Call([T(2), T(3), T()]),
+            *(Call([T(2), T(3), T(4)], indexing=name) for name in ("ij", "xy", "yx")),
+            Call([T(3)], indexing="xy"),
+            Call([T(2, 2)]),
+            Call([T(2), T(2, dtype=torch.int16)]),
+        ]
+    ),
+    **{
+        name: Op(ANY_SHAPE)
+        for name in ("ravel", "mH", "adjoint", "matrix_H", "resolve_conj", "resolve_neg")
+    },
+    "linalg_diagonal": Op([Call(T(*CUBE)), Call(T(*CUBE), offset=1, dim1=0), Call(T(3))]),
+    "tensor_split": Op(
+        [
+            *on((7, 4), (3,), (6, 1), (0,), ((2, 5),), ((3, 1, -1, 9), 1), ((),), (2, 2)),
+            *each(
+                (7, 4), positions(values=[3]), positions(2, values=[1, 4]), T(dtype=torch.float32)
+            ),
+            Call(T(), 1),
+        ],
+        reads_values=True,
+    ),
+    **{
+        name: Op([*each((4, 6, 2), 2, 5, 0, (1, 3)), Call(T(4), 2), Call(T(), (1,))])
+        for name in ("hsplit", "vsplit", "dsplit")
+    },
+    "unsafe_split": Op(on((7, 4), (3,), (2, 1), (-1,))),
+    "unsafe_chunk": Op(on((7, 4), (3,), (2, 1), (0,))),
 }

@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include <aten_mini/cpu/lines/lines.h>
+#include <aten_mini/cpu/random/random.h>
+#include <aten_mini/cpu/scratch.h>
+#include <aten_mini/native/multinomial.h>
+#include <aten_mini/ops/random_operator.h>
+
+namespace at::inline mini::native {
+namespace {
+
+using namespace detail;
+
+/// The chances of some categories, under a binary tree of sums. Node i has the children 2i and
+/// 2i + 1. A sum is always made anew from its two terms, so no rounding error builds up.
+class SumTree {
+ public:
+  SumTree(const double* chances, int64_t count) : count_(count), nodes_(2 * count) {
+    bool is_valid = true;
+    for (int64_t i = 0; i < count; ++i) {
+      nodes_[count + i] = chances[i];
+      is_valid &= chances[i] >= 0;
+    }
+    for (int64_t node = count - 1; node > 0; --node) add_up(node);
+    check(is_valid && total() < __builtin_huge_val(),
+          "the probabilities must be finite and not negative");
+    check(total() > 0, "the probabilities of a row cannot all be 0");
+  }
+
+  double total() const { return nodes_[1]; }
+
+  /// The category that holds this share of the total. It never has a chance of 0.
+  int64_t find(double share) const {
+    double rest = share * total();
+    int64_t node = 1;
+    while (node < count_) {
+      const double left = nodes_[2 * node];
+      const int64_t turn =
+          static_cast<int>(rest >= left || left == 0) & static_cast<int>(nodes_[2 * node + 1] > 0);
+      rest -= left * static_cast<double>(turn);
+      node = 2 * node + turn;
+    }
+    return node - count_;
+  }
+
+  void remove(int64_t category) {
+    nodes_[count_ + category] = 0;
+    for (int64_t node = (count_ + category) / 2; node > 0; node /= 2) add_up(node);
+  }
+
+ private:
+  void add_up(int64_t node) { nodes_[node] = nodes_[2 * node] + nodes_[2 * node + 1]; }
+
+  int64_t count_;
+  Scratch<double> nodes_;
+};
+
+}  // namespace
+
+void multinomial_cpu::impl(const TensorBase& self, int64_t num_samples, bool replacement,
+                           const std::optional<Generator>& generator, const TensorBase& out) const {
+  const TensorBase draws = scratch_tensor(out.sizes(), kDouble);
+  draw_fractions(generator_or_default(generator), elements_of<double>(draws), draws.numel());
+  const int64_t count = self.size(-1);
+  const auto choose = [=](const Lines& lines) {
+    const double* chances = lines.get<double>(0);
+    SumTree tree(chances, count);
+    int64_t unlikely = 0;
+    for (int64_t i = 0; i < num_samples; ++i) {
+      int64_t& chosen = lines.get<int64_t>(2)[i];
+      if (tree.total() > 0) {
+        chosen = tree.find(lines.get<double>(1)[i]);
+        if (!replacement) tree.remove(chosen);
+      } else {
+        // As in PyTorch, the categories without a chance come once the others are used up.
+        while (unlikely < count - 1 && chances[unlikely] > 0) ++unlikely;
+        chosen = unlikely++;
+      }
+    }
+  };
+  for_each_line(uint64_t{1} << (self.dim() - 1),
+                {reading(self, kDouble), reading(draws, kDouble), writing(out, kLong)}, choose);
+}
+
+}  // namespace at::inline mini::native

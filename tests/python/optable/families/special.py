@@ -1,0 +1,51 @@
+import math
+
+import torch
+
+from ..samples import LARGE, SPECIAL_PAIRS, Call, Op, T, binary, unary
+from .unary import WITHIN_ONE
+
+CHANCES = [0, 1e-30, 1e-6, 0.001, 0.1, 0.3, 0.5, 0.62, 0.9, 0.9999, 1]
+FAR = Call(T(67, values=[-30, -12.5, -8, 8, 8.5, 11, 26, 80]))
+OFF_THE_POLES = [-7.5, -3.25, -1.75, -0.4, 0.01, 0.5, 1, 1.46, 2, 2.5, 3.7, 7.9, 8.1, 40]
+SPECIAL_FLOATS = Call(
+    T(67, dtype=torch.float32, values=[math.nan, math.inf, -math.inf, 0, -0.0, 1e-30, 1e30])
+)
+WITH_NUMBERS = binary(
+    SPECIAL_PAIRS, Call(2, T(3, 7, values="positive")), other="positive", rounds=True
+)
+
+OPERATORS = {
+    "sinc": unary(SPECIAL_FLOATS, edges=[0, -0.0, 2.5]),
+    "special_entr": unary(),
+    # Further below 0, PyTorch's rounding of the square shows.
+    "special_erfcx": unary(
+        Call(T(67, values=[-2, -1.5, -0.25, -1e-3, 30, 1e4])), values="positive"
+    ),
+    **{
+        name: unary(FAR)
+        for name in (
+            *("erfc", "special_ndtr", "special_log_ndtr"),
+            *("i0", "special_i0e", "special_i1", "special_i1e"),
+        )
+    },
+    "erfinv": unary(Call(T(67, values=[-0.99999, 0.999, 0.9999999])), values=WITHIN_ONE),
+    "special_ndtri": unary(values=CHANCES),
+    "logit": unary(Call(T(67, values=CHANCES), 0.125), values=CHANCES),
+    **{
+        name: unary(SPECIAL_FLOATS, values=OFF_THE_POLES, edges=[-5, -1, 0, 1])
+        for name in ("lgamma", "digamma")
+    },
+    "mvlgamma": Op(
+        [
+            *(Call(T(*shape, values=[2, 3.5, 7]), 3) for shape in [(), (67,), (2, 3, 4), (0, 2)]),
+            *(Call(T(5, values=[2, 3.5, 7]), p) for p in (1, 0)),
+        ],
+        [Call(T(*LARGE, values=[2, 3.5, 7]), 3)],
+        rounds=True,
+    ),
+    **{
+        name: binary(SPECIAL_PAIRS, numbers=(), rounds=True) for name in ("logaddexp", "logaddexp2")
+    },
+    **dict.fromkeys(("xlogy", "special_xlogy", "special_xlog1py"), WITH_NUMBERS),
+}
