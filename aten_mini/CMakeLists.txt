@@ -74,7 +74,8 @@ set_source_files_properties(
   cpu/convolution/depthwise_planes.cpp cpu/convolution/images.cpp cpu/convolution/transposed.cpp
   cpu/convolution/weights.cpp cpu/index/embedding_bag.cpp cpu/index/index.cpp
   cpu/index/masks.cpp cpu/index/places.cpp cpu/index/update.cpp cpu/lines/cumsum.cpp
-  cpu/product/product.cpp cpu/random/random.cpp
+  cpu/product/product.cpp cpu/random/random.cpp cpu/convolution/patches.cpp
+  cpu/spectral/long_lines.cpp cpu/spectral/spectral.cpp cpu/sampling/regions.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.

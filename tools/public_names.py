@@ -39,6 +39,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 MODULES = (
     "",
     ".cuda",
+    ".fft",
     ".linalg",
     ".nn",
     ".nn.functional",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 
 #include <aten_mini/core/array_ref.h>
@@ -20,12 +21,13 @@ class AT_API ValueError;
 class AT_API TypeError;
 class AT_API NotImplementedError;
 class AT_API OutOfMemoryError;
+class AT_API LinAlgError;
 
 namespace detail {
 
 /// One borrowed piece of a message. All formatting happens out of line.
 struct MessagePart {
-  enum class Kind : uint8_t { Text, Integer, Real, List, Device };
+  enum class Kind : uint8_t { Text, Integer, Real, Complex, List, Device };
 
   MessagePart(const char* text) : MessagePart(std::string_view(text)) {}
   template <class T>
@@ -38,19 +40,22 @@ struct MessagePart {
   template <class T>
     requires(std::is_class_v<T> && std::is_convertible_v<const T&, IntArrayRef>)
   MessagePart(const T& value) : kind(Kind::List), list(value) {}
+  MessagePart(Complex<double> value) : kind(Kind::Complex), complex(value) {}
   MessagePart(Device value) : kind(Kind::Device), device(value) {}
   MessagePart(DeviceType value) : MessagePart(toString(value)) {}
   MessagePart(ScalarType value) : MessagePart(toString(value)) {}
   MessagePart(MemoryFormat value) : MessagePart(toString(value)) {}
   MessagePart(const Scalar& value)
-      : MessagePart(value.isFloatingPoint() ? MessagePart(value.cast<double>())
-                                            : MessagePart(value.cast<int64_t>())) {}
+      : MessagePart(value.isComplex()         ? MessagePart(value.toComplexDouble())
+                    : value.isFloatingPoint() ? MessagePart(value.cast<double>())
+                                              : MessagePart(value.cast<int64_t>())) {}
 
   Kind kind;
   union {
     std::string_view text;
     int64_t integer;
     double real;
+    Complex<double> complex;
     IntArrayRef list;
     Device device;
   };
@@ -60,6 +65,8 @@ template <class E>
 [[noreturn]] AT_API void throw_error(std::initializer_list<MessagePart> parts);
 
 AT_API void emit_warning(std::initializer_list<MessagePart> parts);
+
+[[noreturn]] AT_API void fail_complex_number(const char* argument);
 
 /// Rethrows the exception being handled, as one raised by the operator `name`.
 [[noreturn]] AT_API void rethrow_from(const char* name);
@@ -79,6 +86,19 @@ AT_INLINE void check(bool condition, const Parts&... parts) {
     fail<E>(parts...);
   }
 }
+
+namespace detail {
+
+/// For the Scalars of an operator that takes no complex numbers.
+AT_INLINE void check_real(const Scalar& value, const char* argument) {
+  if (value.isComplex()) [[unlikely]]
+    fail_complex_number(argument);
+}
+AT_INLINE void check_real(const std::optional<Scalar>& value, const char* argument) {
+  if (value) check_real(*value, argument);
+}
+
+}  // namespace detail
 
 /// Hands a message to the warning handler.
 template <class... Parts>

@@ -25,6 +25,12 @@ void append(std::string& text, const detail::MessagePart& part) {
     case Kind::Text: text += part.text; break;
     case Kind::Integer: append_number(text, part.integer); break;
     case Kind::Real: append_number(text, part.real); break;
+    case Kind::Complex:
+      append_number(text, part.complex.re);
+      if (__builtin_signbit(part.complex.im) == 0) text += '+';
+      append_number(text, part.complex.im);
+      text += 'j';
+      break;
     case Kind::List:
       text += '[';
       for (size_t i = 0; i < part.list.size(); ++i) {
@@ -72,6 +78,11 @@ template AT_API void throw_error<ValueError>(std::initializer_list<MessagePart>)
 template AT_API void throw_error<TypeError>(std::initializer_list<MessagePart>);
 template AT_API void throw_error<NotImplementedError>(std::initializer_list<MessagePart>);
 template AT_API void throw_error<OutOfMemoryError>(std::initializer_list<MessagePart>);
+template AT_API void throw_error<LinAlgError>(std::initializer_list<MessagePart>);
+
+void fail_complex_number(const char* argument) {
+  fail<NotImplementedError>(argument, " must be a real number, got a complex one");
+}
 
 void emit_warning(std::initializer_list<MessagePart> parts) {
   warning_handler.load()(format_message(parts).c_str());

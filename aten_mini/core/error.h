@@ -45,6 +45,11 @@ class AT_API OutOfMemoryError : public Error {
  public:
   using Error::Error;
 };
+/// A matrix is singular, or otherwise unfit for a factorisation.
+class AT_API LinAlgError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Receives each warning. It may throw, which refuses the call before any argument has changed.
 using WarningHandler = void (*)(const char* message);

@@ -13,7 +13,7 @@ AT_INLINE TensorBase make_header(Storage&& storage, ScalarType dtype) {
 }  // namespace
 
 [[gnu::flatten]] TensorBase wrapped_number(const Scalar& value) {
-  TensorBase tensor = make_header(Storage(sizeof(double), kCPU), value.type());
+  TensorBase tensor = make_header(Storage(kMaxElementSize, kCPU), value.type());
   value.store(tensor.raw_data(), value.type());
   tensor.unsafeGetTensorImpl()->flags |= TensorImpl::kWrappedNumber;
   return tensor;

@@ -8,6 +8,11 @@ namespace at::inline mini {
 
 bool Scalar::fits(ScalarType dtype) const {
   if (dtype == kBool) return true;
+  if (isComplex() || isComplexType(dtype)) [[unlikely]] {
+    const ScalarType part = toRealValueType(dtype);
+    return Scalar(cast<double>()).fits(part) &&
+           (part == dtype ? imag_ == 0 : Scalar(imag_).fits(part));
+  }
   if (isFloatingType(dtype)) {
     const double magnitude = __builtin_fabs(cast<double>());
     return !(magnitude > largest_finite(dtype)) || __builtin_isinf(magnitude) != 0;
@@ -23,13 +28,15 @@ bool Scalar::fits(ScalarType dtype) const {
 }
 
 void Scalar::check_fits(ScalarType dtype, const char* argument) const {
-  check(fits(dtype), argument, " must fit ", dtype, " without overflow, got ", *this);
+  if (fits(dtype)) return;
+  check(imag_ == 0 || isComplexType(dtype), argument, " must be real, got ", *this);
+  fail(argument, " must fit ", dtype, " without overflow, got ", *this);
 }
 
 Scalar Scalar::load(const void* element, ScalarType dtype) {
   // Foreign memory may hold any byte in a bool.
   if (dtype == kBool) return *static_cast<const uint8_t*>(element) != 0;
-  return visit_dtype<Dtypes::Numeric>(dtype, [&]<class T>() {
+  return visit_dtype<Dtypes::Numeric | Dtypes::Complex>(dtype, [&]<class T>() {
     T value;
     std::memcpy(&value, element, sizeof(T));
     return Scalar(value);
@@ -37,7 +44,7 @@ Scalar Scalar::load(const void* element, ScalarType dtype) {
 }
 
 void Scalar::store(void* element, ScalarType dtype) const {
-  visit_dtype(dtype, [&]<class T>() {
+  visit_dtype<Dtypes::Any>(dtype, [&]<class T>() {
     const T value = cast<T>();
     std::memcpy(element, &value, sizeof(T));
   });

@@ -49,7 +49,7 @@ namespace detail {
 template <ScalarType Dtype>
 using ElementType = typename ElementTypeOf<Dtype>::type;
 
-enum class DtypeKind : uint8_t { Bool, Unsigned, Signed, Floating };
+enum class DtypeKind : uint8_t { Bool, Unsigned, Signed, Floating, Complex };
 
 /// See Note [The table of dtypes].
 struct DtypeRow {
@@ -96,12 +96,19 @@ enum class Dtypes : uint32_t {  // NOLINT(performance-enum-size): it has room fo
   Integral = Integer | Bool,
   Floating = detail::dtypes_of_kind(detail::DtypeKind::Floating),
   Numeric = Integer | Floating,
+  /// All that are real. See Note [Complex tensors].
   All = Numeric | Bool,
+  Complex = detail::dtypes_of_kind(detail::DtypeKind::Complex),
+  Any = All | Complex,
 };
 
 constexpr Dtypes operator|(Dtypes a, Dtypes b) {
   return static_cast<Dtypes>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
 }
+
+/// The dtypes of transforms and factorisations.
+inline constexpr auto kFloatOrDouble =
+    static_cast<Dtypes>(1U << static_cast<unsigned>(kFloat) | 1U << static_cast<unsigned>(kDouble));
 
 AT_HOST_DEVICE constexpr bool contains(Dtypes set, ScalarType dtype) {
   return ((static_cast<unsigned>(set) >> static_cast<unsigned>(dtype)) & 1U) != 0;
@@ -116,9 +123,24 @@ AT_HOST_DEVICE constexpr bool isFloatingType(ScalarType dtype) {
 AT_HOST_DEVICE constexpr bool isReducedFloatingType(ScalarType dtype) {
   return dtype == ScalarType::Half || dtype == ScalarType::BFloat16;
 }
+AT_HOST_DEVICE constexpr bool isComplexType(ScalarType dtype) {
+  return contains(Dtypes::Complex, dtype);
+}
 AT_HOST_DEVICE constexpr bool isIntegralType(ScalarType dtype, bool include_bool) {
   return contains(include_bool ? Dtypes::Integral : Dtypes::Integer, dtype);
 }
+
+/// The dtype of the parts of a complex dtype. Any other stays.
+constexpr ScalarType toRealValueType(ScalarType dtype) {
+  return dtype == kComplexFloat ? kFloat : dtype == kComplexDouble ? kDouble : dtype;
+}
+/// complex128 for itself and float64, and complex64 for any other.
+constexpr ScalarType toComplexType(ScalarType dtype) {
+  return toRealValueType(dtype) == kDouble ? kComplexDouble : kComplexFloat;
+}
+
+/// The size of the largest element.
+inline constexpr size_t kMaxElementSize = elementSize(kComplexDouble);
 
 /// The dtype in which formulas see values of `dtype`.
 AT_HOST_DEVICE constexpr ScalarType compute_dtype(ScalarType dtype) {
@@ -138,6 +160,7 @@ AT_API const char* toString(ScalarType dtype);
 /// Converts an element as a copy between dtypes does: the 16-bit floats pass through float, and a
 /// float passes through a wide integer on its way to a narrow one, so that -1.0 is 255 in uint8.
 /// A float that the wide integer cannot hold gives what the processor makes of it, as in PyTorch.
+/// Only a complex number and a bool take account of an imaginary part.
 template <class To, class From>
 #ifdef __clang__
 [[clang::no_sanitize("float-cast-overflow")]]
@@ -145,6 +168,14 @@ template <class To, class From>
 AT_HOST_DEVICE To convert(From value) {
   if constexpr (std::is_same_v<To, From>) {
     return value;
+  } else if constexpr (is_complex_v<To> && is_complex_v<From>) {
+    return To(convert<decltype(To::re)>(value.re), convert<decltype(To::im)>(value.im));
+  } else if constexpr (is_complex_v<To>) {
+    return To(convert<decltype(To::re)>(value), 0);
+  } else if constexpr (is_complex_v<From> && std::is_same_v<To, bool>) {
+    return value.re != 0 || value.im != 0;
+  } else if constexpr (is_complex_v<From>) {
+    return convert<To>(value.re);
   } else if constexpr (std::is_class_v<From>) {
     return convert<To>(static_cast<float>(value));
   } else if constexpr (std::is_class_v<To>) {
@@ -172,6 +203,13 @@ void visit_bits(int64_t element_size, F visitor) {
     case 4: return visitor.template operator()<uint32_t>();
     default: return visitor.template operator()<uint64_t>();
   }
+}
+
+/// The same for an operator that takes complex128, which no integer can hold.
+template <class F>
+void visit_any_bits(int64_t element_size, F visitor) {
+  if (element_size == kMaxElementSize) return visitor.template operator()<Complex<uint64_t>>();
+  visit_bits(element_size, visitor);
 }
 
 }  // namespace detail

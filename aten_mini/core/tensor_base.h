@@ -61,6 +61,7 @@ class AT_API TensorBase {
   int64_t element_size() const { return static_cast<int64_t>(elementSize(impl_->dtype)); }
   size_t nbytes() const { return static_cast<size_t>(numel() * element_size()); }
   bool is_floating_point() const { return isFloatingType(impl_->dtype); }
+  bool is_complex() const { return isComplexType(impl_->dtype); }
 
   Device device() const { return impl_->device; }
   bool is_cpu() const { return device().is_cpu(); }

@@ -10,7 +10,7 @@ namespace at::inline mini::detail {
 AT_INLINE void store_constant(void* element, const Scalar& value, ScalarType via,
                               ScalarType compute) {
   if (via != compute) [[unlikely]] {
-    alignas(8) char rounded[8];
+    alignas(8) char rounded[kMaxElementSize];
     value.store(rounded, via);
     Scalar::load(rounded, via).store(element, compute);
   } else if (compute == kFloat) {

@@ -43,6 +43,8 @@ struct PointwiseLoops {
   size_t hoisted;
   bool is_predicate;
   bool is_algebraic;
+  /// Whether a loop on complex numbers writes real ones.
+  bool gives_real;
 };
 
 /// The parts of a reduction in one compute dtype. `constants` is an array in that dtype.
@@ -77,7 +79,8 @@ struct ReductionLoops {
 using ConvertLoop = void (*)(void* to, const void* from, int64_t count);
 
 struct ConvertLoops {
-  /// Null where the bits stay as they are, and between a 16-bit float and anything but float32.
+  /// Null where the bits stay as they are, between a 16-bit float and anything but float32, and
+  /// between a complex dtype and an integer.
   ConvertLoop to_from[kNumScalarTypes][kNumScalarTypes];
 };
 

@@ -32,6 +32,7 @@ IValue::IValue(std::vector<std::optional<Tensor>> value) : value_(std::move(valu
 IValue::IValue(const Scalar& value) : value_(value.cast<double>()) {
   if (value.isBoolean()) value_ = value.cast<bool>();
   if (value.isIntegral(false)) value_ = value.cast<int64_t>();
+  if (value.isComplex()) value_ = value.toComplexDouble();
 }
 
 IValue::IValue(const IValue& other) = default;
@@ -50,13 +51,15 @@ IntArrayRef IValue::toIntList() const { return expect<std::vector<int64_t>>(*thi
 Scalar IValue::toScalar() const {
   if (isBool()) return toBool();
   if (isInt()) return toInt();
+  if (const auto* number = get_if<Complex<double>>()) return *number;
   return expect<double>(*this, "Scalar");
 }
 
 const char* IValue::type_name() const {
-  static constexpr const char* kNames[] = {
-      "None",   "Tensor",       "bool",      "int",   "float",   "str",      "ScalarType", "Layout",
-      "Device", "MemoryFormat", "Generator", "int[]", "float[]", "Tensor[]", "Tensor?[]"};
+  static constexpr const char* kNames[] = {"None",    "Tensor",       "bool",       "int",
+                                           "float",   "str",          "ScalarType", "Layout",
+                                           "Device",  "MemoryFormat", "Generator",  "int[]",
+                                           "float[]", "Tensor[]",     "Tensor?[]",  "complex"};
   static_assert(std::size(kNames) == std::variant_size_v<decltype(value_)>);
   return kNames[value_.index()];
 }

@@ -21,7 +21,7 @@ class AT_API IValue {
   IValue(int64_t value);
   IValue(int value) : IValue(int64_t{value}) {}
   IValue(double value);
-  /// Stored as the bool, integer or double that it holds.
+  /// Stored as the bool, integer, double or complex number that it holds.
   IValue(const Scalar& value);
   IValue(std::string_view value);
   IValue(const char* value) : IValue(std::string_view(value)) {}
@@ -57,7 +57,8 @@ class AT_API IValue {
   bool isBool() const { return get_if<bool>() != nullptr; }
   bool isInt() const { return get_if<int64_t>() != nullptr; }
   bool isDouble() const { return get_if<double>() != nullptr; }
-  bool isScalar() const { return isBool() || isInt() || isDouble(); }
+  bool isComplexDouble() const { return get_if<Complex<double>>() != nullptr; }
+  bool isScalar() const { return isBool() || isInt() || isDouble() || isComplexDouble(); }
   bool isIntList() const { return get_if<std::vector<int64_t>>() != nullptr; }
 
   /// Each raises TypeError if the value is of another type.
@@ -75,7 +76,7 @@ class AT_API IValue {
  private:
   std::variant<std::monostate, Tensor, bool, int64_t, double, std::string, ScalarType, Layout,
                Device, MemoryFormat, Generator, std::vector<int64_t>, std::vector<double>,
-               std::vector<Tensor>, std::vector<std::optional<Tensor>>>
+               std::vector<Tensor>, std::vector<std::optional<Tensor>>, Complex<double>>
       value_;
 };
 

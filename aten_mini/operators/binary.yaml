@@ -3,6 +3,7 @@
 
 - func: add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Add, dtypes: all, meta: manual, shortcut: True}
   autogen: {functional: Tensor, inplace: Tensor}
   variants: function, method
@@ -15,6 +16,7 @@
 
 - func: sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Add, dtypes: all, meta: manual}
   autogen: {functional: Tensor, inplace: Tensor}
   variants: function, method
@@ -27,6 +29,7 @@
 
 - func: mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Mul, dtypes: all}
   autogen: {functional: Tensor, inplace: Tensor}
   variants: function, method
@@ -39,12 +42,14 @@
 
 - func: div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Div, dtypes: floating, promotion: float}
   autogen: {functional: Tensor, inplace: Tensor}
   variants: function, method
 
 - func: div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: [Div]
   pointwise:
     formulas: {Div: floating, DivTrunc: numeric, DivFloor: numeric}
   autogen: {functional: Tensor_mode, inplace: Tensor_mode}
@@ -118,12 +123,14 @@
 
 - func: pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Pow, dtypes: numeric}
   autogen: {functional: Tensor_Tensor, inplace: Tensor}
   variants: function, method
 
 - func: pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: [Pow, Square, Cube, Sqrt, Rsqrt, Reciprocal]
   pointwise:
     formulas: {Pow: all, Square: numeric, Cube: numeric, Sqrt: floating, Rsqrt: floating, Reciprocal: floating}
   autogen: {functional: Tensor_Scalar, inplace: Scalar}
@@ -212,6 +219,7 @@
 
 - func: where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Where, dtypes: all, casts_output: False, meta: manual}
   autogen: [functional]
   variants: function, method
@@ -228,12 +236,14 @@
 
 - func: masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: MaskedFill, dtypes: all, casts_output: False, meta: manual}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: MaskedFill, dtypes: all, casts_output: False, meta: manual}
   dispatch: {CPU: masked_fill_tensor_cpu}
   autogen: [functional, inplace]

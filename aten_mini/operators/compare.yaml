@@ -3,6 +3,7 @@
 
 - func: eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Equal, dtypes: all, predicate: True}
   autogen: [functional, inplace]
   variants: function, method
@@ -14,6 +15,7 @@
 
 - func: ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: NotEqual, dtypes: all, predicate: True}
   autogen: [functional, inplace]
   variants: function, method
@@ -69,18 +71,21 @@
 
 - func: isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: IsNan, dtypes: all, predicate: True, casts_output: False}
   autogen: [functional]
   variants: function, method
 
 - func: isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: IsInf, dtypes: all, predicate: True, casts_output: False}
   autogen: [functional]
   variants: function, method
 
 - func: isfinite.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: IsFinite, dtypes: all, predicate: True, casts_output: False}
   autogen: [functional]
   variants: function, method
@@ -197,7 +202,7 @@
 
 - func: isreal(Tensor self) -> Tensor
   variants: function, method
-  needs: [ones_like]
+  needs: [eq, imag, ones_like]
 
 - func: _is_all_true(Tensor self) -> Tensor
   variants: function, method

@@ -3,6 +3,7 @@
 
 - func: empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   shared_impl: none
   autogen: {factory: memory_format}
 
@@ -13,29 +14,34 @@
 
 - func: empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   shared_impl: none
   autogen: [factory]
 
 - func: new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   shared_impl: none
   autogen: [factory]
   variants: method
 
 - func: full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: fill
   autogen: [factory]
 
 - func: full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: fill
   autogen: [factory]
 
 - func: new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: fill
   autogen: [factory]
@@ -43,6 +49,7 @@
 
 - func: scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: fill
   autogen: [factory]

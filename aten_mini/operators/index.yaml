@@ -3,6 +3,7 @@
 
 - func: _index_dims.out(Tensor self, Tensor[] indices, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: index_cpu}
   autogen: [functional]
   python_hides: function
@@ -10,6 +11,7 @@
 
 - func: _index_put_dims.out(Tensor self, Tensor[] indices, int[] dims, Tensor values, bool accumulate, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: index_put_cpu}
   autogen: [functional, inplace]
   python_hides: function
@@ -33,6 +35,7 @@
 
 - func: index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: index_select_cpu}
   autogen: [functional]
   variants: function, method
@@ -48,6 +51,7 @@
 
 - func: index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: index_copy_cpu}
   autogen: [functional, inplace]
   variants: function, method
@@ -55,6 +59,7 @@
 
 - func: gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   element: {formula: Gather, dtypes: all, meta: manual}
   dispatch: {CPU: gather_cpu}
   autogen: [functional]
@@ -63,6 +68,7 @@
 
 - func: scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: scatter_cpu}
   autogen: [functional, inplace]
   variants: function, method
@@ -70,6 +76,7 @@
 
 - func: scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: scatter_value_cpu}
   autogen: [functional, inplace]
   variants: function, method

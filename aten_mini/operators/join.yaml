@@ -3,6 +3,7 @@
 
 - func: cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: cat_cpu}
   autogen: [functional]
 
@@ -23,6 +24,7 @@
 
 - func: flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   element: {formula: Flip, dtypes: all}
   autogen: [functional]
   variants: function, method
@@ -34,23 +36,27 @@
 
 - func: tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: tril_cpu}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: triu_cpu}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   element: {formula: Pad, dtypes: all, meta: manual}
   autogen: [functional]
 
 - func: pad.out(Tensor self, SymInt[] pad, str mode="constant", float? value=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   element: {formula: Pad, dtypes: all, meta: manual}
   autogen: [functional]
   python_module: nn

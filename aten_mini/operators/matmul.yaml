@@ -2,6 +2,7 @@
 
 - func: mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: mm_cpu}
   autogen: [functional]
   variants: function, method
@@ -9,12 +10,14 @@
 
 - func: bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: bmm_cpu}
   autogen: [functional]
   variants: function, method
 
 - func: addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: addmm_cpu}
   autogen: [functional, inplace]
   variants: function, method
@@ -22,6 +25,7 @@
 
 - func: baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   dispatch: {CPU: baddbmm_cpu}
   autogen: [functional, inplace]
   variants: function, method
@@ -87,10 +91,9 @@
   needs: [matmul]
 
 - func: vdot(Tensor self, Tensor other) -> Tensor
-  alias_of: dot
-  bind: {tensor: other}
   autogen: [out]
   variants: function, method
+  needs: [conj, dot]
 
 - func: mv(Tensor self, Tensor vec) -> Tensor
   autogen: [out]

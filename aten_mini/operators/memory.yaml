@@ -10,6 +10,7 @@
 
 - func: copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: copy
 
@@ -23,6 +24,7 @@
 
 - func: clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: copy
   autogen: [functional]
@@ -50,6 +52,7 @@
 
 - func: _to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: copy
   autogen: [factory]
@@ -78,6 +81,7 @@
 
 - func: fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: fill
   autogen: [functional, inplace]
@@ -86,6 +90,7 @@
 
 - func: fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: TensorIteratorBase
   shared_impl: copy
   autogen: [functional, inplace]

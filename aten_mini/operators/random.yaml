@@ -22,12 +22,14 @@
 
 - func: normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [factory]
 
 - func: normal.out(Tensor self, float mean=0., float std=1., *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   cpp_no_default_args: [mean, std]
@@ -38,6 +40,7 @@
 
 - func: uniform.out(Tensor self, float from=0., float to=1., *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [functional]
@@ -84,6 +87,7 @@
 
 - func: rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [factory]
@@ -105,6 +109,7 @@
 
 - func: rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [factory]
@@ -116,6 +121,7 @@
 
 - func: randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   structured_inherits: RandomOperatorBase
   shared_impl: sample
   autogen: [factory]

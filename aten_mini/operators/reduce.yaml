@@ -10,6 +10,7 @@
 
 - func: sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   reduction: {formula: Sum, dtypes: all}
   autogen: {functional: dim_IntList}
   variants: function, method
@@ -22,6 +23,7 @@
 
 - func: mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   reduction: {formula: Mean, dtypes: floating}
   autogen: {functional: dim}
   variants: function, method

@@ -3,12 +3,14 @@
 
 - func: abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: real_result
   pointwise: {formula: Abs, dtypes: numeric, casts_output: False}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Neg, dtypes: numeric, casts_output: False}
   autogen: [functional, inplace]
   variants: function, method
@@ -70,24 +72,28 @@
 
 - func: reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Reciprocal, dtypes: floating, promotion: float}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Sqrt, dtypes: floating, promotion: float}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Rsqrt, dtypes: floating, promotion: float}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Exp, dtypes: floating, promotion: float}
   autogen: [functional, inplace]
   variants: function, method
@@ -100,6 +106,7 @@
 
 - func: log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
+  complex: True
   pointwise: {formula: Log, dtypes: floating, promotion: float}
   autogen: [functional, inplace]
   variants: function, method

@@ -59,3 +59,84 @@
 
 - func: upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
   python_hides: function
+
+- func: upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_nearest3d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: _upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_nearest_exact1d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: _upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_nearest_exact2d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _upsample_nearest_exact2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: _upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_nearest_exact3d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _upsample_nearest_exact3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_trilinear3d_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: _upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_bilinear2d_aa_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _upsample_bilinear2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: _upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: upsample_bicubic2d_aa_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _upsample_bicubic2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  python_hides: function
+
+- func: grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+  needs: [grid_sampler_2d, grid_sampler_3d]
+
+- func: grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: grid_sampler_2d_cpu}
+  autogen: [functional]
+
+- func: grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: grid_sampler_3d_cpu}
+  autogen: [functional]
+
+- func: affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: affine_grid_generator_cpu}
+  autogen: [functional]

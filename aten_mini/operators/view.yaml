@@ -272,15 +272,18 @@
   variants: function, method
 
 - func: mH(Tensor(a) self) -> Tensor(a)
-  alias_of: mT
+  may_alias: self
   variants: method
   python_hides: method
+  needs: [conj]
 
 - func: adjoint(Tensor(a) self) -> Tensor(a)
-  alias_of: mT
+  alias_of: mH
+  may_alias: self
   variants: function, method
 
 - func: matrix_H(Tensor(a) self) -> Tensor(a)
+  may_alias: self
   variants: method
   python_hides: method
   needs: [mH]

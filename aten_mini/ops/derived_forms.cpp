@@ -44,7 +44,7 @@ void copy_into(const char* name, Backend backend, TensorList results, TensorList
   GivenList outputs(name, backend, slots);
   MetaBase op;
   outputs.attach(op);
-  op.declare(MetaBase::kConvertsOutput);
+  op.declare(MetaBase::kConvertsOutput | MetaBase::kTakesComplex);
   bool may_overlap = !is_list;
   for (size_t i = 0; i < outs.size(); ++i) {
     slots[i].given = &outs[i];

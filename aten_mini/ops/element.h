@@ -117,7 +117,7 @@ struct Rearrangement {
   int64_t sizes[kMaxDims];
   /// In bytes.
   int64_t strides[kMaxDims];
-  alignas(8) char filler[8] = {};
+  alignas(8) char filler[kMaxElementSize] = {};
 };
 
 /// A rearrangement as an element formula. Of T, only the size matters.

@@ -42,6 +42,7 @@ std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {
 
 std::ostream& operator<<(std::ostream& stream, const Scalar& value) {
   if (value.isBoolean()) return stream << (value.toBool() ? "true" : "false");
+  if (value.isComplex()) return stream << str(value);
   return value.isFloatingPoint() ? stream << value.toDouble() : stream << value.toLong();
 }
 

@@ -91,6 +91,8 @@ class AT_API MetaBase {
     kUpdatesFirstInput = 16,
     /// Every element gets the same value, so the output may be an expanded tensor.
     kUniform = 32,
+    /// Inputs and outputs may be complex. Generated code declares it. See Note [Complex tensors].
+    kTakesComplex = 64,
   };
   void declare(unsigned traits) { traits_ |= traits; }
 

@@ -46,6 +46,14 @@ void OutputPolicy::bind(Inputs inputs, DispatchKeySet served) {
   } else {
     device_ = op_->impl_device_;
   }
+  for (const NamedTensors& input : inputs) {
+    for (const TensorBase& tensor : input) {
+      if (tensor.is_complex()) [[unlikely]]
+        check_complex(input.name, tensor.dtype());
+    }
+  }
+  if (isComplexType(slots_[0].dtype)) [[unlikely]]
+    check_complex("the result", slots_[0].dtype);
   if (!served.has(key()) && !served.has(DispatchKey::Composite)) fail_no_kernel(key());
 
   if (form_ == Form::Functional) {
@@ -78,6 +86,13 @@ AT_INLINE void OutputPolicy::check_devices(Inputs inputs) const {
   }
 }
 
+AT_COLD void OutputPolicy::check_complex(const char* name, ScalarType dtype) const {
+  check<NotImplementedError>(has(MetaBase::kTakesComplex), name, " must have a real dtype, got ",
+                             dtype, "; this operator does not take complex tensors");
+  check<NotImplementedError>(!device_.is_cuda(), name, " has dtype ", dtype,
+                             ", but there is no kernel for CUDA that takes complex tensors");
+}
+
 AT_INLINE void OutputPolicy::check_given(OutputSlot& slot, Inputs inputs) const {
   const TensorBase& given = *slot.given;
   check(given.device() == slot.device, slot.name, " must be on ", slot.device, ", got ",
@@ -108,7 +123,7 @@ void OutputPolicy::check_dtype(OutputSlot& slot) const {
         ", got ", given);
   check(can_cast(slot.dtype, given), "the result has dtype ", slot.dtype,
         ", which cannot be cast to ", given, ", the dtype of ", slot.name);
-  if (!has(MetaBase::kConvertsOutput)) slot.needs_temporary = true;
+  if (!has(MetaBase::kConvertsOutput) || isComplexType(given)) slot.needs_temporary = true;
 }
 
 void OutputPolicy::check_resize(OutputSlot& slot, Inputs inputs) const {

@@ -74,6 +74,7 @@ class AT_API OutputPolicy {
 
  private:
   void check_devices(Inputs inputs) const;
+  void check_complex(const char* name, ScalarType dtype) const;
   void check_given(OutputSlot& slot, Inputs inputs) const;
   void check_dtype(OutputSlot& slot) const;
   void check_resize(OutputSlot& slot, Inputs inputs) const;

@@ -17,7 +17,7 @@ ScalarType find_common_dtype(Inputs inputs, Promotion promotion) {
             "the tensors must share one dtype, got ", input->dtype(), " and ", promoted);
     }
   }
-  return promotion == Promotion::Float && !isFloatingType(promoted) ? kDefaultFloat : promoted;
+  return promotion == Promotion::Float && isIntegralType(promoted, true) ? kDefaultFloat : promoted;
 }
 
 /// Inputs with exactly the strides of new tensors never vote for another order of dimensions.
@@ -52,6 +52,7 @@ AT_INLINE bool TensorIteratorBase::try_build_trivial(PointwiseRules rules) {
   for (int i = 1; i < operand_count_; ++i) {
     const TensorBase& input = *operands_[i];
     if (input.is_wrapped_number()) {
+      if (input.is_complex()) return false;
       number_kind |= detail::kind_of(input.dtype());
       continue;
     }
@@ -66,8 +67,8 @@ AT_INLINE bool TensorIteratorBase::try_build_trivial(PointwiseRules rules) {
   if (model == nullptr || !contains(rules.dtypes, model->dtype())) return false;
   if (rules.common_dtype != ScalarType::Undefined && rules.common_dtype != model->dtype())
     return false;
-  if (!model->is_floating_point() &&
-      (rules.promotion == Promotion::Float || number_kind > detail::kind_of(model->dtype()))) {
+  if (!model->is_floating_point() && (rules.promotion == Promotion::Float || model->is_complex() ||
+                                      number_kind > detail::kind_of(model->dtype()))) {
     return false;
   }
   common_dtype_ = model->dtype();
@@ -87,7 +88,9 @@ void TensorIteratorBase::build_general(PointwiseRules rules) {
                       ? rules.common_dtype
                       : find_common_dtype(inputs, rules.promotion);
   check_dtype(common_dtype_, rules.dtypes);
-  result_dtype_ = rules.is_predicate ? kBool : common_dtype_;
+  result_dtype_ = rules.is_predicate     ? kBool
+                  : rules.is_result_real ? toRealValueType(common_dtype_)
+                                         : common_dtype_;
   const TensorOptions options = TensorOptions(find_device(inputs)).dtype(result_dtype_);
   if (rules.is_result_contiguous || gives_contiguous_result(inputs)) {
     return set_output_raw_strided(0, shape, {}, options);
@@ -126,10 +129,19 @@ void TensorIteratorBase::build_masked_reduction(const TensorBase& input, uint64_
                          input.options().dtype(dtype));
 }
 
+void TensorIteratorBase::bind_reduction_like(const TensorIteratorBase& whole,
+                                             const TensorBase& output, const TensorBase& input) {
+  set_inputs({&input});
+  is_reduction_ = true;
+  common_dtype_ = result_dtype_ = toRealValueType(whole.common_dtype_);
+  reduced_dims_ = whole.reduced_dims_;
+  bind_outputs(output);
+}
+
 void TensorIteratorBase::add_constant(const Scalar& value, const char* argument) {
   check(constant_count_ < kMaxConstants, "a formula takes at most ", kMaxConstants, " numbers");
   const bool is_floating = isFloatingType(common_dtype_);
-  if (!is_floating || value.isFloatingPoint()) {
+  if (!is_floating || !value.isIntegral(true)) {
     value.check_fits(is_floating ? compute_dtype(common_dtype_) : common_dtype_, argument);
   }
   constants_.values[constant_count_++] = value;

@@ -29,6 +29,8 @@ struct PointwiseRules {
   /// Whether the formula returns a truth value, and the result is bool.
   bool is_predicate = false;
   OutputCast output_cast = OutputCast::SameKind;
+  /// Whether complex inputs give a real result.
+  bool is_result_real = false;
 
   // For a hand-written meta function to set.
 
@@ -72,6 +74,11 @@ class AT_API TensorIteratorBase : public MetaBase {
 
   void bind_outputs(const TensorBase& output);
 
+  /// For an impl: makes this the same reduction as the complex `whole`, over one part of its
+  /// tensors.
+  void bind_reduction_like(const TensorIteratorBase& whole, const TensorBase& output,
+                           const TensorBase& input);
+
   // For impls. See Note [Dtypes of an iterator].
 
   const LoopNest& loops() const { return nest_; }
@@ -83,6 +90,7 @@ class AT_API TensorIteratorBase : public MetaBase {
   int formula() const { return formula_; }
 
   ScalarType common_dtype() const { return common_dtype_; }
+  bool is_complex() const { return isComplexType(common_dtype_); }
   ScalarType result_dtype() const { return result_dtype_; }
   bool skips_common_dtype(int index) const {
     return operand(index).dim() == 0 && isReducedFloatingType(result_dtype_) && !is_reduction_;

@@ -8,16 +8,24 @@ using detail::kind_of;
 /// The dtype of a senior group of operands, unless the junior group is of a higher kind.
 ScalarType defer(ScalarType senior, ScalarType junior) {
   if (senior == ScalarType::Undefined) return junior;
+  if (isComplexType(junior) && isFloatingType(senior)) return toComplexType(senior);
   return junior != ScalarType::Undefined && kind_of(junior) > kind_of(senior) ? junior : senior;
 }
 
-ScalarType dtype_of_number(ScalarType type) { return type == kDouble ? kDefaultFloat : type; }
-
 }  // namespace
+
+ScalarType dtype_of_number(ScalarType type) {
+  return type == kDouble          ? kDefaultFloat
+         : type == kComplexDouble ? toComplexType(kDefaultFloat)
+                                  : type;
+}
 
 ScalarType promote_types(ScalarType a, ScalarType b) {
   if (a == b || b == ScalarType::Undefined) return a;
   if (a == ScalarType::Undefined) return b;
+  if (isComplexType(a) || isComplexType(b)) {
+    return toComplexType(promote_types(toRealValueType(a), toRealValueType(b)));
+  }
   if (kind_of(a) != kind_of(b)) return kind_of(a) > kind_of(b) ? a : b;
   if (elementSize(a) != elementSize(b)) return elementSize(a) > elementSize(b) ? a : b;
   // Of two different dtypes of one kind and size, neither holds the other.

@@ -4,6 +4,7 @@ import builtins as _builtins
 
 from . import _C, _tensor
 from . import cuda as cuda
+from . import fft as fft
 from . import linalg as linalg
 from . import nn as nn
 from . import ops as ops
@@ -20,6 +21,7 @@ from ._C import *  # noqa: F403
 from ._checkpoints import load as load
 from ._checkpoints import save as save
 from ._composites import einsum as einsum
+from ._composites import is_complex as is_complex
 from ._composites import is_floating_point as is_floating_point
 from ._composites import is_tensor as is_tensor
 from ._composites import nonzero as nonzero
@@ -84,6 +86,8 @@ newaxis = None
 half = _C.float16
 float = _C.float32
 double = _C.float64
+cfloat = _C.complex64
+cdouble = _C.complex128
 short = _C.int16
 int = _C.int32
 long = _C.int64

@@ -86,6 +86,8 @@ def _capsule_of(producer: Any, to_host: bool, copy: bool | None) -> Any:
         if not copy:
             raise BufferError("from_dlpack: the tensor is a negated view; copy=True makes a copy")
         producer = producer.resolve_neg()
+    if copy and hasattr(producer, "resolve_conj"):  # without which PyTorch refuses such a view
+        producer = producer.resolve_conj()
     keywords: dict[str, Any] = {"dl_device": _HOST} if to_host else _handshake(producer)
     if copy is not None:
         keywords["copy"] = copy
@@ -119,7 +121,7 @@ def readable(array: Any) -> Any:
     """For `tensor`: another library's array without a buffer, as a tensor or a NumPy array."""
     try:
         if hasattr(array, "resolve_neg"):  # PyTorch's, which it shares only without gradients
-            array = array.detach().resolve_neg()
+            array = array.detach().resolve_neg().resolve_conj()
         if hasattr(array, "__dlpack__"):
             return from_dlpack(array, device="cpu")
         import numpy

@@ -25,6 +25,7 @@ class finfo(_Limits):
 
     def __init__(self, type: _C.dtype | type[float] = _C.float32) -> None:
         dtype = _C.float64 if type is float else type
+        dtype = dtype.to_real() if isinstance(dtype, _C.dtype) else dtype
         if not isinstance(dtype, _C.dtype) or not dtype.is_floating_point:
             raise TypeError(f"finfo: type must be a floating dtype, got {dtype}; see also iinfo")
         super().__init__(dtype)
@@ -42,7 +43,7 @@ class iinfo(_Limits):
 
     def __init__(self, type: _C.dtype | type[int]) -> None:
         dtype = _C.int64 if type is int else type
-        if not isinstance(dtype, _C.dtype) or dtype.is_floating_point or dtype is _C.bool:
+        if not isinstance(dtype, _C.dtype) or "int" not in str(dtype):
             raise TypeError(f"iinfo: type must be an integer dtype, got {dtype}; see also finfo")
         super().__init__(dtype)
         self.min = -(1 << (self.bits - 1)) if dtype.is_signed else 0

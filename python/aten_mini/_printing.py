@@ -23,7 +23,7 @@ def format_tensor(tensor: _C.Tensor) -> str:
     notes = [] if tensor.is_cpu else [f"device='{tensor.device}'"]
     if tensor.is_meta or (not shows_values and tensor.ndim != 1):
         notes.append(f"size={tuple(tensor.shape)}")
-    implied = (_C.float32, _C.int64, _C.bool) if shows_values else (_C.float32,)
+    implied = (_C.float32, _C.complex64, _C.int64, _C.bool) if shows_values else (_C.float32,)
     if tensor.dtype not in implied:
         notes.append(f"dtype={tensor.dtype}")
 
@@ -39,6 +39,8 @@ def _format_values(tensor: _C.Tensor) -> str:
     shown = _edges(tensor, _MOST_SHOWN) if is_large else tensor.tolist()
     values = list(_flatten(shown))
     to_text = _float_format(values) if tensor.is_floating_point() else str
+    if tensor.is_complex():
+        to_text = _complex_format(values)
     width = max(len(to_text(value)) for value in values)
     return _nest(shown, lambda value: to_text(value).rjust(width), width, len(_PREFIX))
 
@@ -78,6 +80,11 @@ def _float_format(values: list[float]) -> Callable[[Any], str]:
     else:
         spec = f".{_PRECISION}f"
     return lambda value: format(value, spec)
+
+
+def _complex_format(values: list[complex]) -> Callable[[Any], str]:
+    real, imag = _float_format([z.real for z in values]), _float_format([z.imag for z in values])
+    return lambda z: f"{real(z.real)}+{imag(z.imag)}j".replace("+-", "-")
 
 
 def _nest(item: Any, to_text: Callable[[Any], str], width: int, indent: int) -> str:

@@ -20,6 +20,8 @@ _CASTS = {
     "bfloat16": _C.bfloat16,
     "float": _C.float32,
     "double": _C.float64,
+    "cfloat": _C.complex64,
+    "cdouble": _C.complex128,
 }
 
 _to: Callable[..., _C.Tensor] = _C.Tensor.to

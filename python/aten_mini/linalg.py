@@ -3,4 +3,5 @@
 from . import _C
 
 globals().update(_C._linalg_functions)
-__all__ = list(_C._linalg_functions)
+LinAlgError = _C._LinAlgError
+__all__ = [*_C._linalg_functions, "LinAlgError"]

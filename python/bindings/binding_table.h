@@ -13,6 +13,7 @@ enum class Place : uint8_t {
   NN,        ///< aten_mini.nn.functional.NAME
   Linalg,    ///< aten_mini.linalg.NAME
   Special,   ///< aten_mini.special.NAME
+  FFT,       ///< aten_mini.fft.NAME
 };
 
 /// One function or method of the Python API.

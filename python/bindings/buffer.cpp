@@ -65,7 +65,7 @@ ScalarType Buffer::dtype() const {
     case 'l':
     case 'q':
     case 'n': dtype = signed_integer_of(view_.itemsize); break;
-    default: break;
+    default: dtype = code == "Zf" ? kComplexFloat : code == "Zd" ? kComplexDouble : dtype;
   }
   return static_cast<Py_ssize_t>(elementSize(dtype)) == view_.itemsize ? dtype
                                                                        : ScalarType::Undefined;
@@ -94,7 +94,7 @@ std::optional<TypedScalar> read_array_scalar(PyObject* object) {
     return std::nullopt;
   }
   const ForeignArray array = buffer->array("scalar");
-  alignas(8) char element[8];
+  alignas(8) char element[kMaxElementSize];
   array.read_element(array.data, element);
   return TypedScalar{Scalar::load(element, array.dtype), array.dtype};
 }

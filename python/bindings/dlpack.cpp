@@ -22,7 +22,7 @@ void check_buffer(bool condition, const Parts&... parts) {
 dlpack::DataType data_type_of(ScalarType dtype) {
   // In the order of DtypeKind.
   constexpr dlpack::TypeCode kCodes[] = {dlpack::kBoolean, dlpack::kUnsigned, dlpack::kSigned,
-                                         dlpack::kIeee};
+                                         dlpack::kIeee, dlpack::kComplex};
   const dlpack::TypeCode code = dtype == kBFloat16
                                     ? dlpack::kBrainFloat
                                     : kCodes[static_cast<int>(at::detail::row_of(dtype).kind)];

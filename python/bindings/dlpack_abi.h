@@ -11,7 +11,14 @@ inline constexpr uint32_t kMinorVersion = 0;
 
 // NOLINTBEGIN(performance-enum-size): the standard fixes the sizes
 enum DeviceKind : int32_t { kHost = 1, kCuda = 2, kCudaPinnedHost = 3 };
-enum TypeCode : uint8_t { kSigned = 0, kUnsigned = 1, kIeee = 2, kBrainFloat = 4, kBoolean = 6 };
+enum TypeCode : uint8_t {
+  kSigned = 0,
+  kUnsigned = 1,
+  kIeee = 2,
+  kBrainFloat = 4,
+  kComplex = 5,
+  kBoolean = 6
+};
 enum Flag : uint64_t { kReadOnly = 1, kCopied = 2 };
 // NOLINTEND(performance-enum-size)
 

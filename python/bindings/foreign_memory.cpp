@@ -91,7 +91,10 @@ Tensor ForeignArray::copy(ScalarType new_dtype, Device device) const {
 
 void ForeignArray::read_element(const char* element, void* to) const {
   if (is_byte_swapped) {
-    std::reverse_copy(element, element + item_size(*this), static_cast<char*>(to));
+    const auto part = static_cast<int64_t>(elementSize(toRealValueType(dtype)));
+    for (int64_t i = 0; i < item_size(*this); i += part) {
+      std::reverse_copy(element + i, element + i + part, static_cast<char*>(to) + i);
+    }
   } else {
     std::memcpy(to, element, elementSize(dtype));
   }

@@ -141,7 +141,7 @@ class Frame {
   static constexpr size_t kInlineIntegers = 32;
 
   struct alignas(8) Slot {
-    std::byte bytes[24];
+    std::byte bytes[32];
   };
 
   /// What the rare calls need beyond the slots.

@@ -47,7 +47,9 @@ class NestedReader {
     Tensor result(at::detail::allocate_contiguous(shape_, dtype, kCPU));
     // As in PyTorch, a value too large for a float becomes infinite, and for an integer an error.
     const bool checks_range = isIntegralType(dtype, /*include_bool=*/false);
-    visit_dtype(dtype, [&]<class T>() {
+    check<TypeError>(!isComplexType(inferred_.value_or(dtype)) || isComplexType(dtype),
+                     "tensor: the data is complex, so dtype must be too, got ", dtype);
+    visit_dtype<Dtypes::Any>(dtype, [&]<class T>() {
       T* element = reinterpret_cast<T*>(result.raw_data());
       for (const Scalar& value : values_) {
         if (checks_range) value.check_fits(dtype, "tensor: an element");
@@ -77,7 +79,8 @@ class NestedReader {
         return add_tensor(copy_foreign_array(object, std::nullopt, kCPU), depth);
       }
       if (const auto number = read_number(object, Match::Loose)) {
-        return add_number(*number, number->isFloatingPoint() ? kDefaultFloat : kLong, depth);
+        return add_number(*number, number->isBoolean() ? kLong : dtype_of_number(number->type()),
+                          depth);
       }
       if (is_foreign_array(object)) refuse_array("tensor", object);
       if (PySequence_Check(object) != 0) return add_sequence(object, depth);
@@ -90,7 +93,7 @@ class NestedReader {
     int overflow = 0;
     const int64_t value = PyLong_AsLongLongAndOverflow(object, &overflow);
     if (overflow == 0) return value;
-    if (!requested_ || !isFloatingType(*requested_)) detail::fail_integer_overflow();
+    if (isIntegralType(requested_.value_or(kLong), true)) detail::fail_integer_overflow();
     const double real = PyLong_AsDouble(object);
     if (PyErr_Occurred() != nullptr) throw_pending();
     return real;

@@ -109,6 +109,7 @@ PyObject* Function::call_unmatched(const Call& call) const {
 std::string Function::module() const {
   if (entry_ == nullptr) return str("aten_mini.ops.", operators_.front()->schema().name_space);
   if (entry_->place == Place::Linalg) return "aten_mini.linalg";
+  if (entry_->place == Place::FFT) return "aten_mini.fft";
   if (entry_->place == Place::Special) return "aten_mini.special";
   return entry_->place == Place::NN ? "aten_mini.nn.functional" : "aten_mini";
 }

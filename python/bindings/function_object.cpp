@@ -143,11 +143,9 @@ void bind_functions(nb::module_& module) {
     return functions;
   };
   // By Place. Methods go to the class.
-  const nb::dict places[] = {add_dict("_functions"),
-                             {},
-                             add_dict("_nn_functions"),
-                             add_dict("_linalg_functions"),
-                             add_dict("_special_functions")};
+  const nb::dict places[] = {add_dict("_functions"),         {},
+                             add_dict("_nn_functions"),      add_dict("_linalg_functions"),
+                             add_dict("_special_functions"), add_dict("_fft_functions")};
   for (const BindingEntry& entry : binding_table()) {
     if (entry.place == Place::Method) {
       nb::setattr(reinterpret_cast<PyObject*>(tensor_type), entry.name,
@@ -157,6 +155,7 @@ void bind_functions(nb::module_& module) {
           make_object(function_type, Function(entry));
     }
   }
+  module.attr("_LinAlgError") = nb::handle(checked(linalg_error()));
   module.attr("_return_types") = return_types();
   module.def("_registered_operators", registered_operators);
   module.attr("_left_out_operators") = at::detail::left_out_names();

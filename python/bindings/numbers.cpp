@@ -45,7 +45,7 @@ std::optional<int64_t> detail::read_other_integer(PyObject* object, Match match)
   if (is_tensor(object)) return unwrap(object).dtype() == kBool ? std::nullopt : call_index(object);
   if (!is_foreign_tensor(object)) return call_index(object);
   const auto number = read_foreign_number(object);
-  if (!number || number->isFloatingPoint() || number->isBoolean()) return std::nullopt;
+  if (!number || !number->isIntegral(false)) return std::nullopt;
   return number->cast<int64_t>();
 }
 
@@ -57,6 +57,9 @@ std::optional<Scalar> detail::read_other_number(PyObject* object, Match match) {
   if (PyBool_Check(object)) return Scalar(object == Py_True);
   if (PyLong_Check(object)) return Scalar(int_value(object));
   if (PyFloat_Check(object)) return Scalar(float_value(object));
+  if (PyComplex_Check(object)) {
+    return Scalar(Complex<double>(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object)));
+  }
   if (match == Match::Exact) return std::nullopt;
   if (const auto scalar = read_array_scalar(object)) return scalar->value;
   if (is_foreign_tensor(object)) return read_foreign_number(object);
@@ -74,6 +77,10 @@ std::optional<bool> read_bool(PyObject* object, Match match) {
 
 PyObject* number_to_python(const Scalar& value) {
   if (value.isFloatingPoint()) return checked(PyFloat_FromDouble(value.cast<double>()));
+  if (value.isComplex()) {
+    const Complex<double> z = value.toComplexDouble();
+    return checked(PyComplex_FromDoubles(z.re, z.im));
+  }
   if (value.isBoolean()) return PyBool_FromLong(value.cast<int>());
   return checked(PyLong_FromLongLong(value.cast<int64_t>()));
 }

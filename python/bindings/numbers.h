@@ -50,13 +50,14 @@ inline std::optional<Scalar> read_number(PyObject* object, Match match) {
 }
 
 inline std::optional<double> read_real(PyObject* object, Match match) {
-  if (const auto number = read_number(object, match)) return number->cast<double>();
-  return std::nullopt;
+  const auto number = read_number(object, match);
+  if (!number || number->isComplex()) return std::nullopt;
+  return number->cast<double>();
 }
 
 std::optional<bool> read_bool(PyObject* object, Match match);
 
-/// Returns a new reference to a bool, an int or a float.
+/// Returns a new reference to a bool, an int, a float or a complex.
 PyObject* number_to_python(const Scalar& value);
 
 }  // namespace at::inline mini::python

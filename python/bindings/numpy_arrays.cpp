@@ -39,10 +39,11 @@ struct ArrayExport {
   nb::dict interface() const {
     const ScalarType dtype = tensor->dtype();
     const char* order = std::endian::native == std::endian::little ? "<" : ">";
-    const char* kind = isFloatingType(dtype) ? "f"
-                       : dtype == kBool      ? "b"
-                       : dtype == kByte      ? "u"
-                                             : "i";
+    const char* kind = isFloatingType(dtype)  ? "f"
+                       : isComplexType(dtype) ? "c"
+                       : dtype == kBool       ? "b"
+                       : dtype == kByte       ? "u"
+                                              : "i";
     DimVector strides(tensor->strides());
     for (int64_t& stride : strides) {
       // Only a stride that is never taken can overflow.

@@ -158,7 +158,16 @@ void bind_options(nb::module_& module) {
       .def_prop_ro("itemsize", [](const DtypeConstant& self) { return elementSize(self.value); })
       .def_prop_ro("is_floating_point",
                    [](const DtypeConstant& self) { return isFloatingType(self.value); })
-      .def_prop_ro("is_complex", [](const DtypeConstant&) { return false; })
+      .def_prop_ro("is_complex",
+                   [](const DtypeConstant& self) { return isComplexType(self.value); })
+      .def(
+          "to_real",
+          [](const DtypeConstant& self) { return to_python(toRealValueType(self.value)); },
+          "The dtype of the parts of a complex dtype, or else itself.")
+      .def(
+          "to_complex",
+          [](const DtypeConstant& self) { return to_python(toComplexType(self.value)); },
+          "complex128 for itself and float64, and else complex64.")
       .def_prop_ro("is_signed",
                    [](const DtypeConstant& self) {
                      return at::detail::row_of(self.value).kind >= at::detail::DtypeKind::Signed;

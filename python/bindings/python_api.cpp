@@ -16,6 +16,13 @@ void set_error(PyObject* type, const char* message) {
 
 }  // namespace
 
+PyObject* linalg_error() {
+  static PyObject* const type = PyErr_NewExceptionWithDoc(
+      "aten_mini.linalg.LinAlgError",
+      "A matrix is singular, or otherwise unfit for a factorisation.", PyExc_RuntimeError, nullptr);
+  return type;
+}
+
 void throw_pending() { throw nb::python_error(); }
 
 void throw_python(PyObject* type, const std::string& message) {
@@ -36,6 +43,8 @@ void set_python_error() noexcept {
     set_error(PyExc_TypeError, error.what());
   } catch (const NotImplementedError& error) {
     set_error(PyExc_NotImplementedError, error.what());
+  } catch (const LinAlgError& error) {
+    set_error(linalg_error(), error.what());
   } catch (const OutOfMemoryError& error) {
     set_error(PyExc_MemoryError, error.what());
   } catch (const std::bad_alloc&) {

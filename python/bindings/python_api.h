@@ -64,6 +64,9 @@ AT_INLINE bool read_simple_slice([[maybe_unused]] PyObject* object, Py_ssize_t& 
 /// Makes the C++ exception being handled the pending Python exception.
 void set_python_error() noexcept;
 
+/// The class `linalg.LinAlgError`, borrowed.
+PyObject* linalg_error();
+
 /// Passes on the result of a C API call, where null means an exception.
 inline PyObject* checked(PyObject* result) {
   if (result == nullptr) [[unlikely]] {

@@ -83,7 +83,9 @@ void add_python_spellings(Signature& signature, Style style, bool factory, Keywo
   for (size_t i = 0; i < signature.position_count; ++i) {
     signature.positional[i] = signature.parameters[signature.positional[i].index];
   }
-  if (std::string_view(signature.op->schema().name).starts_with("linalg_")) offer("x", 0);
+  if (std::string_view(signature.op->schema().name).starts_with("linalg_")) {
+    for (const char* name : {"x", "A", "input"}) offer(name, 0);
+  }
 
   const size_t first_given = style == Style::Method ? 1 : 0;
   if (style == Style::Method) {

@@ -110,19 +110,24 @@ PyObject* item(const Tensor& tensor) { return number_to_python(value_for<Error>(
 
 int to_bool(PyObject* self) { return value_for<Error>("bool", unwrap(self)).cast<bool>() ? 1 : 0; }
 
+PyObject* to_complex(const Tensor& tensor) {
+  return number_to_python(value_for<ValueError>("complex", tensor).toComplexDouble());
+}
+
 PyObject* to_float(PyObject* self) {
-  return PyFloat_FromDouble(value_for<ValueError>("float", unwrap(self)).cast<double>());
+  return PyFloat_FromDouble(value_for<ValueError>("float", unwrap(self)).toDouble());
 }
 
 PyObject* to_int(PyObject* self) {
   const Scalar value = value_for<ValueError>("int", unwrap(self));
-  return value.isFloatingPoint() ? PyLong_FromDouble(value.cast<double>())
-                                 : result(value.cast<int64_t>());
+  return value.isIntegral(true) ? result(value.cast<int64_t>())
+                                : PyLong_FromDouble(value.toDouble());
 }
 
 PyObject* to_index(PyObject* self) {
   const Tensor& tensor = unwrap(self);
-  check<TypeError>(!tensor.is_floating_point(), "a ", tensor.dtype(), " tensor is not an index");
+  check<TypeError>(isIntegralType(tensor.dtype(), true), "a ", tensor.dtype(),
+                   " tensor is not an index");
   return result(value_for<TypeError>("index", tensor).cast<int64_t>());
 }
 
@@ -139,6 +144,8 @@ PyGetSetDef properties[] = {
     property<&TensorBase::is_meta>("is_meta", "Whether the tensor has a shape and no data."),
     {"T", guarded<view_by<OpId::numpy_T>>, nullptr, "A view with the dimensions in reverse order.",
      nullptr},
+    {"real", guarded<view_by<OpId::real>>, nullptr, "A view of the real parts.", nullptr},
+    {"imag", guarded<view_by<OpId::imag>>, nullptr, "A view of the imaginary parts.", nullptr},
     {"mT", guarded<view_by<OpId::mT>>, nullptr, "A view with the last two dimensions exchanged.",
      nullptr},
     {"H", guarded<view_by<OpId::matrix_H>>, nullptr, "The conjugate transpose of a matrix.",
@@ -164,6 +171,9 @@ PyMethodDef methods[] = {
                                       "element_size($self)\n--\n\nThe bytes of one element."),
     method<&TensorBase::is_floating_point>(
         "is_floating_point", "is_floating_point($self)\n--\n\nWhether the dtype is a float."),
+    method<&TensorBase::is_complex>("is_complex",
+                                    "is_complex($self)\n--\n\nWhether the dtype is complex."),
+    method<to_complex>("__complex__", "__complex__($self)\n--\n\nThe only element, as a complex."),
     method<data_ptr>("data_ptr",
                      "data_ptr($self)\n--\n\nThe address of the first element, or 0 if none."),
     method<item>("item", "item($self)\n--\n\nThe only element, as a Python number."),

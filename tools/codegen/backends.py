@@ -28,6 +28,9 @@ class Backend:
     has_shortcut: bool = False
     """Whether it has a pointwise_shortcut.h, for calls too small to be worth an iterator."""
 
+    takes_complex: bool = False
+    """Whether it has the complex counterparts of formulas. See Note [Complex tensors]."""
+
     @property
     def has_impls(self) -> bool:
         return self.loops_suffix is not None
@@ -40,7 +43,9 @@ class Backend:
 BACKENDS = {
     backend.key: backend
     for backend in (
-        Backend("CPU", "cpu", ".cpp", has_family_folders=True, has_shortcut=True),
+        Backend(
+            "CPU", "cpu", ".cpp", has_family_folders=True, has_shortcut=True, takes_complex=True
+        ),
         Backend(
             "CUDA",
             "cuda",

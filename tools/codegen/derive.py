@@ -67,14 +67,18 @@ def out(source: Schema, overload: str | None) -> Schema:
     several = len(source.results) > 1
     outs = tuple(
         Argument(
-            f"out{i}" if several else "out",
+            (result.name or f"out{i}") if several else "out",
             replace(result.type, alias=Alias(chr(ord("a") + i), is_write=True)),
             is_keyword_only=True,
         )
         for i, result in enumerate(source.results)
     )
     inputs = tuple(a for a in source.arguments if a not in source.options)
-    results = () if outs[0].type.is_list else tuple(Result(a.type) for a in outs)
+    results = (
+        ()
+        if outs[0].type.is_list
+        else tuple(Result(a.type, r.name) for a, r in zip(outs, source.results, strict=True))
+    )
     if overload is None:
         overload = f"{source.overload}_out" if source.overload else "out"
     return Schema(source.name, overload, (*inputs, *outs), results)

@@ -14,6 +14,7 @@ from .structured import (
     BASE_CLASSES,
     ELEMENT_BASE,
     ITERATOR,
+    ComplexSupport,
     Element,
     Formula,
     Loops,
@@ -26,7 +27,7 @@ from .yaml_source import Node
 _GENERIC_IMPLS = ("pointwise", "reduction", "element", "shared_impl")
 # The keys that say what kind of entry it is, each with the keys that only that kind may have.
 _KINDS = {
-    "structured": ("structured_inherits", "precomputed", *_GENERIC_IMPLS),
+    "structured": ("structured_inherits", "precomputed", "complex", *_GENERIC_IMPLS),
     "structured_delegate": (),
     "alias_of": ("bind",),
 }
@@ -184,7 +185,16 @@ def _read_structured(schema: Schema, fields: Mapping[str, Node]) -> Structured:
         loops,
         element,
         fields["shared_impl"].identifier() if generic == "shared_impl" else None,
+        _read_complex(fields["complex"], loops) if "complex" in fields else None,
     )
+
+
+def _read_complex(node: Node, loops: Loops | None) -> ComplexSupport:
+    names = tuple(formula.name for formula in loops.formulas) if loops else ()
+    if len(names) > 1:
+        return ComplexSupport(tuple(node.words(names)))
+    valid = ("True", "real_result") if loops and loops.kind == "pointwise" else ("True",)
+    return ComplexSupport(names, node.choice(valid) == "real_result")
 
 
 def _read_element(node: Node, keys: frozenset[str]) -> Element:

@@ -20,7 +20,7 @@ class Family:
     """If not the library's. Its operator `NAMESPACE_NAME` is registered there as `NAME`."""
 
 
-PREFIXED_MODULES = ("linalg", "special")
+PREFIXED_MODULES = ("fft", "linalg", "special")
 """Python has an operator `linalg_NAME` as `linalg.NAME`."""
 
 COMPOSITE = "Composite"

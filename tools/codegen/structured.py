@@ -60,6 +60,16 @@ class Element:
 
 
 @dataclass(frozen=True)
+class ComplexSupport:
+    """See Note [Complex tensors]."""
+
+    formulas: tuple[str, ...]
+    """Those of the operator's loops that have a complex counterpart."""
+
+    is_result_real: bool = False
+
+
+@dataclass(frozen=True)
 class Precomputed:
     """Values that meta hands to impl, in the place of the argument `replaces` or after all."""
 
@@ -81,6 +91,8 @@ class Structured:
     element: Element | None
     shared_impl: str | None
     """A function that every backend has and that needs only the meta object, or NO_IMPL."""
+
+    complex_support: ComplexSupport | None = None
 
     def __post_init__(self) -> None:
         require(self.out.form is Form.OUT, "'structured: True' belongs on the out= form")

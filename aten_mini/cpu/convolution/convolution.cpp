@@ -25,14 +25,9 @@ void multiply_pixels(const Images& input, const Images& weight, const TensorBase
            });
 }
 
-}  // namespace
-
-void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
-                           const TensorBase& bias, IntArrayRef stride, IntArrayRef padding,
-                           IntArrayRef dilation, bool transposed, IntArrayRef /*output_padding*/,
-                           int64_t groups, const TensorBase& out) const {
-  if (out.numel() == 0) return;
-  const Windows windows = convolution_windows(weight.sizes().slice(2), stride, padding, dilation);
+void convolve_images(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
+                     const Windows& windows, bool transposed, int64_t groups,
+                     const TensorBase& out) {
   const TensorBase images = with_height(input);
   const TensorBase filters = with_height(weight);
   const TensorBase results = with_height(out);
@@ -54,6 +49,22 @@ void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
             format,
             packed.data(),
             {.bias = elements_of<char>(biases)}});
+}
+
+}  // namespace
+
+void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
+                           const TensorBase& bias, IntArrayRef stride, IntArrayRef padding,
+                           IntArrayRef dilation, bool transposed, IntArrayRef /*output_padding*/,
+                           int64_t groups, const TensorBase& out) const {
+  if (out.numel() == 0) return;
+  const Windows windows = convolution_windows(weight.sizes().slice(2), stride, padding, dilation);
+  const auto run = [&](const TensorBase& images, const TensorBase& filters,
+                       const TensorBase& results) {
+    convolve_images(images, filters, bias, windows, transposed, groups, results);
+  };
+  if (out.dim() < 5) return run(input, weight, out);
+  convolve_volumes(input, weight, windows.z, transposed, groups, out, run);
 }
 
 }  // namespace at::inline mini::native

@@ -69,6 +69,13 @@ void convolve_planes(const TensorBase& input, const TensorBase& weight, const Te
 void convolve_transposed(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
                          const native::Windows& windows, int64_t groups, const TensorBase& out);
 
+/// Convolves along the depth, and leaves the height and the width to `convolve_images`.
+void convolve_volumes(
+    const TensorBase& input, const TensorBase& weight, const native::Window& window,
+    bool transposed, int64_t groups, const TensorBase& out,
+    FunctionRef<void(const TensorBase& input, const TensorBase& weight, const TensorBase& out)>
+        convolve_images);
+
 /// For a positive divisor and a dividend of either sign.
 inline int64_t quotient_up(int64_t a, int64_t b) {
   return b == 1 ? a : a / b + (a % b > 0 ? 1 : 0);

@@ -21,7 +21,8 @@ DepthwiseLoop sliding_loop(const DepthwiseLoops& loops, const native::Window& wi
 }
 
 void run_rectangle(const Convolution& convolution, int64_t image, Range rows, Range columns) {
-  const auto& [y, x] = convolution.windows;
+  const native::Window& y = convolution.windows.y;
+  const native::Window& x = convolution.windows.x;
   const int64_t channels = convolution.out.channels;
   const Patch patch(convolution.patches(), {0, channels}, channels, image, rows, columns);
   const DepthwiseLoops& loops = depthwise_loops();

@@ -110,7 +110,7 @@ void cpu::fill(const TensorIteratorBase& iter, const Scalar& value) {
   const LoopNest& nest = iter.loops();
   if (nest.numel == 0) return;
   const TensorBase& output = iter.output();
-  alignas(8) char element[8];
+  alignas(8) char element[kMaxElementSize];
   value.store(element, output.dtype());
 
   // A copy from one element. Expanded loops are left out, or threads would write the same bytes.

@@ -18,7 +18,7 @@ TensorBase for_reading(const TensorBase& self, const TensorBase& out) {
 }
 
 void read_places(const Places& places, const TensorBase& out) {
-  visit_bits(out.element_size(), [&]<class T>() {
+  visit_any_bits(out.element_size(), [&]<class T>() {
     visit_places<T, true>(places, out, true, [](T place, T& element) { element = place; });
   });
 }

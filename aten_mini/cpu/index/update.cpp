@@ -12,6 +12,7 @@
 #include <aten_mini/native/index_reduce.h>
 #include <aten_mini/native/scatter.h>
 #include <aten_mini/native/scatter_reduce.h>
+#include <aten_mini/ops/complex/parts.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -82,10 +83,18 @@ void update_places(FindPlaces find, const TensorBase& self, const TensorBase& ou
     update_places(find, wide, wide, source, update, alpha);
     return cpu::copy(out, wide);
   }
+  if (update == Update::Add && out.is_complex()) {
+    if (!out.is_same(self)) cpu::copy(out, self);
+    for (const Part part : {Part::Real, Part::Imaginary}) {
+      const TensorBase totals = part_of(out, part);
+      update_places(find, totals, totals, part_of(source, part), update, alpha);
+    }
+    return;
+  }
   const Places places = find(out);
   if (!out.is_same(self)) cpu::copy(out, self);
   if (update == Update::Assign) {
-    visit_bits(out.element_size(), [&]<class T>() {
+    visit_any_bits(out.element_size(), [&]<class T>() {
       visit_places<T, true>(places, source, false, [](T& place, T element) { place = element; });
     });
     return;

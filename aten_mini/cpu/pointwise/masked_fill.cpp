@@ -1,4 +1,4 @@
-#include <aten_mini/cpu/pointwise/pointwise.h>
+#include <aten_mini/cpu/complex/complex.h>
 #include <aten_mini/native/masked_fill.h>
 
 namespace at::inline mini {
@@ -13,7 +13,8 @@ void native::masked_fill_tensor_cpu::impl(const TensorBase& self, const TensorBa
   if (value.dtype() != self.dtype()) {
     Scalar::load(value.raw_data(), value.dtype()).check_fits(self.dtype(), "value");
   }
-  cpu::run_pointwise<formula::MaskedFill, masked_fill_Tensor_meta::kDtypes>(op);
+  if (op.is_complex()) return cpu::run_complex_pointwise<formula::MaskedFill>(op);
+  cpu::run_pointwise<formula::MaskedFill, Dtypes::All>(op);
 }
 
 }  // namespace at::inline mini

@@ -32,7 +32,9 @@ class Call {
                         : iter.common_dtype() == kBFloat16 ? loops.on_bfloat16s
                                                            : nullptr),
         compute(iter.common_dtype() == kBool ? kBool : compute_dtype(iter.common_dtype())),
-        produced(loops.is_predicate ? kBool : compute),
+        produced(loops.is_predicate ? kBool
+                 : loops.gives_real ? iter.result_dtype()
+                                    : compute),
         count(iter.operand_count()) {
     if (loop == nullptr) fail_unsupported_dtype(iter.common_dtype(), loops.dtypes);
     const ScalarType via =
@@ -68,7 +70,7 @@ class Call {
          iter.constants().size(), " constants");
   }
 
-  alignas(8) char numbers_[kMaxCount][8];
+  alignas(8) char numbers_[kMaxCount][kMaxElementSize];
 };
 
 ScalarType first_stop(const TensorIteratorBase& iter, int input, ScalarType compute) {

@@ -43,7 +43,8 @@ class DenseCall {
     size_t index = N + 1;
     for (const Scalar* constant : constants) {
       const T value = constant->cast<T>();
-      if (constant->isBoolean() || !(__builtin_fabs(value) < FLT_MAX)) return false;
+      if (constant->isBoolean() || constant->isComplex() || !(__builtin_fabs(value) < FLT_MAX))
+        return false;
       set_number(index++, value);
     }
     return true;

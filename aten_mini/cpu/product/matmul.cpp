@@ -1,3 +1,4 @@
+#include <aten_mini/cpu/complex/complex.h>
 #include <aten_mini/cpu/product/product.h>
 #include <aten_mini/native/addmm.h>
 #include <aten_mini/native/baddbmm.h>
@@ -19,6 +20,7 @@ Matrix matrix_at(const TensorBase& tensor, int64_t index) {
 
 void multiply_add(const TensorBase& addend, const TensorBase& a, const TensorBase& b,
                   const Scalar& beta, const Scalar& alpha, const TensorBase& out) {
+  if (out.is_complex()) return detail::multiply_complex(addend, a, b, beta, alpha, out);
   detail::multiply({out.size(-2), out.size(-1), a.size(-1), alpha, beta},
                    out.dim() == 3 ? out.size(0) : 1, [&](int64_t i) -> detail::Product {
                      return {matrix_at(out, i), matrix_at(a, i), matrix_at(b, i),

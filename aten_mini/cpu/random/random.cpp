@@ -7,6 +7,7 @@
 #include <aten_mini/cpu/shared_impls.h>
 #include <aten_mini/cpu/tile/tile.h>
 #include <aten_mini/native/randperm.h>
+#include <aten_mini/ops/complex/parts.h>
 #include <aten_mini/ops/distributions.h>
 #include <aten_mini/ops/random_operator.h>
 
@@ -194,6 +195,12 @@ void sample_bernoulli(const RandomOperatorBase& op) {
 
 void cpu::sample(const RandomOperatorBase& op) {
   const ScalarType dtype = op.output().dtype();
+  if (isComplexType(dtype)) {
+    const TensorBase parts = detail::as_pairs(op.output());
+    RandomOperatorBase on_parts = op;
+    on_parts.bind_outputs(parts);
+    return sample(on_parts);
+  }
   const double first = op.parameter(0).value;
   const double second = op.parameter(1).value;
   switch (op.kind()) {

@@ -50,6 +50,10 @@ struct Stencil {
 /// The output must have elements.
 void run_stencil(const Stencil& stencil);
 
+/// The same for [batch, channel, depth, height, width], where `slices` are the taps along the
+/// depth.
+void run_stencil(const Stencil& stencil, const Taps& slices);
+
 /// A view of [batch, channel, width] with a height of 1, or `tensor` if it has a height already.
 TensorBase with_height(const TensorBase& tensor);
 

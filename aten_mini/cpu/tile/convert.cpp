@@ -21,6 +21,13 @@ void Conversion::add_steps(ScalarType from, ScalarType to) {
     add_steps(kFloat, to);
     return;
   }
+  if ((isComplexType(from) && isIntegralType(to, false)) ||
+      (isComplexType(to) && isIntegralType(from, true))) {
+    const ScalarType part = toRealValueType(isComplexType(from) ? from : to);
+    add_steps(from, part);
+    add_steps(part, to);
+    return;
+  }
   const ConvertLoops& loops = active_loops(kLoopsByTarget<ConvertKernel>);
   const ConvertLoop loop = loops.to_from[static_cast<int>(to)][static_cast<int>(from)];
   if (loop != nullptr) steps_[step_count_++] = loop;
@@ -36,11 +43,13 @@ void Conversion::convert_in_blocks(const Tile& to, const Tile& from, Extent exte
       steps_[0](to.at(0, row), from.at(0, row), extent.width);
     return;
   }
-  Extent block = {std::min(extent.width, kBlockElements), 1};
+  const int64_t most =
+      std::max(from_size_, to_size_) > sizeof(double) ? kBlockElements / 2 : kBlockElements;
+  Extent block = {std::min(extent.width, most), 1};
   if (extent.height > 1) {
     if (is_transposed(from) || is_transposed(to)) block.width = std::min(block.width, kBlockSide);
     // A wide row goes alone, so that it needs no copy if it is dense.
-    if (block.width <= kBlockSide) block.height = kBlockElements / block.width;
+    if (block.width <= kBlockSide) block.height = most / block.width;
   }
   for (int64_t row = 0; row < extent.height; row += block.height) {
     for (int64_t column = 0; column < extent.width; column += block.width) {

@@ -62,12 +62,18 @@ template <class To, class From>
 consteval ConvertLoop loop_for() {
   if constexpr (std::is_same_v<To, From>) {
     return nullptr;
+  } else if constexpr (is_complex_v<To> || is_complex_v<From>) {
+    using Other = std::conditional_t<is_complex_v<To>, From, To>;
+    if constexpr (is_complex_v<Other> || std::is_floating_point_v<Other> ||
+                  std::is_same_v<To, bool>) {
+      return convert_run<To, From>;
+    }
+    return nullptr;
   } else if constexpr (std::is_class_v<To> || std::is_class_v<From>) {
     if constexpr (std::is_same_v<To, float> || std::is_same_v<From, float>) {
       return convert_run<To, From>;
     }
     return nullptr;
-
   } else if constexpr (std::is_same_v<To, int8_t>) {
     return loop_for<uint8_t, From>();
   } else if constexpr (std::is_same_v<From, int8_t> && sizeof(To) == 1) {

@@ -102,6 +102,14 @@ struct Mover {
   }
 };
 
+/// For elements of 16 bytes, each of which fills a register.
+void copy_wide(const Tile& to, const Tile& from, Extent extent) {
+  for (int64_t row = 0; row < extent.height; ++row) {
+    for (int64_t i = 0; i < extent.width; ++i)
+      store(to.at(i, row), load<native::Bytes16>(from.at(i, row)));
+  }
+}
+
 }  // namespace
 
 void copy_tile(const Tile& to, const Tile& from, Extent extent, int64_t element_size) {
@@ -109,7 +117,8 @@ void copy_tile(const Tile& to, const Tile& from, Extent extent, int64_t element_
     case 1: return Mover<uint8_t>::copy(to, from, extent);
     case 2: return Mover<uint16_t>::copy(to, from, extent);
     case 4: return Mover<uint32_t>::copy(to, from, extent);
-    default: return Mover<uint64_t>::copy(to, from, extent);
+    case 8: return Mover<uint64_t>::copy(to, from, extent);
+    default: return copy_wide(to, from, extent);
   }
 }
 

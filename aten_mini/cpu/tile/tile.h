@@ -39,7 +39,7 @@ struct Tile {
   int64_t row_stride;
 };
 
-/// Copies the bits of elements of 1, 2, 4 or 8 bytes. The tiles must not overlap.
+/// Copies the bits of elements of 1, 2, 4, 8 or 16 bytes. The tiles must not overlap.
 void copy_tile(const Tile& to, const Tile& from, Extent extent, int64_t element_size);
 
 /// An output of at least this size would only push everything else out of the cache.

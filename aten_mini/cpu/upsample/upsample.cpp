@@ -8,9 +8,13 @@
 #include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/cpu/tile/runs.h>
 #include <aten_mini/cpu/upsample/window_loops.h>
+#include <aten_mini/native/_upsample_nearest_exact1d.h>
+#include <aten_mini/native/_upsample_nearest_exact2d.h>
+#include <aten_mini/native/_upsample_nearest_exact3d.h>
 #include <aten_mini/native/upsample_nearest1d.h>
 #include <aten_mini/native/upsample_nearest1d_backward.h>
 #include <aten_mini/native/upsample_nearest2d.h>
+#include <aten_mini/native/upsample_nearest3d.h>
 #include <aten_mini/ops/upsample/source_index.h>
 
 // Both directions work out the indices of a block of columns once, and apply them to many rows.
@@ -27,9 +31,10 @@ struct Axis {
   static Axis whole(const TensorBase& source, int64_t dim) {
     return {source.size(dim), source.size(dim), byte_stride(source, dim), {}};
   }
-  static Axis resampled(const TensorBase& source, int64_t dim, int64_t size, double step) {
+  static Axis resampled(const TensorBase& source, int64_t dim, int64_t size, double step,
+                        bool by_centre = false) {
     return {size, source.size(dim), byte_stride(source, dim),
-            NearestIndex(step, source.size(dim), source.dtype())};
+            NearestIndex(step, source.size(dim), source.dtype(), by_centre)};
   }
 
   int64_t offset(int64_t position) const {
@@ -77,10 +82,10 @@ class Walker {
 
 /// A dense result as a matrix, and where in the source its rows and its columns come from.
 struct Sources {
-  int64_t height() const { return rows[0].size * rows[1].size * rows[2].size; }
+  int64_t height() const { return rows[0].size * rows[1].size * rows[2].size * rows[3].size; }
   int64_t width() const { return columns[0].size * columns[1].size; }
 
-  Axis rows[3];
+  Axis rows[4];
   Axis columns[2];
 };
 
@@ -167,7 +172,7 @@ void upsample(const TensorBase& input, const Sources& sources, const TensorBase&
                      const ColumnGather<T> gather(sources.columns, column, columns, rows);
                      alignas(64) char buffer[kBlockColumns * kSize];
                      StreamWriter writer;
-                     Walker<3> walker(sources.rows, row);
+                     Walker<4> walker(sources.rows, row);
                      char* to = output.raw_data() + (row * width + column) * kSize;
                      for (; rows > 0; --rows, to += width * kSize) {
                        gather(streams ? buffer : to, input.raw_data() + walker.next());
@@ -175,6 +180,29 @@ void upsample(const TensorBase& input, const Sources& sources, const TensorBase&
                      }
                    });
   });
+}
+
+/// `scales` has an entry for each dimension after the channels.
+void resample(const TensorBase& self, std::initializer_list<std::optional<double>> scales,
+              bool by_centre, const TensorBase& out) {
+  if (out.numel() == 0) return;
+  const bool is_planar = out.is_contiguous();
+  // Elements that lie far apart are better gathered once than each time that they are read.
+  const bool is_scattered = is_planar && self.stride(-1) > 1 && out.numel() > self.numel();
+  const TensorBase source = is_scattered ? dense_as(self, self.dtype()) : self;
+  Axis axes[3];
+  for (int64_t dim = 2; dim < out.dim(); ++dim) {
+    const double step =
+        upsample_step(self.size(dim), out.size(dim), scales.begin()[dim - 2], self.dtype());
+    axes[3 + dim - out.dim()] = Axis::resampled(source, dim, out.size(dim), step, by_centre);
+  }
+  const auto& [z, y, x] = axes;
+  const Axis batch = Axis::whole(source, 0);
+  const Axis channels = Axis::whole(source, 1);
+  upsample(source,
+           is_planar ? Sources{{batch, channels, z, y}, {{}, x}}
+                     : Sources{{{}, batch, z, y}, {x, channels}},
+           out);
 }
 
 constexpr int64_t kShortRun = 32;
@@ -274,7 +302,7 @@ void native::upsample_nearest1d_cpu::impl(const TensorBase& self, IntArrayRef /*
   if (out.numel() == 0) return;
   using detail::Axis;
   detail::upsample(self,
-                   {{{}, Axis::whole(self, 0), Axis::whole(self, 1)},
+                   {{{}, {}, Axis::whole(self, 0), Axis::whole(self, 1)},
                     {{}, Axis::resampled(self, 2, out.size(2), step)}},
                    out);
 }
@@ -283,25 +311,36 @@ void native::upsample_nearest2d_cpu::impl(const TensorBase& self, IntArrayRef /*
                                           std::optional<double> scales_h,
                                           std::optional<double> scales_w,
                                           const TensorBase& out) const {
-  if (out.numel() == 0) return;
-  using detail::Axis;
-  const bool is_planar = out.is_contiguous();
-  // Elements that lie far apart are better gathered once than each time that they are read.
-  const bool is_scattered = is_planar && self.stride(3) > 1 && out.numel() > self.numel();
-  const TensorBase source = is_scattered ? detail::dense_as(self, self.dtype()) : self;
-  const auto resampled = [&](int64_t dim, std::optional<double> scale) {
-    return Axis::resampled(
-        source, dim, out.size(dim),
-        detail::upsample_step(self.size(dim), out.size(dim), scale, self.dtype()));
-  };
-  const Axis batch = Axis::whole(source, 0);
-  const Axis channels = Axis::whole(source, 1);
-  const Axis y = resampled(2, scales_h);
-  const Axis x = resampled(3, scales_w);
-  detail::upsample(source,
-                   is_planar ? detail::Sources{{batch, channels, y}, {{}, x}}
-                             : detail::Sources{{{}, batch, y}, {x, channels}},
-                   out);
+  detail::resample(self, {scales_h, scales_w}, /*by_centre=*/false, out);
+}
+
+void native::upsample_nearest3d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                          std::optional<double> scales_d,
+                                          std::optional<double> scales_h,
+                                          std::optional<double> scales_w,
+                                          const TensorBase& out) const {
+  detail::resample(self, {scales_d, scales_h, scales_w}, /*by_centre=*/false, out);
+}
+
+void native::upsample_nearest_exact1d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                                std::optional<double> scales,
+                                                const TensorBase& out) const {
+  detail::resample(self, {scales}, /*by_centre=*/true, out);
+}
+
+void native::upsample_nearest_exact2d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                                std::optional<double> scales_h,
+                                                std::optional<double> scales_w,
+                                                const TensorBase& out) const {
+  detail::resample(self, {scales_h, scales_w}, /*by_centre=*/true, out);
+}
+
+void native::upsample_nearest_exact3d_cpu::impl(const TensorBase& self, IntArrayRef /*output_size*/,
+                                                std::optional<double> scales_d,
+                                                std::optional<double> scales_h,
+                                                std::optional<double> scales_w,
+                                                const TensorBase& out) const {
+  detail::resample(self, {scales_d, scales_h, scales_w}, /*by_centre=*/true, out);
 }
 
 void native::upsample_nearest1d_backward_cpu::impl(const TensorBase& grad_output,

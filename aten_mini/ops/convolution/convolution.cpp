@@ -1,40 +1,32 @@
 #include <aten_mini/core/geometry.h>
-#include <aten_mini/native/_adaptive_avg_pool2d.h>
-#include <aten_mini/native/avg_pool2d.h>
+#include <aten_mini/native/col2im.h>
 #include <aten_mini/native/convolution.h>
-#include <aten_mini/native/max_pool2d.h>
-#include <aten_mini/native/max_pool2d_with_indices.h>
+#include <aten_mini/native/im2col.h>
 #include <aten_mini/ops/convolution/window.h>
 
 namespace at::inline mini::native {
 namespace {
 
-void check_images(const TensorBase& self) {
-  check(self.dim() == 3 || self.dim() == 4,
-        "self must have the dimensions (batch,) channel, height and width, got shape ",
-        self.sizes());
-  check(self.size(-1) > 0 && self.size(-2) > 0, "self must have a height and a width, got shape ",
-        self.sizes());
+Windows patch_windows(IntArrayRef kernel_size, IntArrayRef dilation, IntArrayRef padding,
+                      IntArrayRef stride) {
+  check(
+      kernel_size.size() == 2 && dilation.size() == 2 && padding.size() == 2 && stride.size() == 2,
+      "kernel_size, dilation, padding and stride must have 2 entries each, got ", kernel_size, ", ",
+      dilation, ", ", padding, " and ", stride);
+  return convolution_windows(kernel_size, stride, padding, dilation);
 }
 
-void declare_images(MetaBase& op, int index, const TensorBase& self, int64_t height, int64_t width,
-                    ScalarType dtype) {
-  DimVector shape(self.sizes().slice(0, self.sizes().size() - 2));
-  shape.append({height, width});
-  op.set_output_raw_strided(index, shape, strides_for(shape, self.suggest_memory_format()),
-                            self.options().dtype(dtype));
+int64_t count_patches(const Windows& windows, int64_t height, int64_t width) {
+  return checked_mul(count_places(height, windows.y, false), count_places(width, windows.x, false));
 }
 
-/// Declares an output of each of `dtypes`.
-void declare_pooled(MetaBase& op, const TensorBase& self, const Windows& windows, bool ceil_mode,
-                    std::initializer_list<ScalarType> dtypes) {
-  check_images(self);
-  check(self.size(-3) > 0, "self must have a channel, got shape ", self.sizes());
-  int index = 0;
-  for (const ScalarType dtype : dtypes) {
-    declare_images(op, index++, self, count_places(self.size(-2), windows.y, ceil_mode),
-                   count_places(self.size(-1), windows.x, ceil_mode), dtype);
-  }
+/// The batch of a tensor that has `rank` more dimensions, none of them empty.
+DimVector batch_of(const TensorBase& self, size_t rank, const char* names) {
+  const size_t batch = self.sizes().size() - rank;
+  check(batch <= 1 && checked_numel(self.sizes().slice(batch)) > 0,
+        "self must have the dimensions (batch,) ", names,
+        ", of which only the batch may be empty, got shape ", self.sizes());
+  return self.sizes().slice(0, batch);
 }
 
 int64_t convolved_size(int64_t size, Window window, bool transposed, int64_t output_padding) {
@@ -68,20 +60,6 @@ int64_t window_entry(IntArrayRef list, size_t index, size_t count, int64_t least
   return entry;
 }
 
-Windows pooling_windows(IntArrayRef kernel_size, IntArrayRef stride, IntArrayRef padding,
-                        IntArrayRef dilation) {
-  const auto along = [&](size_t d) {
-    const Window window = {window_entry(kernel_size, d, 2, 1, "kernel_size"),
-                           window_entry(stride.empty() ? kernel_size : stride, d, 2, 1, "stride"),
-                           window_entry(padding, d, 2, 0, "padding"),
-                           window_entry(dilation, d, 2, 1, "dilation")};
-    check(window.padding <= window.size / 2, "padding can be at most half of kernel_size, got ",
-          padding, " and ", kernel_size);
-    return window;
-  };
-  return {along(0), along(1)};
-}
-
 Windows convolution_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
                             IntArrayRef dilation) {
   const size_t count = kernel.size();
@@ -91,7 +69,8 @@ Windows convolution_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef 
                   window_entry(padding, d, count, 0, "padding"),
                   window_entry(dilation, d, count, 1, "dilation")};
   };
-  return {count == 2 ? along(0) : Window(), along(count - 1)};
+  return {count > 1 ? along(count - 2) : Window(), along(count - 1),
+          count > 2 ? along(0) : Window()};
 }
 
 void convolution_meta::meta(const TensorBase& input, const TensorBase& weight,
@@ -101,8 +80,8 @@ void convolution_meta::meta(const TensorBase& input, const TensorBase& weight,
   check(weight.dim() >= 3 && input.dim() == weight.dim(),
         "input and weight must have the same number of dimensions, at least 3, got shapes ",
         input.sizes(), " and ", weight.sizes());
-  check<NotImplementedError>(weight.dim() <= 4,
-                             "only 1 or 2 spatial dimensions are supported, got a weight of shape ",
+  check<NotImplementedError>(weight.dim() <= 5,
+                             "only 1 to 3 spatial dimensions are supported, got a weight of shape ",
                              weight.sizes());
   check(groups > 0 && weight.size(0) >= groups && weight.size(0) % groups == 0,
         "groups must divide the first size of weight, got ", groups, " and shape ", weight.sizes());
@@ -124,46 +103,40 @@ void convolution_meta::meta(const TensorBase& input, const TensorBase& weight,
     check(size > 0 || input.size(0) == 0 || channels == 0,
           "input may be empty only in its batch or channels, got shape ", input.sizes());
     shape.push_back(convolved_size(
-        size, d + 1 == count ? windows.x : windows.y, transposed,
+        size, windows.along(d, count), transposed,
         transposed ? window_entry(output_padding, d, count, 0, "output_padding") : 0));
   }
   const MemoryFormat format = input.suggest_memory_format() == MemoryFormat::Contiguous
                                   ? weight.suggest_memory_format()
-                                  : MemoryFormat::ChannelsLast;
+                                  : input.suggest_memory_format();
   set_output_strided(0, shape, strides_for(shape, format), input.options());
 }
 
-void max_pool2d_meta::meta(const TensorBase& self, IntArrayRef kernel_size, IntArrayRef stride,
-                           IntArrayRef padding, IntArrayRef dilation, bool ceil_mode) {
-  declare_pooled(*this, self, pooling_windows(kernel_size, stride, padding, dilation), ceil_mode,
-                 {self.dtype()});
-  check_dtype(self.dtype(), Dtypes::Numeric);
+void im2col_meta::meta(const TensorBase& self, IntArrayRef kernel_size, IntArrayRef dilation,
+                       IntArrayRef padding, IntArrayRef stride) {
+  const Windows windows = patch_windows(kernel_size, dilation, padding, stride);
+  DimVector shape = batch_of(self, 3, "channel, height and width");
+  shape.append({checked_mul(self.size(-3), windows.y.size * windows.x.size),
+                count_patches(windows, self.size(-2), self.size(-1))});
+  set_output_contiguous(0, shape, self.options());
 }
 
-void max_pool2d_with_indices_meta::meta(const TensorBase& self, IntArrayRef kernel_size,
-                                        IntArrayRef stride, IntArrayRef padding,
-                                        IntArrayRef dilation, bool ceil_mode) {
-  declare_pooled(*this, self, pooling_windows(kernel_size, stride, padding, dilation), ceil_mode,
-                 {self.dtype(), kLong});
-  check_dtype(self.dtype(), Dtypes::Numeric);
-}
-
-void avg_pool2d_meta::meta(const TensorBase& self, IntArrayRef kernel_size, IntArrayRef stride,
-                           IntArrayRef padding, bool ceil_mode, bool /*count_include_pad*/,
-                           std::optional<int64_t> divisor_override) {
-  check(divisor_override != 0, "divisor_override cannot be 0");
-  declare_pooled(*this, self, pooling_windows(kernel_size, stride, padding, {1}), ceil_mode,
-                 {self.dtype()});
-  if (self.dtype() != kLong) check_dtype(self.dtype(), Dtypes::Floating);
-}
-
-void _adaptive_avg_pool2d_meta::meta(const TensorBase& self, IntArrayRef output_size) {
+void col2im_meta::meta(const TensorBase& self, IntArrayRef output_size, IntArrayRef kernel_size,
+                       IntArrayRef dilation, IntArrayRef padding, IntArrayRef stride) {
+  const Windows windows = patch_windows(kernel_size, dilation, padding, stride);
   check(output_size.size() == 2, "output_size must have 2 entries (height, width), got ",
         output_size);
-  check_images(self);
-  check_dtype(self.dtype(), Dtypes::Floating);
-  declare_images(*this, 0, self, window_entry(output_size, 0, 2, 0, "output_size"),
-                 window_entry(output_size, 1, 2, 0, "output_size"), self.dtype());
+  DimVector shape = batch_of(self, 2, "element and patch");
+  const int64_t taps = windows.y.size * windows.x.size;
+  check(self.size(-2) % taps == 0, "the ", taps,
+        " elements of the kernel must divide those of a patch, got shape ", self.sizes());
+  shape.append({self.size(-2) / taps, window_entry(output_size, 0, 2, 0, "output_size"),
+                window_entry(output_size, 1, 2, 0, "output_size")});
+  const int64_t patches = count_patches(windows, output_size[0], output_size[1]);
+  check(self.size(-1) == patches, "self must have ", patches, " patches for an output_size of ",
+        output_size, ", got shape ", self.sizes());
+  check_dtype(self.dtype(), Dtypes::Floating | Dtypes::Bool);
+  set_output_contiguous(0, shape, self.options());
 }
 
 }  // namespace at::inline mini::native

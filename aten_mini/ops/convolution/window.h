@@ -15,10 +15,16 @@ struct Window {
   int64_t dilation = 1;
 };
 
-/// Along the height and the width. With one spatial dimension, the first does nothing.
+/// Along the height, the width and the depth. Those of dimensions that are missing do nothing.
 struct Windows {
+  /// That of spatial dimension `d` of `count`.
+  const Window& along(size_t d, size_t count) const {
+    return count - d == 1 ? x : count - d == 2 ? y : z;
+  }
+
   Window y;
   Window x;
+  Window z = {};
 };
 
 /// Entry `index` of a list that has `count` entries, or one for all. It must be from `least` to
@@ -27,9 +33,9 @@ int64_t window_entry(IntArrayRef list, size_t index, size_t count, int64_t least
 
 /// An empty `stride` is the kernel's size.
 Windows pooling_windows(IntArrayRef kernel_size, IntArrayRef stride, IntArrayRef padding,
-                        IntArrayRef dilation);
+                        IntArrayRef dilation, size_t count = 2);
 
-/// `kernel` has one entry or two.
+/// `kernel` has from one to three entries.
 Windows convolution_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
                             IntArrayRef dilation);
 

@@ -11,6 +11,7 @@
 #include <aten_mini/ops/factory/factory.h>
 #include <aten_mini/ops/factory/fill_meta.h>
 #include <aten_mini/structured/result_strides.h>
+#include <aten_mini/structured/type_promotion.h>
 
 namespace at::inline mini::native {
 
@@ -39,7 +40,7 @@ void new_empty_meta::meta(const TensorBase& self, IntArrayRef size) {
 }
 
 void full_meta::meta(IntArrayRef size, const Scalar& fill_value) {
-  declare_new(*this, size, {}, fill_value.isFloatingPoint() ? kDefaultFloat : fill_value.type());
+  declare_new(*this, size, {}, dtype_of_number(fill_value.type()));
   build_fill(*this, fill_value, "fill_value");
 }
 
@@ -58,6 +59,7 @@ void scalar_tensor_meta::meta(const Scalar& s) {
   declare_new(*this, {}, {}, {});
   // Unlike the other factories, this one lets a 16-bit float overflow to infinity.
   Scalar value = s;
+  if (s.isComplex()) s.check_fits(declared_dtype(0), "s");
   if (declared_dtype(0) == kHalf) value = s.cast<Half>();
   if (declared_dtype(0) == kBFloat16) value = s.cast<BFloat16>();
   build_fill(*this, value, "s");

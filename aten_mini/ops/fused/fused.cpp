@@ -160,6 +160,7 @@ Tensor _weight_norm(Backend backend, const Tensor& v, const Tensor& g, int64_t d
 /// A `dim` of -1 stands for none, so that the norm is that of all of `v`.
 std::tuple<Tensor, Tensor> _weight_norm_interface(Backend backend, const Tensor& v, const Tensor& g,
                                                   int64_t dim) {
+  check_dtype(g.dtype(), Dtypes::All);
   const int64_t kept = dim == -1 ? -1 : wrap_dim(dim, v.dim());
   DimVector others;
   for (int64_t d = 0; d < v.dim(); ++d) {

@@ -22,6 +22,9 @@ void build_copy(TensorIteratorBase& op, Device destination, const TensorBase& so
                              "a Meta tensor has no data to copy to ", destination);
   op.run_on(source.device().type() > destination.type() ? source.device() : destination);
   op.build_elementwise({&source});
+  if (source.is_complex() && contains(Dtypes::Numeric, op.result_dtype())) {
+    warn("a copy from ", source.dtype(), " to ", op.result_dtype(), " drops the imaginary parts");
+  }
 }
 
 }  // namespace

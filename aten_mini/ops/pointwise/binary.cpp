@@ -20,8 +20,8 @@ void add_alpha(TensorIteratorBase& op, const Scalar& alpha, const Scalar& factor
   const ScalarType dtype = op.common_dtype();
   check(!alpha.isBoolean() || dtype == kBool, "alpha can be a bool only if the result is, got ",
         dtype);
-  check(!alpha.isFloatingPoint() || isFloatingType(dtype), "alpha must be an integer for ", dtype,
-        " tensors, got ", alpha);
+  check(!alpha.isFloatingPoint() || !isIntegralType(dtype, true), "alpha must be an integer for ",
+        dtype, " tensors, got ", alpha);
   if (isReducedFloatingType(dtype)) factor.check_fits(dtype, "alpha");
   op.add_constant(factor, "alpha");
 }
@@ -49,6 +49,7 @@ void div_mode_meta::meta(const TensorBase& self, const TensorBase& other,
   } else {
     check(rounding_mode == "trunc" || rounding_mode == "floor",
           "rounding_mode must be None, 'trunc' or 'floor', got '", *rounding_mode, "'");
+    rules.dtypes = Dtypes::Numeric;
     select_formula(rounding_mode == "trunc" ? DivTrunc : DivFloor);
   }
   build_pointwise({&self, &other}, rules);
@@ -57,8 +58,9 @@ void div_mode_meta::meta(const TensorBase& self, const TensorBase& other,
 void pow_Tensor_Scalar_meta::meta(const TensorBase& self, const Scalar& exponent) {
   PointwiseRules rules = kRules;
   rules.common_dtype = result_type(self, exponent);
-  const double power = exponent.toDouble();
-  check(power >= 0 || isFloatingType(rules.common_dtype),
+  const double power =
+      exponent.toComplexDouble().im == 0 ? exponent.cast<double>() : __builtin_nan("");
+  check(power >= 0 || !isIntegralType(rules.common_dtype, true),
         "exponent cannot be negative for an integer result, got ", exponent);
   build_pointwise({&self}, rules);
   select_formula(power == 2      ? Square

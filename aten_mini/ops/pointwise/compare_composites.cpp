@@ -26,12 +26,12 @@ Tensor isclose(Backend backend, const Tensor& self, const Tensor& other, double 
   if (equal_nan) add_where_both(via::isnan(backend, self), via::isnan(backend, other));
   if (rtol == 0 && atol == 0) return close;
 
-  const ScalarType dtype = self.is_floating_point() ? self.dtype() : kDouble;
+  const ScalarType dtype = isIntegralType(self.dtype(), true) ? kDouble : self.dtype();
   const Tensor reference = via::to(backend, other, dtype);
-  Tensor distance = via::sub(backend, via::to(backend, self, dtype), reference);
-  Tensor bound = via::mul(backend, reference, rtol);
-  via::abs_(backend, distance);
-  via::add_(backend, via::abs_(backend, bound), atol);
+  const Tensor distance =
+      via::abs(backend, via::sub(backend, via::to(backend, self, dtype), reference));
+  Tensor bound = via::abs(backend, via::mul(backend, reference, rtol));
+  via::add_(backend, bound, atol);
   add_where_both(via::isfinite(backend, distance), via::le(backend, distance, bound));
   return close;
 }
@@ -41,7 +41,10 @@ bool allclose(Backend backend, const Tensor& self, const Tensor& other, double r
   return holds_everywhere(backend, via::isclose(backend, self, other, rtol, atol, equal_nan));
 }
 
-Tensor isreal(Backend backend, const Tensor& self) { return via::ones_like(backend, self, kBool); }
+Tensor isreal(Backend backend, const Tensor& self) {
+  return self.is_complex() ? via::eq(backend, via::imag(backend, self), 0)
+                           : via::ones_like(backend, self, kBool);
+}
 
 Tensor _is_all_true(Backend backend, const Tensor& self) {
   check(self.dtype() == kBool, "self must have dtype bool, got ", self.dtype());

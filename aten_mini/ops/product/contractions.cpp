@@ -84,6 +84,10 @@ Tensor dot(Backend backend, const Tensor& self, const Tensor& tensor) {
   return via::matmul(backend, self, tensor);
 }
 
+Tensor vdot(Backend backend, const Tensor& self, const Tensor& other) {
+  return dot(backend, via::conj(backend, self), other);
+}
+
 Tensor mv(Backend backend, const Tensor& self, const Tensor& vec) {
   check_matrix_and_vector(self, vec);
   return via::matmul(backend, self, vec);

@@ -19,7 +19,7 @@ DimVector declare_product(MetaBase& op, const TensorBase& a, const TensorBase& b
         " and ", b.sizes(), " cannot be multiplied");
   check(a.dtype() == b.dtype(), "the factors must share one dtype, got ", a.dtype(), " and ",
         b.dtype());
-  check_dtype(a.dtype(), Dtypes::Numeric);
+  check_dtype(a.dtype(), Dtypes::Numeric | Dtypes::Complex);
   check(out_dtype == a.dtype() || (out_dtype == kFloat && compute_dtype(a.dtype()) == kFloat),
         "out_dtype must be the dtype of the factors, or float32 for 16-bit floats; got ", out_dtype,
         " for ", a.dtype());

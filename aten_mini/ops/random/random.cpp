@@ -35,15 +35,17 @@ void RandomOperatorBase::start(Kind kind, MaybeGenerator generator) {
 }
 
 void RandomOperatorBase::draw_normal(Parameter mean, Parameter std, MaybeGenerator generator) {
-  check_dtype(declared_dtype(0), Dtypes::Floating);
+  check_dtype(declared_dtype(0), Dtypes::Floating | Dtypes::Complex);
   if (std.tensor == nullptr) distribution::check_deviation(std.value);
+  if (isComplexType(declared_dtype(0)))
+    std.value *= __builtin_sqrt(0.5);  // each part has half the variance
   start(Kind::Normal, generator);
   parameters_[0] = mean;
   parameters_[1] = std;
 }
 
 void RandomOperatorBase::draw_uniform(double from, double to, MaybeGenerator generator) {
-  distribution::check_interval(from, to, declared_dtype(0));
+  distribution::check_interval(from, to, toRealValueType(declared_dtype(0)));
   start(Kind::Uniform, generator);
   parameters_[0] = from;
   parameters_[1] = to;

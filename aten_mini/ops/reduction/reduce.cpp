@@ -36,7 +36,7 @@ namespace {
 ScalarType total_dtype(const MetaBase& op, const TensorBase& self,
                        std::optional<ScalarType> dtype) {
   return dtype.value_or(
-      op.requested_options(self.is_floating_point() ? self.dtype() : kLong).dtype());
+      op.requested_options(isIntegralType(self.dtype(), true) ? kLong : self.dtype()).dtype());
 }
 
 void check_has_elements(const TensorBase& self, uint64_t dims) {
@@ -117,8 +117,8 @@ void nansum_meta::meta(const TensorBase& self, OptionalIntArrayRef dim, bool kee
 
 void mean_meta::meta(const TensorBase& self, OptionalIntArrayRef dim, bool keepdim,
                      std::optional<ScalarType> dtype) {
-  check(isFloatingType(dtype.value_or(self.dtype())), "self or dtype must be floating, got ",
-        dtype.value_or(self.dtype()));
+  check(!isIntegralType(dtype.value_or(self.dtype()), true),
+        "self or dtype must be floating or complex, got ", dtype.value_or(self.dtype()));
   build_reduction(self, dim, keepdim, total_dtype(*this, self, dtype));
   check_dtype(common_dtype(), kDtypes);
 }

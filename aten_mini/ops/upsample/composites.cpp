@@ -1,4 +1,4 @@
-// The overloads that take either the output's size or factors for it.
+// The overloads that take either the output's size or factors for it, and a grid of either rank.
 
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/dim_vector.h>
@@ -33,7 +33,7 @@ struct Target {
   }
 
   DimVector size;
-  std::optional<double> scales[2];
+  std::optional<double> scales[3];
 };
 
 }  // namespace
@@ -68,6 +68,63 @@ Tensor upsample_bicubic2d(Backend backend, const Tensor& input, OptionalIntArray
   const Target target(input, output_size, scale_factors, 2);
   return via::upsample_bicubic2d(backend, input, target.size, align_corners, target.scales[0],
                                  target.scales[1]);
+}
+
+Tensor upsample_nearest3d(Backend backend, const Tensor& input, OptionalIntArrayRef output_size,
+                          Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 3);
+  return via::upsample_nearest3d(backend, input, target.size, target.scales[0], target.scales[1],
+                                 target.scales[2]);
+}
+
+Tensor _upsample_nearest_exact1d(Backend backend, const Tensor& input,
+                                 OptionalIntArrayRef output_size, Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 1);
+  return via::_upsample_nearest_exact1d(backend, input, target.size, target.scales[0]);
+}
+
+Tensor _upsample_nearest_exact2d(Backend backend, const Tensor& input,
+                                 OptionalIntArrayRef output_size, Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 2);
+  return via::_upsample_nearest_exact2d(backend, input, target.size, target.scales[0],
+                                        target.scales[1]);
+}
+
+Tensor _upsample_nearest_exact3d(Backend backend, const Tensor& input,
+                                 OptionalIntArrayRef output_size, Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 3);
+  return via::_upsample_nearest_exact3d(backend, input, target.size, target.scales[0],
+                                        target.scales[1], target.scales[2]);
+}
+
+Tensor upsample_trilinear3d(Backend backend, const Tensor& input, OptionalIntArrayRef output_size,
+                            bool align_corners, Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 3);
+  return via::upsample_trilinear3d(backend, input, target.size, align_corners, target.scales[0],
+                                   target.scales[1], target.scales[2]);
+}
+
+Tensor _upsample_bilinear2d_aa(Backend backend, const Tensor& input,
+                               OptionalIntArrayRef output_size, bool align_corners,
+                               Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 2);
+  return via::_upsample_bilinear2d_aa(backend, input, target.size, align_corners, target.scales[0],
+                                      target.scales[1]);
+}
+
+Tensor _upsample_bicubic2d_aa(Backend backend, const Tensor& input, OptionalIntArrayRef output_size,
+                              bool align_corners, Factors scale_factors) {
+  const Target target(input, output_size, scale_factors, 2);
+  return via::_upsample_bicubic2d_aa(backend, input, target.size, align_corners, target.scales[0],
+                                     target.scales[1]);
+}
+
+Tensor grid_sampler(Backend backend, const Tensor& input, const Tensor& grid,
+                    int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
+  return input.dim() == 5 ? via::grid_sampler_3d(backend, input, grid, interpolation_mode,
+                                                 padding_mode, align_corners)
+                          : via::grid_sampler_2d(backend, input, grid, interpolation_mode,
+                                                 padding_mode, align_corners);
 }
 
 }  // namespace at::inline mini::native

@@ -22,13 +22,19 @@ inline double upsample_step(int64_t input_size, int64_t output_size, std::option
 /// rounded to float32 before its floor. It never decreases as the output position grows.
 class NearestIndex {
  public:
-  /// `step` is the number of input positions to each output position.
-  AT_HOST_DEVICE NearestIndex(double step, int64_t input_size, ScalarType dtype)
-      : step_(step), last_(input_size - 1), in_double_(dtype == ScalarType::Double) {}
+  /// `step` is the number of input positions to each output position. The "exact" operators go by
+  /// the centre of an output position, and the others by its start.
+  AT_HOST_DEVICE NearestIndex(double step, int64_t input_size, ScalarType dtype,
+                              bool by_centre = false)
+      : step_(step),
+        shift_(by_centre ? 0.5F : 0),
+        last_(input_size - 1),
+        in_double_(dtype == ScalarType::Double) {}
 
   AT_HOST_DEVICE int64_t operator()(int64_t output) const {
-    const float position = in_double_ ? static_cast<float>(static_cast<double>(output) * step_)
-                                      : static_cast<float>(output) * static_cast<float>(step_);
+    const float position = in_double_
+                               ? static_cast<float>((static_cast<double>(output) + shift_) * step_)
+                               : (static_cast<float>(output) + shift_) * static_cast<float>(step_);
     if (position >= 0x1p63F) return last_;
     const auto input = static_cast<int64_t>(position);
     return input < last_ ? input : last_;
@@ -51,6 +57,7 @@ class NearestIndex {
 
  private:
   double step_;
+  float shift_;
   int64_t last_;
   bool in_double_;
 };

@@ -1,18 +1,28 @@
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/native/_upsample_bicubic2d_aa.h>
+#include <aten_mini/native/_upsample_bilinear2d_aa.h>
+#include <aten_mini/native/_upsample_nearest_exact1d.h>
+#include <aten_mini/native/_upsample_nearest_exact2d.h>
+#include <aten_mini/native/_upsample_nearest_exact3d.h>
 #include <aten_mini/native/upsample_bicubic2d.h>
 #include <aten_mini/native/upsample_bilinear2d.h>
 #include <aten_mini/native/upsample_linear1d.h>
 #include <aten_mini/native/upsample_nearest1d.h>
 #include <aten_mini/native/upsample_nearest1d_backward.h>
 #include <aten_mini/native/upsample_nearest2d.h>
+#include <aten_mini/native/upsample_nearest3d.h>
+#include <aten_mini/native/upsample_trilinear3d.h>
 #include <aten_mini/ops/upsample/source_index.h>
 
 namespace at::inline mini::native {
 namespace {
 
+/// By the number of dimensions that are resampled.
+constexpr const char* kAxes[] = {"", "width", "height, width", "depth, height, width"};
+
 void check_output_size(IntArrayRef output_size, size_t dims) {
-  check(output_size.size() == dims, "output_size must have ",
-        dims == 2 ? "2 entries (height, width)" : "1 entry (width)", ", got ", output_size);
+  check(output_size.size() == dims, "output_size must have ", dims,
+        dims == 1 ? " entry (" : " entries (", kAxes[dims], "), got ", output_size);
   for (const int64_t size : output_size)
     check(size > 0, "output_size must be positive, got ", output_size);
 }
@@ -22,7 +32,7 @@ void declare_resampled(MetaBase& op, const TensorBase& self, IntArrayRef output_
                        Dtypes dtypes) {
   const IntArrayRef sizes = self.sizes();
   check(sizes.size() == dims + 2, "self must have ", dims + 2, " dimensions (batch, channel, ",
-        dims == 2 ? "height, " : "", "width), got shape ", sizes);
+        kAxes[dims], "), got shape ", sizes);
   check(checked_numel(sizes.slice(1)) > 0,
         "self may be empty only in its batch dimension, got shape ", sizes);
   check_output_size(output_size, dims);
@@ -60,6 +70,50 @@ void upsample_bilinear2d_meta::meta(const TensorBase& self, IntArrayRef output_s
 void upsample_bicubic2d_meta::meta(const TensorBase& self, IntArrayRef output_size,
                                    bool /*align_corners*/, std::optional<double> /*scales_h*/,
                                    std::optional<double> /*scales_w*/) {
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
+}
+
+void upsample_nearest3d_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                   std::optional<double> /*scales_d*/,
+                                   std::optional<double> /*scales_h*/,
+                                   std::optional<double> /*scales_w*/) {
+  declare_resampled(*this, self, output_size, 3, detail::kNearestDtypes);
+}
+
+void _upsample_nearest_exact1d_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                          std::optional<double> /*scales*/) {
+  declare_resampled(*this, self, output_size, 1, detail::kNearestDtypes);
+}
+
+void _upsample_nearest_exact2d_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                          std::optional<double> /*scales_h*/,
+                                          std::optional<double> /*scales_w*/) {
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
+}
+
+void _upsample_nearest_exact3d_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                          std::optional<double> /*scales_d*/,
+                                          std::optional<double> /*scales_h*/,
+                                          std::optional<double> /*scales_w*/) {
+  declare_resampled(*this, self, output_size, 3, detail::kNearestDtypes);
+}
+
+void upsample_trilinear3d_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                     bool /*align_corners*/, std::optional<double> /*scales_d*/,
+                                     std::optional<double> /*scales_h*/,
+                                     std::optional<double> /*scales_w*/) {
+  declare_resampled(*this, self, output_size, 3, Dtypes::Floating);
+}
+
+void _upsample_bilinear2d_aa_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                        bool /*align_corners*/, std::optional<double> /*scales_h*/,
+                                        std::optional<double> /*scales_w*/) {
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
+}
+
+void _upsample_bicubic2d_aa_meta::meta(const TensorBase& self, IntArrayRef output_size,
+                                       bool /*align_corners*/, std::optional<double> /*scales_h*/,
+                                       std::optional<double> /*scales_w*/) {
   declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
 }
 

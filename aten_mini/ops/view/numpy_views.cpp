@@ -149,6 +149,10 @@ std::vector<Tensor> dsplit(Backend backend, const Tensor& self, IntArrayRef indi
   return tensor_split(backend, self, indices, dim_to_split(self, 2));
 }
 
+Tensor mH(Backend backend, const Tensor& self) {
+  return via::conj(backend, via::mT(backend, self));
+}
+
 Tensor matrix_H(Backend backend, const Tensor& self) {
   check(self.dim() == 0 || self.dim() == 2, "the tensor must be a matrix, got shape ",
         self.sizes());

@@ -74,7 +74,7 @@ Tensor view(const Tensor& self, IntArrayRef size) {
 }
 
 Tensor view(const Tensor& self, ScalarType dtype) {
-  check_dtype(dtype, Dtypes::All);
+  check_dtype(dtype, Dtypes::Any);
   Geometry view(self);
   const int64_t from = self.element_size();
   const auto to = static_cast<int64_t>(elementSize(dtype));

@@ -63,7 +63,7 @@ ScalarType decode_dtype(const Json& code) {
   const int64_t number = code.integer();
   const ScalarType dtype = find_dtype(number);
   if (dtype != ScalarType::Undefined) return dtype;
-  check<NotImplementedError>(number < 9 || number > 11, "a complex dtype");
+  check<NotImplementedError>(number != 9, "the dtype complex32");
   check<NotImplementedError>(number < 29 || number > 33, "a float8 dtype");
   check<NotImplementedError>(number != 28 && number != 34 && number != 35,
                              "an unsigned dtype wider than uint8");
@@ -77,6 +77,8 @@ IValue decode_constant(const Json& choice) {
     return choice.real();
   }
   if (tag == "as_int") return choice.integer();
+  if (tag == "as_complex")
+    return Scalar(Complex<double>(choice["real"].real(), choice["imag"].real()));
   if (tag == "as_bool") return choice.boolean();
   if (tag == "as_string" || tag == "as_operator") return choice.text();
   if (tag == "as_scalar_type") return decode_dtype(choice);

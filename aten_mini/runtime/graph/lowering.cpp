@@ -42,6 +42,24 @@ Results constrain_range(Builder& builder, const Call& call) {
   return {};
 }
 
+/// A token orders the calls that have side effects. Ours keep their order anyway, so it is None.
+Results with_effects(Builder& builder, const Call& call) {
+  const auto* target = call.at(1).constant.get_if<std::string>();
+  check_intact(target != nullptr && call.result_count > 0, "with_effects names no operator");
+  const Operator* op = find_operator(normalize_target(*target));
+  if (op == nullptr)
+    fail<NotImplementedError>("a call of ", describe_missing(normalize_target(*target)));
+  // The positional arguments of the inner call have no names.
+  std::vector<NamedOperand> arguments(call.arguments.begin() + 2, call.arguments.end());
+  for (size_t i = 0; i < std::min(arguments.size(), op->schema().arguments.size()); ++i) {
+    if (arguments[i].name.empty()) arguments[i].name = op->schema().arguments[i].name;
+  }
+  Results results = builder.call(*op, arguments, call.result_count - 1);
+  results.insert(results.begin(), Operand());
+  results.resize(call.result_count);
+  return results;
+}
+
 constexpr std::pair<std::string_view, Rule> kLowerings[] = {
     {"aten::sym_size.int", query<Node::Kind::Size>},
     {"aten::sym_stride.int", query<Node::Kind::Stride>},
@@ -54,6 +72,7 @@ constexpr std::pair<std::string_view, Rule> kLowerings[] = {
     {"aten::_assert_async.msg", assertion},
     {"higher_order::auto_functionalized", lower_functionalized},
     {"higher_order::auto_functionalized_v2", lower_functionalized},
+    {"higher_order::with_effects", with_effects},
 };
 
 Rule find_rule(std::string_view target) {

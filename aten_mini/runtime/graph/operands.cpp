@@ -6,7 +6,7 @@ namespace at::inline mini::runtime::detail {
 namespace {
 
 int64_t to_integer(const IValue& value) { return value.isBool() ? value.toBool() : value.toInt(); }
-double to_real(const IValue& value) { return value.toScalar().cast<double>(); }
+double to_real(const IValue& value) { return value.toScalar().toDouble(); }
 Tensor to_tensor(const IValue& value) { return value.toTensor(); }
 std::optional<Tensor> to_optional_tensor(const IValue& value) {
   return value.isNone() ? std::nullopt : std::optional(value.toTensor());

@@ -93,6 +93,7 @@ class ProgramReader {
   void read_input(const Json& spec) {
     const std::string_view kind = spec.key();
     if (kind == "user_input") return read_user_input(spec["arg"].choice());
+    if (kind == "token") return nodes_.define(spec["arg"]["name"].text(), {});
     if (kind == "constant_input") {
       input_leaves_.emplace_back().constant = decode_literal(spec["value"].choice());
       return;
@@ -153,6 +154,7 @@ class ProgramReader {
   void read_output(const Json& spec) {
     const std::string_view kind = spec.key();
     if (kind == "user_output") return read_user_output(spec["arg"]);
+    if (kind == "token") return;
     ValueId target = 0;
     if (kind == "user_input_mutation") {
       target = tensor_named(spec["user_input_name"].text());

@@ -20,7 +20,7 @@ Tensor transposed(const Tensor& matrix) {
 
 std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   Layer layer;
-  if (step.is(OpId::convolution_out) && !step["transposed"].toBool()) {
+  if (step.is(OpId::convolution_out) && !step["transposed"].toBool() && step.output().dim() <= 4) {
     layer.kind = Kind::Convolution;
     layer.input = step["input"].toTensor();
     layer.weight = step["weight"].toTensor();
@@ -28,8 +28,8 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   } else if (step.is(OpId::mm_out)) {
     layer.input = step["self"].toTensor();
     layer.weight = transposed(step["mat2"].toTensor());
-  } else if (step.is(OpId::addmm_out) && step["alpha"].toScalar().toDouble() == 1 &&
-             step["beta"].toScalar().toDouble() == 1) {
+  } else if (step.is(OpId::addmm_out) && !step.output().is_complex() &&
+             step["alpha"].toScalar().toDouble() == 1 && step["beta"].toScalar().toDouble() == 1) {
     layer.input = step["mat1"].toTensor();
     layer.weight = transposed(step["mat2"].toTensor());
     const Tensor& term = step["self"].toTensor();

@@ -101,7 +101,8 @@ Tensor Pair::as_produced(const Tensor& tensor) const {
 }
 
 const Tensor* Pair::other_operand(OpId id) const {
-  if (!consumer.is(id) || (id == OpId::add_out && consumer["alpha"].toScalar().toDouble() != 1)) {
+  if (!consumer.is(id) || (id == OpId::add_out && consumer["alpha"].toScalar().toComplexDouble() !=
+                                                      Complex<double>(1, 0))) {
     return nullptr;
   }
   const Tensor& self = consumer["self"].toTensor();

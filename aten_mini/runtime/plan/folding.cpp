@@ -38,7 +38,7 @@ class Digest {
   /// All but the tensors in `value`.
   void add_plain(const IValue& value) {
     add_list(std::string_view(value.type_name()));
-    add_held<bool, int64_t, double, ScalarType, Layout, MemoryFormat>(value);
+    add_held<bool, int64_t, double, Complex<double>, ScalarType, Layout, MemoryFormat>(value);
     if (const auto* text = value.get_if<std::string>()) add_list(*text);
     if (const auto* list = value.get_if<std::vector<int64_t>>()) add_list(*list);
     if (const auto* list = value.get_if<std::vector<double>>()) add_list(*list);

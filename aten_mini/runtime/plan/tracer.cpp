@@ -150,7 +150,10 @@ bool Tracer::rearranges(const Step& step) {
 
 /// A batch norm follows an image's layout by itself, but not a sequence's.
 bool Tracer::wants_channels_last(const Operator& op, const Stack& arguments) {
-  if (op.id() == OpId::convolution) return trace.is_constant(arguments[1].toTensor());
+  if (op.id() == OpId::convolution) {
+    const Tensor& weight = arguments[1].toTensor();
+    return weight.dim() <= 4 && trace.is_constant(weight);
+  }
   return op.id() == OpId::_native_batch_norm_legit_no_training &&
          arguments[0].toTensor().dim() == 3 && arguments[0].toTensor().stride(1) == 1;
 }

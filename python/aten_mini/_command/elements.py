@@ -20,8 +20,10 @@ DTYPES = {
     "f2": _C.float16,
     "f4": _C.float32,
     "f8": _C.float64,
+    "c8": _C.complex64,
+    "c16": _C.complex128,
 }
-_CODES = (*DTYPES, "u2", "u4", "u8", "f16", "c8", "c16", "c32")
+_CODES = (*DTYPES, "u2", "u4", "u8", "f16", "c32")
 _KINDS = {"b": "bool", "u": "uint", "i": "int", "f": "float", "c": "complex"}
 # NumPy writes a code, but reads its other spellings too.
 _SPELLINGS = {
@@ -96,7 +98,7 @@ def decode(data: bytes, element: ElementType) -> _C.Tensor | None:
     kind, size, is_swapped = element
     if kind == "c":
         parts = decode(data, ElementType("f", size // 2, is_swapped))
-        return None if parts is None or parts[1::2].any() else parts[::2]
+        return None if parts is None else parts.clone().view(parts.dtype.to_complex())
     raw = _C._from_bytes(data)
     if is_swapped:
         raw = raw.view(-1, size).flip(1).view(-1)
@@ -113,6 +115,12 @@ def convert(values: _C.Tensor, dtype: _C.dtype) -> _C.Tensor | None:
     """None if a value would change."""
     if values.dtype is dtype:
         return values
+    if values.is_complex() and not dtype.is_complex:
+        return None if values.imag.any() else convert(values.real, dtype)
+    if dtype.is_complex:
+        parts = (values.real, values.imag) if values.is_complex() else (values,)
+        is_exact = all(convert(part, dtype.to_real()) is not None for part in parts)
+        return values.to(dtype) if is_exact else None
     converted = values.to(dtype)
     # The first comparison sees what wraps around, and the second what float64 would round.
     is_same = (converted.double() == values.double()) & (converted.to(values.dtype) == values)

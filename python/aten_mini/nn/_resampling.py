@@ -1,4 +1,4 @@
-"""Pooling and interpolation, whose arguments choose among several operators."""
+"""Interpolation, sampling and patches."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from ..ops import aten
 TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any, Literal, Protocol, TypeAlias, overload
+    from typing import Any, TypeAlias
 
     from .._C import Tensor
 
@@ -15,93 +15,21 @@ if TYPE_CHECKING:
 
 # For each mode, its operator for each number of spatial dimensions.
 _INTERPOLATIONS = {
-    "nearest": {1: "upsample_nearest1d", 2: "upsample_nearest2d"},
+    "nearest": {n: f"upsample_nearest{n}d" for n in (1, 2, 3)},
+    "nearest-exact": {n: f"_upsample_nearest_exact{n}d" for n in (1, 2, 3)},
     "linear": {1: "upsample_linear1d"},
     "bilinear": {2: "upsample_bilinear2d"},
+    "trilinear": {3: "upsample_trilinear3d"},
     "bicubic": {2: "upsample_bicubic2d"},
-    "area": {1: "adaptive_avg_pool1d", 2: "adaptive_avg_pool2d"},
+    "area": {n: f"adaptive_avg_pool{n}d" for n in (1, 2, 3)},
 }
+# In the order of the operator's numbers.
+_SAMPLING_MODES = ("bilinear", "nearest", "bicubic")
+_PADDING_MODES = ("zeros", "border", "reflection")
 
 
 def _as_list(value: Any, count: int) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value] * count
-
-
-if TYPE_CHECKING:
-
-    class _MaxPool(Protocol):
-        @overload
-        def __call__(
-            self,
-            input: Tensor,
-            kernel_size: _Sizes,
-            stride: _Sizes | None = None,
-            padding: _Sizes = 0,
-            dilation: _Sizes = 1,
-            ceil_mode: bool = False,
-            return_indices: Literal[False] = False,
-        ) -> Tensor: ...
-        @overload
-        def __call__(
-            self,
-            input: Tensor,
-            kernel_size: _Sizes,
-            stride: _Sizes | None = None,
-            padding: _Sizes = 0,
-            dilation: _Sizes = 1,
-            ceil_mode: bool = False,
-            *,
-            return_indices: Literal[True],
-        ) -> tuple[Tensor, Tensor]: ...
-
-
-def _typed_as_max_pool(function: Any) -> _MaxPool:
-    """Tells a type checker that the result depends on `return_indices`."""
-    typed: _MaxPool = function
-    return typed
-
-
-@_typed_as_max_pool
-def max_pool1d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Any:
-    """The largest element of each window, and on request its position in the channel."""
-    stride = kernel_size if stride in (None, (), []) else stride
-    if not return_indices:
-        return aten.max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode)
-    one_row = zip((1, 1, 0, 1), (kernel_size, stride, padding, dilation), strict=True)
-    window = [[height, *_as_list(width, 1)] for height, width in one_row]
-    results = aten.max_pool2d_with_indices(input.unsqueeze(-2), *window, ceil_mode)
-    return tuple(result.squeeze(-2) for result in results)
-
-
-@_typed_as_max_pool
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Any:
-    """The largest element of each window, and on request its position in the channel."""
-    pool = aten.max_pool2d_with_indices if return_indices else aten.max_pool2d
-    return pool(input, kernel_size, () if stride is None else stride, padding, dilation, ceil_mode)
-
-
-def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
-    """The means over a grid of that size. None keeps the size of a dimension."""
-    sizes = _as_list(output_size, 2)
-    sizes = [input.size(i - len(sizes)) if n is None else n for i, n in enumerate(sizes)]
-    result: Tensor = aten.adaptive_avg_pool2d(input, sizes)
-    return result
 
 
 def _per_dimension(name: str, value: Any, count: int) -> list[Any] | None:
@@ -121,12 +49,12 @@ def interpolate(
     recompute_scale_factor: bool | None = None,
     antialias: bool = False,
 ) -> Tensor:
-    """Resizes the one or two dimensions after batch and channel, to a size or by a factor.
+    """Resizes the one to three dimensions after batch and channel, to a size or by a factor.
 
-    `mode` is "nearest", "linear", "bilinear", "bicubic" or "area".
+    `mode` is "nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic" or "area".
     """
     count = input.ndim - 2
-    has_corners = mode not in ("nearest", "area")
+    has_corners = mode not in ("nearest", "nearest-exact", "area")
     if align_corners is not None and not has_corners:
         raise ValueError(f"interpolate: align_corners must be None in the mode {mode!r}")
     if (size is None) == (scale_factor is None):
@@ -135,8 +63,8 @@ def interpolate(
         raise ValueError("interpolate: recompute_scale_factor needs scale_factor, not size")
     sizes = _per_dimension("size", size, count)
     scales = _per_dimension("scale_factor", scale_factor, count)
-    if antialias:
-        raise NotImplementedError("interpolate: antialias must be False")
+    if antialias and (mode not in ("bilinear", "bicubic") or count != 2):
+        raise ValueError("interpolate: antialias needs images, and the mode bilinear or bicubic")
     if count not in _INTERPOLATIONS.get(mode, ()):
         known = "; ".join(f"{m} takes {[n + 2 for n in c]}" for m, c in _INTERPOLATIONS.items())
         message = f"interpolate: got the mode {mode!r} and {input.ndim} dimensions, but {known}"
@@ -147,6 +75,74 @@ def interpolate(
         scales = None
     corners = [bool(align_corners)] if has_corners else []
     rest = [] if mode == "area" else [*corners, scales]
-    operator = getattr(aten, _INTERPOLATIONS[mode][count])
+    name = _INTERPOLATIONS[mode][count]
+    operator = getattr(aten, f"_{name}_aa" if antialias else name)
     result: Tensor = (operator if mode == "area" else operator.vec)(input, sizes, *rest)
+    return result
+
+
+def upsample(
+    input: Tensor,
+    size: _Sizes | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+) -> Tensor:
+    """An older name of `interpolate`."""
+    return interpolate(input, size, scale_factor, mode, align_corners)
+
+
+def grid_sample(
+    input: Tensor,
+    grid: Tensor,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: bool | None = None,
+) -> Tensor:
+    """Samples images or volumes at the points of `grid`, where -1 and 1 are the edges."""
+    numbers = []
+    for given, known in ((mode, _SAMPLING_MODES), (padding_mode, _PADDING_MODES)):
+        if given not in known:
+            raise ValueError(f"grid_sample: expected one of the modes {known}, got {given!r}")
+        numbers.append(known.index(given))
+    result: Tensor = aten.grid_sampler(input, grid, *numbers, bool(align_corners))
+    return result
+
+
+def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None = None) -> Tensor:
+    """The grid with which `grid_sample` applies a batch of affine maps, for a result of `size`."""
+    if len(size) not in (4, 5):
+        raise NotImplementedError(f"affine_grid: size must have 4 or 5 entries, got {size}")
+    matrix = (len(size) - 2, len(size) - 1)
+    if not theta.is_floating_point() or theta.shape[1:] != matrix or min(size) <= 0:
+        raise ValueError(
+            f"affine_grid: expected a batch of floating {matrix} matrices and a positive size, "
+            f"got {theta.dtype} of shape {list(theta.shape)} and {list(size)}"
+        )
+    result: Tensor = aten.affine_grid_generator(theta, size, bool(align_corners))
+    return result
+
+
+def unfold(
+    input: Tensor,
+    kernel_size: _Sizes,
+    dilation: _Sizes = 1,
+    padding: _Sizes = 0,
+    stride: _Sizes = 1,
+) -> Tensor:
+    """A column for each patch of the images."""
+    result: Tensor = aten.im2col(input, kernel_size, dilation, padding, stride)
+    return result
+
+
+def fold(
+    input: Tensor,
+    output_size: _Sizes,
+    kernel_size: _Sizes,
+    dilation: _Sizes = 1,
+    padding: _Sizes = 0,
+    stride: _Sizes = 1,
+) -> Tensor:
+    """Images from a column for each patch. Where patches overlap, they add up."""
+    result: Tensor = aten.col2im(input, output_size, kernel_size, dilation, padding, stride)
     return result

@@ -83,7 +83,7 @@ def test_a_stride_that_is_never_taken_is_no_obstacle():
     assert am.from_dlpack(np.arange(3)[None][::-1]).tolist() == [[0, 1, 2]]
 
 
-@pytest.mark.parametrize("dtype", ["u4", "c8", "O", "M8[s]", "U1", "i4,i4"])
+@pytest.mark.parametrize("dtype", ["u4", "O", "M8[s]", "U1", "i4,i4"])
 def test_other_dtypes_are_refused(dtype):
     with pytest.raises(TypeError):
         am.from_numpy(np.zeros(2, dtype))

@@ -81,7 +81,7 @@ UNREADABLE = [
     np.ma.array([0, 1], mask=[False, True]),
     np.ma.array(1, mask=True),
     np.ma.masked,
-    torch.ones(1, dtype=torch.complex64),
+    torch.ones(1, dtype=torch.uint16),
     torch.ones(1, dtype=torch.int64, device="meta"),
 ]
 

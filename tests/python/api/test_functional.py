@@ -84,6 +84,26 @@ reversed(m), reversed(c[0]), m.H, x.mH, m.long() << 2, 64 >> m.long().abs()
 m.median(0).values, m.cummax(1).indices, m.kthvalue(2).indices, m.aminmax().min, m.aminmax().max
 lib.special.gammaln(m), lib.special.xlogy(2, m.abs()), lib.special.ndtr(m), lib.histc(m, 4)
 m.new_tensor([1, 2]), m.type(lib.int32), m.type(lib.LongTensor), m.type("torch.DoubleTensor")
+F.interpolate(x, (7, 4), mode="nearest-exact"), F.upsample(x[None], scale_factor=2)
+F.interpolate(x, (3, 4), mode="bicubic", antialias=True), F.interpolate(x[None], 3, mode="area")
+F.interpolate(x[None], (3, 7, 8), mode="trilinear", align_corners=True)
+F.conv3d(x[None], x[None, :, :2, :2, :2], padding="same"), F.conv_transpose3d(x, w[:2, None])
+F.max_pool3d(x, 2), *F.max_pool3d(x, 3, 1, 1, return_indices=True), F.avg_pool3d(x, (1, 2, 3))
+F.adaptive_avg_pool3d(x, (None, 2, 3)), F.adaptive_max_pool1d(row, 3)
+*F.adaptive_max_pool2d(x, (None, 2), return_indices=True), F.adaptive_max_pool3d(x, 2)
+F.fractional_max_pool2d(x, 2, output_ratio=(0.5, 0.7), _random_samples=x[..., 0, :2].sigmoid())
+F.lp_pool1d(row, 2, 3), F.lp_pool2d(x, 4, (2, 3), 1), F.lp_pool3d(x.abs(), 1.5, 2, ceil_mode=True)
+F.max_unpool1d(*F.max_pool1d(row, 2, return_indices=True), 2, output_size=row.shape)
+F.max_unpool2d(*F.max_pool2d(x, 3, 2, 1, return_indices=True), 3, 2, 1, (5, 6))
+F.max_unpool3d(*F.max_pool3d(x[..., :4, :], 2, return_indices=True), 2)
+F.fold(F.unfold(x, 3, padding=1, stride=2), (5, 6), 3, padding=1, stride=2)
+F.grid_sample(x, F.affine_grid(x[:, 0, :2, :3], x.shape, True), "bicubic", "border", True)
+lib.fft.rfft(input=x, n=4, norm="ortho"), lib.fft.fftn(x, dim=(1, 2)).real, lib.fft.fftfreq(5, d=2)
+lib.stft(x.flatten(), 16, window=x.flatten()[:16], return_complex=True)
+lib.linalg.svd(A=m).S, lib.linalg.eigh(m, UPLO="U").eigenvalues, lib.linalg.qr(m).R, m.svd().S
+lib.linalg.solve(m + 9 * lib.eye(6), m[0]), *m.slogdet(), (m + 9 * lib.eye(6)).inverse()
+lib.linalg.lstsq(m[:, :2], m[:, 2]).solution, lib.linalg.matrix_rank(m, atol=1)
+lib.linalg.pinv(m[:2])
 x @ m, m[0] @ m
 lib.einsum("bchw,wk->bkch", x, m), lib.einsum("ij,jk", [m, m])
 lib.einsum(x, [..., 0], m, [30, 0], [30, ...]), lib.einsum(m, [1, 0])
@@ -111,6 +131,11 @@ lib.tensordot(m, m, 3)
 lib.norm(m, "max")
 lib.broadcast_shapes((2,), (3,))
 m.type("LongTensor")
+F.interpolate(x, 2, antialias=True)
+F.grid_sample(x, x[..., :2], "cubic", align_corners=False)
+F.affine_grid(x[:, 0, :3, :3], x.shape, False)
+F.max_unpool2d(*F.max_pool2d(x, 2, return_indices=True), 2, output_size=(9, 9))
+F.fractional_max_pool2d(x, 2)
 lib.einsum("i")
 lib.einsum(c, [52])
 """
@@ -148,5 +173,5 @@ def test_written_signatures_are_pytorchs():
     written = {n: f for n, f in vars(am.nn.functional).items() if inspect.isfunction(f)}
     assert "interpolate" in written
     for name, function in written.items():
-        if not name.startswith(("max_pool", "logsigmoid")):  # PyTorch's show none
+        if "max_pool" not in name and name != "logsigmoid":  # PyTorch's show none
             assert parameters(function) == parameters(getattr(torch.nn.functional, name)), name

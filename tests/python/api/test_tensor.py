@@ -84,7 +84,7 @@ def endless_list():
         ([None], None, TypeError),
         (None, None, TypeError),
         ({1: 2}, None, TypeError),
-        ([1j], None, TypeError),
+        ([1j], am.float32, TypeError),
         (np.zeros(2, np.uint32), None, TypeError),
         ([2**63], None, OverflowError),
         ([300], am.uint8, RuntimeError),

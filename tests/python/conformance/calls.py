@@ -34,14 +34,12 @@ def _our_constant(value):
 
 
 def _is_representable(value):
-    """Complex numbers, sparse layouts and other devices are outside the operator set."""
+    """Some dtypes, sparse layouts and other devices are outside the operator set."""
     if isinstance(value, torch.Tensor):
         return all(map(_is_representable, (value.dtype, value.layout, value.device)))
     if isinstance(value, _CONSTANTS):
         return _our_constant(value) is not None
-    if isinstance(value, torch.device):
-        return value.type == "cpu"
-    return not isinstance(value, complex)
+    return not isinstance(value, torch.device) or value.type == "cpu"
 
 
 @dataclass(frozen=True)
@@ -110,15 +108,16 @@ class Call:
             return Outcome([], error.with_traceback(None))
 
     def on_pytorch(self, widen=False):
-        """With `widen`, floating tensors and dtypes become float64 first."""
+        """With `widen`, floating and complex tensors and dtypes get 64-bit parts first."""
 
         def copy(storage):
-            dtype = torch.float64 if widen and storage.is_floating_point() else storage.dtype
-            return storage.to(dtype, copy=True)
+            return storage.to(convert(storage.dtype), copy=True)
 
         def convert(value):
-            is_floating = isinstance(value, torch.dtype) and value.is_floating_point
-            return torch.float64 if widen and is_floating else value
+            if widen and isinstance(value, torch.dtype):
+                is_inexact = value.is_floating_point or value.is_complex
+                return torch.promote_types(value, torch.float64) if is_inexact else value
+            return value
 
         return self._run(self.overload, copy, convert)
 

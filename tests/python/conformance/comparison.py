@@ -60,8 +60,12 @@ class Disagreement:
         )
 
 
+def _widened(tensor):
+    return tensor.to(torch.promote_types(tensor.dtype, torch.float64))
+
+
 def _largest_error(result, exact):
-    result, exact = result.double(), exact.double()
+    result, exact = _widened(result), _widened(exact)
     same = (result == exact) | (result.isnan() & exact.isnan())
     return (result - exact).abs().nan_to_num(torch.inf).masked_fill(same, 0).max()
 
@@ -86,8 +90,8 @@ def _compare_values(actual, expected, entry):
     if torch.equal(actual, expected):
         return None
     rtol, atol = database.tolerance(entry, expected.dtype)
-    if expected.is_floating_point():
-        close = torch.isclose(actual.double(), expected.double(), rtol, atol, equal_nan=True)
+    if expected.is_floating_point() or expected.is_complex():
+        close = torch.isclose(_widened(actual), _widened(expected), rtol, atol, equal_nan=True)
     else:
         close = actual == expected
     if close.all():
@@ -113,7 +117,9 @@ def _compare_result(call, mine, wanted, entry):
 
 def _compare_with_pytorch(call, actual, expected, entry):
     if actual.error and expected.error:
-        if isinstance(actual.error, type(expected.error)):
+        is_unfit = isinstance(expected.error, torch.linalg.LinAlgError)
+        wanted = aten_mini.linalg.LinAlgError if is_unfit else type(expected.error)
+        if isinstance(actual.error, wanted):
             return None
         return "exception", f"{actual.error!r} for {type(expected.error).__name__}"
     if actual.error:

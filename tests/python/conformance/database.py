@@ -20,11 +20,13 @@ DTYPES = (
     torch.int64,
     torch.uint8,
     torch.bool,
+    torch.complex64,
 )
 
 # Entries that reach our operators under another name.
 _SPELLINGS = {
     *("interpolate", "upsample_nearest", "upsample_bilinear", "normalize", "T", "uniform"),
+    *("unfold", "grid_sample", "max_unpool1d", "lu"),
     *("__getitem__", "__radd__", "__rsub__", "__rmul__", "__rdiv__", "__rmod__", "__rpow__"),
     *("__rmatmul__", "__rand__", "__ror__", "__rxor__"),
     *("unique", "H", "logsigmoid", "cross_entropy"),
@@ -33,12 +35,11 @@ _SPELLINGS = {
 
 def _is_ours(info):
     module, _, name = info.name.rpartition(".")
-    if module in ("linalg", "special"):
+    if module in ("fft", "linalg", "special"):
         name = f"{module}_{name}"
     elif module not in ("", "nn.functional"):
         return False
-    has_operator = hasattr(aten_mini.ops.aten, name) and info.name != "nn.functional.unfold"
-    return has_operator or name in _SPELLINGS
+    return hasattr(aten_mini.ops.aten, name) or name in _SPELLINGS
 
 
 ENTRIES = {info.full_name: info for info in op_db if _is_ours(info)}

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
-from optable.tensors import to_torch
+from optable.table import OPERATORS
+from optable.tensors import assert_normwise, to_torch
 
 from .comparison import Disagreement
 
@@ -48,7 +49,69 @@ def _is_the_stable_order(disagreement):
     return torch.equal(to_torch(disagreement.ours.results[0]), stable)
 
 
+def _involves_complex(disagreement):
+    dtypes = [getattr(result, "dtype", None) for result in disagreement.pytorchs.results]
+    return any(dtype and dtype.is_complex for dtype in [*disagreement.call.dtypes, *dtypes])
+
+
+def _agrees_normwise(disagreement, expected):
+    """In what the results determine, relative to their largest element."""
+    op = OPERATORS[disagreement.call.name.partition(".")[0]]
+    invariants = op.invariants or (lambda *results: results)
+    ours, theirs = (
+        invariants(*(result for result in results if result is not None))
+        for results in (map(to_torch, disagreement.ours.results), expected.results)
+    )
+    try:
+        for mine, wanted in zip(ours, theirs, strict=True):
+            assert_normwise(mine, wanted.to(mine.dtype))
+    except AssertionError:
+        return False
+    return True
+
+
 KNOWN = [
+    Known(
+        "only the operators that signals need take complex tensors, and there is no complex32",
+        "",
+        "refuses",
+        lambda d: _involves_complex(d) and re.search("complex|dtype", d.detail),
+        counts=False,
+    ),
+    Known(
+        "the conjugate is a copy, and not a view",
+        "_conj|mH|adjoint|matrix_H",
+        "strides",
+        _involves_complex,
+        is_promised=True,
+    ),
+    Known(
+        "a complex power magnifies the rounding of the logarithm, in both libraries",
+        "pow",
+        "values",
+        lambda d: (
+            _involves_complex(d)
+            and torch.allclose(
+                to_torch(d.ours.results[0]).cdouble(),
+                d.call.on_pytorch(widen=True).results[0],
+                1e-5,
+                0,
+            )
+        ),
+    ),
+    Known(
+        "an eigenvector or a singular vector may have either sign",
+        "(linalg_)?(eigh|svd)",
+        "values",
+        lambda d: _agrees_normwise(d, d.pytorchs),
+        is_promised=True,
+    ),
+    Known(
+        "terms cancel, and ours is PyTorch's float64 result to the rounding of the largest element",
+        "conv_transpose3d|matrix_exp",
+        "values",
+        lambda d: not _in_16_bits(d) and _agrees_normwise(d, d.call.on_pytorch(widen=True)),
+    ),
     Known(
         "PyTorch refuses the input only for being non-contiguous",
         "",

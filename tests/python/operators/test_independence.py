@@ -89,7 +89,7 @@ def test_the_number_of_threads_does_not_matter(overload, device, set_threads):
         with case.named_on_failure():
             for outcome in outcomes[1:]:
                 for result, first in zip(outcome.results, outcomes[0].results, strict=True):
-                    if isinstance(first, bool):
+                    if isinstance(first, bool | None):
                         assert result == first
                     else:
                         assert_values(to_torch(result), to_torch(first))

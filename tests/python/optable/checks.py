@@ -2,6 +2,8 @@
 
 import torch
 
+import aten_mini
+
 from .differences import expectation, has_pytorchs_strides, is_beyond_comparison, is_same_refusal
 from .running import assert_results, outputs_for, run, significant_strides
 
@@ -33,6 +35,10 @@ def assert_sharing(actual, expected):
                 )
 
 
+def is_about_values(error):
+    return "out of range" in str(error) or isinstance(error, aten_mini.linalg.LinAlgError)
+
+
 def check(case, device):
     overload = case.overload
     expected = expectation(case, device)
@@ -44,7 +50,7 @@ def check(case, device):
         assert is_same_refusal(case, actual.error, expected.error), (actual.error, expected.error)
         assert str(actual.error).startswith(f"{overload.name}: ")
         # A check that reads values may leave an output partly written.
-        if not (overload.op.reads_values and "out of range" in str(actual.error)):
+        if not (overload.op.reads_values and is_about_values(actual.error)):
             assert all(operand.is_unchanged() for operand in [*actual.operands.values(), *outs])
         return
     assert actual.error is None, actual.error
@@ -78,7 +84,7 @@ def check_meta(case, device):
         run(case, where, [out.tensor for out in outputs_for(case, expected, where)])
         for where in (device, "meta")
     )
-    is_wrong_value = "out of range" in str(real.error) and not meta.error
+    is_wrong_value = is_about_values(real.error) and not meta.error
     if case.overload.op.reads_values and (is_wrong_value or "Meta" in str(meta.error)):
         return
     assert _describe(meta) == _describe(real)

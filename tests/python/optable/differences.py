@@ -87,7 +87,14 @@ def _product_in_dtype(case):
         return Outcome(arguments, operands, error=error)
 
 
+def _conjugated_copy(case):
+    """PyTorch's conjugate of a complex tensor is a view that is marked as such. Ours is a copy."""
+    arguments, operands = case.arguments(None)
+    return Outcome(arguments, operands, torch.conj_physical(arguments["self"]))
+
+
 _DIFFERENCES = {
+    **dict.fromkeys(("conj.default", "_conj.default"), _conjugated_copy),
     **{f"{name}.dtype": _product_in_dtype for name in ("mm", "bmm", "addmm", "baddbmm")},
     "native_dropout.default": _dropout_with_bool_mask,
     "sort.default": _stable_sort,
@@ -127,12 +134,15 @@ def expectation(case, device="cpu"):
     if _writes_to_an_expanded_tensor(case):
         return Outcome({}, {}, error=Exception())  # the call may have another fault as well
     expected = _DIFFERENCES.get(repr(case.overload), reference)(case)
+    if any(getattr(result, "dtype", None) is torch.complex32 for result in expected.results):
+        return Outcome({}, {}, error=NotImplementedError())  # there is no such dtype
     if case.overload.op.random and not expected.error:
         expected.returned.copy_(_our_draws(case, expected.returned, device))
     return expected
 
 
 _NO_KERNEL = ("not implemented for", "to be Float32, BFloat16 or Float16 matrix")
+_NO_KERNEL += ("Unsupported memory format",)
 
 
 def is_beyond_comparison(case, actual, expected):
@@ -142,13 +152,15 @@ def is_beyond_comparison(case, actual, expected):
             return True  # it takes a view where it needs a reshape
         if case.overload.name == "histc" and not case.dtype.is_floating_point:
             return True  # it has no kernel, and may fail before it finds that out
-        # PyTorch has no kernel for the dtype, and we have.
+        # PyTorch has no kernel for the dtype or the layout, and we have.
         return any(words in str(expected.error) for words in _NO_KERNEL)
     if isinstance(actual.error, NotImplementedError) and not expected.error:
         if case.overload.name in ("cumsum_", "cumprod_", "tensordot") and case.dtype is torch.bool:
             return True  # a total does not fit the tensor
         if case.overload.family == "recurrent" and not case.dtype.is_floating_point:
             return True  # its simplest cells happen to take integers
+        if case.overload.name == "affine_grid_generator" and not case.dtype.is_floating_point:
+            return True  # PyTorch's function refuses these too, but its operator truncates the grid
         # PyTorch never gets to its check of the dtype if there is nothing to compute.
         operands = [operand.tensor for operand in expected.operands.values()]
         return any(tensor.numel() == 0 for tensor in [*operands, *expected.results])
@@ -159,6 +171,8 @@ def is_same_refusal(case, actual, expected):
     """The class is PyTorch's or a subclass, where PyTorch has a rule."""
     if actual is None or isinstance(actual, type(expected)):
         return actual is not None
+    if isinstance(expected, torch.linalg.LinAlgError):
+        return isinstance(actual, aten_mini.linalg.LinAlgError)
     if any(isinstance(error, NotImplementedError) for error in (actual, expected)):
         return True  # it refuses a dtype with three classes, before or after its other checks
     if case.overload.family == "index":
@@ -175,17 +189,29 @@ def has_pytorchs_strides(case, result):
     if family in ("convolve", "upsample"):
         operands = case.overload.bind(case.call).values()
         is_plain = all(getattr(value, "layout", None) in (None, case.layout) for value in operands)
-        return is_plain and case.layout in ("contiguous", "channels_last") and result.dim() == 4
+        is_image = result.dim() == 4 and "3d" not in case.overload.name
+        return is_plain and case.layout in ("contiguous", "channels_last") and is_image
     is_free = family in ("reduce", "normalize", "join", "index", "matmul", "fused", "recurrent")
-    is_free |= family in ("norm", "order", "loss")
+    is_free |= family in ("norm", "order", "loss", "spectral", "linalg")
     # PyTorch makes these contiguous.
     is_free |= repr(case.overload) in ("pow.Scalar", "float_power.Scalar")
     return not is_free and case.overload.name not in ("prelu", "glu", "log_sigmoid", "rrelu")
 
 
+_CAST_IN_SOME_CALLS = {
+    "diff",
+    "ldexp",
+    "_fft_c2c",
+    "_fft_r2c",
+    "_fft_c2r",
+    "matrix_power",
+    "linalg_matrix_power",
+}
+
+
 def cast_expectation(case, expected, dtype):
     """The outcome of an out= form with outputs of `dtype`, given that of the functional form."""
-    if case.overload.has_list_output or case.overload.name in ("diff", "ldexp"):
+    if case.overload.has_list_output or case.overload.name in _CAST_IN_SOME_CALLS:
         # PyTorch's rule changes with the operator and even its arguments. Ours keeps the kind.
         if not torch.can_cast(expected.results[0].dtype, dtype):
             return Outcome({}, {}, error=RuntimeError())

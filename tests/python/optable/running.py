@@ -9,7 +9,7 @@ import torch
 
 import aten_mini
 
-from .tensors import Operand, assert_values, theirs, to_torch
+from .tensors import Operand, assert_normwise, assert_values, theirs, to_torch
 
 REFUSALS = (RuntimeError, IndexError, ValueError, TypeError)
 _REDUCED = (torch.float16, torch.bfloat16)
@@ -97,7 +97,7 @@ def significant_strides(tensor):
     return [stride for size, stride in zip(sizes, tensor.stride(), strict=False) if size > 1]
 
 
-def assert_results(overload, actual, expected):
+def assert_results(overload, actual, expected, rounds=False):
     """Compares shapes, dtypes and values."""
     assert len(actual) == len(expected)
     for mine, wanted in zip(actual, expected, strict=True):
@@ -105,5 +105,10 @@ def assert_results(overload, actual, expected):
             assert (type(mine), mine) == (type(wanted), wanted)
             continue
         assert (tuple(mine.shape), theirs(mine.dtype)) == (tuple(wanted.shape), wanted.dtype)
-        if not overload.op.uninitialised:
-            assert_values(to_torch(mine), wanted, overload.op.rounds)
+        if not (overload.op.uninitialised or overload.op.normwise):
+            assert_values(to_torch(mine), wanted, rounds or overload.op.rounds)
+    if overload.op.normwise:
+        invariants = overload.op.invariants or (lambda *results: results)
+        pairs = zip(invariants(*map(to_torch, actual)), invariants(*expected), strict=True)
+        for mine, wanted in pairs:
+            assert_normwise(mine, wanted)

@@ -1,5 +1,6 @@
 """What the modules in `families/` are written in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import torch
@@ -15,7 +16,8 @@ class T:
     """A tensor argument. Its dtype and layout are those under test, unless given here.
 
     `values` is "any", "nonzero", "positive", "special" (NaN, infinities, zeros, subnormals and
-    extremes), or a list of numbers to repeat.
+    extremes), or a list of numbers to repeat. For well-conditioned matrices it is "regular", which
+    need pivoting, or "definite", which are symmetric and positive definite too.
     """
 
     def __init__(self, *shape, dtype=None, layout=None, values="any"):
@@ -54,6 +56,12 @@ class Op:
     rounds: bool = False
     """Whether floating results may differ from PyTorch's by rounding."""
 
+    normwise: bool = False
+    """Whether each element's rounding is relative to the largest, as in a transform."""
+
+    invariants: Callable[..., list[torch.Tensor]] | None = None
+    """For results that are unique only up to signs: what they determine, which is compared."""
+
     pointwise: bool = False
     """Whether each result depends on one element of each input alone."""
 
@@ -80,6 +88,8 @@ ALL_DTYPES = (
     torch.bool,
 )
 
+COMPLEX_DTYPES = (torch.complex64, torch.complex128)
+
 POINTWISE_SHAPES = [(), (1,), (67,), (5, 19), (2, 3, 4, 5), (3, 1, 2), (0,), (2, 0, 3)]
 """No, few and many dimensions; vectors with a tail; no elements."""
 
@@ -92,6 +102,11 @@ OTHER_EXACT = (1, -0.5, 2, 0.25, -1, 0, 1.5, -2, 3, 0.5, -0.75, 1, 2)
 
 def mask(*shape):
     return T(*shape, dtype=torch.bool)
+
+
+def pairs(*shape, dtype=torch.complex64, **kwargs):
+    """A tensor that is complex whatever the dtype under test."""
+    return T(*shape, dtype=dtype, **kwargs)
 
 
 def positions(*shape, values, dtype=torch.int64):

@@ -40,7 +40,7 @@ def _has_type(value, type_):
         return kind == ("ScalarTypeType" if value is DTYPE else "DeviceObjType")
     classes = {
         "TensorType": [T],
-        "NumberType": [bool, int, float],
+        "NumberType": [bool, int, float, complex],
         "IntType": [int],
         "SymIntType": [int],
         "FloatType": [float],
@@ -73,7 +73,7 @@ class Overload:
         self.inputs = [a for a in self.schema.arguments if not a.is_out]
         self.outs = [a for a in self.schema.arguments if a.is_out]
         self.is_inplace = not self.outs and self.inputs[0].is_write
-        self.is_view = self.theirs is not None and self.theirs.is_view
+        self.is_view = bool(self.theirs and self.theirs.is_view) and name not in ("conj", "_conj")
         self.changes_geometry = torch.Tag.inplace_view in self.tags
         base = _functional_name(name) if self.is_inplace else name
         self.op = OPERATORS.get(base) or OPERATORS.get(base.removesuffix("_copy"))

@@ -62,6 +62,9 @@ def _special(dtype):
 
 
 def make_values(count, dtype, values, seed):
+    if dtype.is_complex:
+        real = make_values(count, dtype.to_real(), values, seed)
+        return torch.complex(real, make_values(count, dtype.to_real(), values, seed + 50).flip(0))
     if values == "special":
         values = _special(dtype)
     if not isinstance(values, str):
@@ -77,6 +80,17 @@ def make_values(count, dtype, values, seed):
     return (draws + draws.sign() if values == "nonzero" else draws).to(dtype)
 
 
+def make_matrices(shape, dtype, values, seed):
+    """Small elements around a graded diagonal, which keeps the eigenvalues apart and above 0."""
+    rows, columns = shape[-2:]
+    noise = make_values(math.prod(shape), torch.float64, "any", seed).view(shape)
+    noise = noise / (20 * math.sqrt(max(rows, columns, 1)))
+    diagonal = torch.eye(rows, columns) * torch.linspace(1, 2, columns)
+    if values == "definite":
+        return ((noise + noise.mT) / 2 + diagonal).to(dtype)
+    return (noise + diagonal).roll(1, -2).to(dtype)
+
+
 @functools.lru_cache(maxsize=4096)
 def _filled_storage(shape, dtype, layout, values, seed):
     """The same memory for both libraries, which only ever copy it."""
@@ -86,7 +100,10 @@ def _filled_storage(shape, dtype, layout, values, seed):
     distinct = [
         min(size, 1) if stride == 0 else size for size, stride in zip(shape, strides, strict=True)
     ]
-    elements = make_values(math.prod(distinct), dtype, values, seed).view(distinct)
+    if values in ("regular", "definite"):
+        elements = make_matrices(distinct, dtype, values, seed)
+    else:
+        elements = make_values(math.prod(distinct), dtype, values, seed).view(distinct)
     storage.as_strided(distinct, strides, offset).copy_(elements)
     return storage, aten_mini.from_dlpack(storage)
 
@@ -128,6 +145,8 @@ _BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
 def same_bits(a, b):
     if a.dtype is not b.dtype:
         return False
+    if a.is_complex():
+        a, b = torch.view_as_real(a.resolve_conj()), torch.view_as_real(b.resolve_conj())
     if a.is_floating_point():
         a, b = a.view(_BITS[a.itemsize]), b.view(_BITS[b.itemsize])
     return torch.equal(a, b)
@@ -137,7 +156,21 @@ def assert_values(actual, expected, rounds=False):
     """Equal, with the signs of zeros; or, if the operator rounds, within PyTorch's tolerances."""
     if same_bits(actual, expected):
         return
-    exact = {} if rounds and expected.is_floating_point() else {"rtol": 0, "atol": 0}
+    is_inexact = expected.is_floating_point() or expected.is_complex()
+    exact = {} if rounds and is_inexact else {"rtol": 0, "atol": 0}
     torch.testing.assert_close(actual, expected, equal_nan=True, **exact)
+    if expected.is_complex():  # PyTorch's vector and scalar paths disagree on the signs of zeros
+        return
     zeros = (actual == 0) & (expected == 0)
     assert torch.equal(actual[zeros].signbit(), expected[zeros].signbit()), "a zero's sign differs"
+
+
+def assert_normwise(actual, expected):
+    """Within a few dozen roundings of the largest element."""
+    if not (expected.is_floating_point() or expected.is_complex()) or expected.numel() == 0:
+        return assert_values(actual, expected)
+    largest = expected.abs().nan_to_num(0, 0, 0).max().item()
+    atol = largest * max(torch.finfo(expected.dtype).eps, 64 * torch.finfo(torch.float32).eps)
+    if expected.dtype.to_real() is torch.float64:
+        atol = largest * 256 * torch.finfo(torch.float64).eps
+    return torch.testing.assert_close(actual, expected, rtol=0, atol=atol, equal_nan=True)

@@ -55,7 +55,7 @@ def assert_close(actual, expected, name=""):
             continue
         assert isinstance(mine, aten_mini.Tensor)
         finite = wanted[wanted.isfinite()]
-        scales = wanted.is_floating_point() and finite.numel() > 0
+        scales = (wanted.is_floating_point() or wanted.is_complex()) and finite.numel() > 0
         torch.testing.assert_close(
             torch.from_dlpack(mine),
             wanted,

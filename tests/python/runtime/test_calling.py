@@ -74,7 +74,7 @@ def test_wrong_calls_say_what_is_wrong(layer_file):
         ((), {"x": x}, "the unknown argument 'x'"),
         (([[1.0] * 4],), {}, "input input must be a tensor or an array, got list"),
         ((x.astype(float),), {}, "must have dtype float32, got float64"),
-        ((x.astype(complex),), {}, "the array's dtype must be"),
+        ((x.astype("u4"),), {}, "the array's dtype must be"),
     ]:
         with pytest.raises(TypeError, match=message):
             model(*args, **kwargs)

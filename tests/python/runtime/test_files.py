@@ -173,17 +173,18 @@ def test_a_tensor_subclass_is_refused_and_sample_inputs_are_not_read(layer_file,
 def test_all_that_is_unsupported_is_listed_at_once(path):
     def forward(self, x):
         with torch.no_grad():
-            y = torch.lgamma(x)
-        return torch.fft.rfft(torch.digamma(y) + torch.lgamma(x)), x.to(torch.float8_e5m2).float()
+            y = torch.special.airy_ai(x)
+        total = torch.special.bessel_y0(y) + torch.special.airy_ai(x)
+        return total.to(torch.uint16), x.to(torch.float8_e5m2).float()
 
     with pytest.raises(NotImplementedError, match="run_decompositions") as raised:
         runtime.load(export(path, forward, (torch.ones(4),)))
     assert str(raised.value).splitlines()[1:-1] == [
-        "  an output with a complex dtype",
-        "  aten::digamma",
-        "  aten::fft_rfft",
-        "  aten::lgamma",
+        "  an output with an unsigned dtype wider than uint8",
+        "  aten::special_airy_ai",
+        "  aten::special_bessel_y0",
         "  aten::to.dtype with a float8 dtype",
+        "  aten::to.dtype with an unsigned dtype wider than uint8",
     ]
 
 

@@ -10,6 +10,7 @@ from optable.running import run
 from optable.table import OVERLOADS
 from torch.utils import _pytree as pytree
 
+import aten_mini
 from aten_mini import runtime
 
 _SAMPLES_EACH = None if os.environ.get("ATEN_MINI_TEST_EXHAUSTIVE") else 1
@@ -22,7 +23,7 @@ def _is_functional(overload):
     is_repeatable = not (overload.op.random or overload.op.uninitialised)
     # PyTorch cannot export those that read sizes from a tensor, nor a grouped product in float32.
     is_exported = repr(overload) not in ("narrow.Tensor", "_grouped_mm.default")
-    is_exported &= overload.overload != "data"
+    is_exported &= overload.overload != "data" and overload.name != "linalg_lstsq"
     return returns_tensors and is_repeatable and not writes and is_exported
 
 
@@ -67,6 +68,9 @@ def test_a_model_of_all_operators_of_a_family(family, path):
             count = 1 if case.overload.name in ("sort", "topk") else None
             # Its decomposition of this one gives the weights in the place of their logsumexp.
             count = 1 if decomposed and "flash" in case.overload.name else count
+            if invariants := case.overload.op.invariants:
+                result = map(aten_mini.from_dlpack, invariants(*map(torch.from_dlpack, result)))
+                result, wanted = list(result), invariants(*wanted)
             assert_close(result[:count], wanted[:count], name=f"{case}, {decomposed=}")
 
 

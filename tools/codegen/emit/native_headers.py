@@ -80,6 +80,8 @@ def _meta_class(structured: Structured) -> str:
         lines += [cpp_text.wrap("enum Formula : uint8_t { ", names, " };", 2), ""]
     if structured.formulas:
         sets = dict.fromkeys(f"at::Dtypes::{formula.dtypes}" for formula in structured.formulas)
+        if structured.complex_support:
+            sets["at::Dtypes::Complex"] = None
         lines.append(f"  static constexpr at::Dtypes kDtypes = {' | '.join(sets)};")
     if loops and loops.kind == "pointwise":
         rules = [
@@ -88,6 +90,8 @@ def _meta_class(structured: Structured) -> str:
             f".is_predicate = {str(loops.is_predicate).lower()}",
             f".output_cast = at::OutputCast::{'SameKind' if loops.casts_output else 'None'}",
         ]
+        if structured.complex_support and structured.complex_support.is_result_real:
+            rules.append(".is_result_real = true")
         lines += [
             cpp_text.wrap("static constexpr at::PointwiseRules kRules = {", rules, "};", 2),
             "",

@@ -35,9 +35,16 @@ class Place(enum.Enum):
     NN = "NN"
     LINALG = "Linalg"
     SPECIAL = "Special"
+    FFT = "FFT"
 
 
-_MODULES = {None: Place.FUNCTION, "nn": Place.NN, "linalg": Place.LINALG, "special": Place.SPECIAL}
+_MODULES = {
+    None: Place.FUNCTION,
+    "nn": Place.NN,
+    "linalg": Place.LINALG,
+    "special": Place.SPECIAL,
+    "fft": Place.FFT,
+}
 
 
 @dataclass(frozen=True)
@@ -186,7 +193,7 @@ def _out_parameter(schema: Schema) -> Parameter:
 
 
 def _returns(schema: Schema) -> str:
-    if [result.name for result in schema.results] in (["values", "indices"], ["min", "max"]):
+    if len(schema.results) > 1 and all(r.name for r in schema.results) and schema.name[0] != "_":
         return f"return_types.{schema.name}"
     types = [
         "tuple[Tensor, ...]" if r.type.is_list else _TYPES[r.type.base] for r in schema.results

@@ -29,7 +29,8 @@ def emit(library: Library) -> dict[str, str]:
     bodies = {
         "_functions.pyi": "\n".join(stubs[Place.FUNCTION]),
         "_methods.pyi": f"class OperatorMethods:\n{methods}",
-        "linalg.pyi": "\n".join(stubs[Place.LINALG]),
+        "linalg.pyi": "\n".join(["class LinAlgError(RuntimeError): ...", *stubs[Place.LINALG]]),
+        "fft.pyi": "\n".join(stubs[Place.FFT]),
         "special.pyi": "\n".join(stubs[Place.SPECIAL]),
         "nn/_operators.pyi": "\n".join(stubs[Place.NN]),
     }

@@ -20,6 +20,8 @@ def includes(library: Library, structured: Structured) -> Iterator[str]:
             yield backend.guard_header
         if structured.loops:
             yield backend.driver_header(structured.loops.kind)
+        if _complex_formulas(structured, backend):
+            yield backend.driver_header("complex")
         if structured.shared_impl:
             yield f"aten_mini/{backend.namespace}/shared_impls.h"
     for backend in _shortcut_backends(library, structured):
@@ -175,7 +177,17 @@ def _backends_with_impl(library: Library, structured: Structured) -> list[Backen
 
 def _run_meta(structured: Structured) -> str:
     result = "[[maybe_unused]] const auto precomputed = " * bool(structured.precomputed)
-    return cpp_text.call(f"{result}op.meta", cpp_types.names(structured.out.inputs))
+    inputs = structured.out.inputs
+    lines = ["  op.declare(at::MetaBase::kTakesComplex);"]
+    if not structured.complex_support:
+        numbers = [a for a in inputs if a.type.base == "Scalar"]
+        lines = [f'  at::detail::check_real({cpp_types.name(a)}, "{a.name}");' for a in numbers]
+    return "\n".join([*lines, cpp_text.call(f"{result}op.meta", cpp_types.names(inputs))])
+
+
+def _complex_formulas(structured: Structured, backend: Backend) -> tuple[str, ...]:
+    support = structured.complex_support
+    return support.formulas if support and backend.takes_complex else ()
 
 
 def _bind_arguments(library: Library, structured: Structured) -> list[str]:
@@ -196,19 +208,26 @@ def _run_impl(structured: Structured, backend: Backend, outputs: list[str]) -> I
         head = f"native::{structured.impls[backend.key]}{{op}}.impl"
         yield cpp_text.call(head, [*inputs, *outputs], 4)
     elif structured.loops:
-        yield from _run_loops(f"native::{structured.name}_meta", structured.loops, backend)
+        yield from _run_loops(structured, structured.loops, backend)
     else:
         yield f"    at::{backend.namespace}::{structured.shared_impl}(op);"
 
 
-def _run_loops(meta: str, loops: Loops, backend: Backend) -> Iterator[str]:
-    run = f"at::{backend.namespace}::run_{loops.kind}"
+def _run_loops(structured: Structured, loops: Loops, backend: Backend) -> Iterator[str]:
+    def run(formula: Formula) -> str:
+        call = f"{loops.kind}<{loop_arguments(formula)}>(op)"
+        real = f"at::{backend.namespace}::run_{call};"
+        if formula.name not in _complex_formulas(structured, backend):
+            return real
+        return f"op.is_complex() ? at::{backend.namespace}::run_complex_{call} : {real}"
+
     if len(loops.formulas) == 1:
-        yield f"    {run}<{loop_arguments(loops.formulas[0])}>(op);"
+        yield f"    {run(loops.formulas[0])}"
         return
+    meta = f"native::{structured.name}_meta"
     yield f"    switch (static_cast<{meta}::Formula>(op.formula())) {{"
     for formula in loops.formulas:
         yield f"      case {meta}::{formula.name}:"
-        yield f"        {run}<{loop_arguments(formula)}>(op);"
+        yield f"        {run(formula)}"
         yield "        break;"
     yield "    }"

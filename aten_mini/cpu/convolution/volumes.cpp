@@ -1,0 +1,106 @@
+// Convolution in three dimensions. The slices of the input that reach one slice of the output are
+// laid side by side as the channels of an image, which leaves a convolution in two.
+
+#include <algorithm>
+#include <cstring>
+
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/cpu/convolution/convolution.h>
+
+namespace at::inline mini::detail {
+namespace {
+
+/// Slices are stacked this much at a time, or as much as the weight has, which is packed each time.
+constexpr int64_t kStackBytes = 2 << 20;
+
+TensorBase view_at(const TensorBase& base, IntArrayRef sizes, IntArrayRef strides, int64_t offset) {
+  return make_view(base, sizes, strides, base.storage_offset() + offset);
+}
+
+/// The weight of the images, whose channels are ordered [group, tap, channel].
+TensorBase with_depth_as_channels(const TensorBase& weight, bool transposed, int64_t groups) {
+  const IntArrayRef n = weight.sizes();
+  const IntArrayRef s = weight.strides();
+  const int64_t channels = n[0] / groups;
+  const TensorBase dense = dense_as(
+      transposed
+          ? view_at(weight, {groups, n[2], channels, n[1], n[3], n[4]},
+                    {channels * s[0], s[2], s[0], s[1], s[3], s[4]}, 0)
+          : view_at(weight, {n[0], n[2], n[1], n[3], n[4]}, {s[0], s[2], s[1], s[3], s[4]}, 0),
+      weight.dtype());
+  const int64_t shape[] = {n[0] * (transposed ? n[2] : 1), n[1] * (transposed ? 1 : n[2]), n[3],
+                           n[4]};
+  return view_at(dense, shape, contiguous_strides(shape), 0);
+}
+
+TensorBase scratch_images(IntArrayRef shape, ScalarType dtype) {
+  return scratch_tensor(shape, dtype, strides_for(shape, MemoryFormat::ChannelsLast));
+}
+
+/// A channels-last image for each of the output's `slices` in each of `volumes`.
+TensorBase stack_slices(const TensorBase& input, const native::Window& window, bool transposed,
+                        int64_t groups, Range volumes, Range slices) {
+  const IntArrayRef n = input.sizes();
+  const IntArrayRef s = input.strides();
+  const int64_t channels = n[1] / groups;
+  TensorBase stack = scratch_images(
+      {volumes.size() * slices.size(), n[1] * window.size, n[3], n[4]}, input.dtype());
+  if (stack.numel() == 0) return stack;
+  if (transposed || window.padding > 0) std::memset(stack.raw_data(), 0, stack.nbytes());
+  const IntArrayRef t = stack.strides();
+  for (int64_t tap = 0; tap < window.size; ++tap) {
+    // A transposed window takes its places on the input, and its taps fall on the output.
+    const Reach reach = transposed ? Reach(window, tap, 0, n[2], slices.begin, slices.end)
+                                   : Reach(window, tap, slices.begin, slices.end, 0, n[2]);
+    if (reach.count <= 0) continue;
+    const int64_t step = reach.count > 1 ? window.stride : 1;
+    const int64_t shape[] = {volumes.size(), reach.count, groups, channels, n[3], n[4]};
+    cpu::copy(view_at(stack, shape,
+                      {slices.size() * t[0], (transposed ? step : 1) * t[0], window.size * channels,
+                       1, t[2], t[3]},
+                      ((transposed ? reach.position : reach.place) - slices.begin) * t[0] +
+                          tap * channels),
+              view_at(input, shape,
+                      {s[0], (transposed ? 1 : step) * s[2], channels * s[1], s[1], s[3], s[4]},
+                      volumes.begin * s[0] + (transposed ? reach.place : reach.position) * s[2]));
+  }
+  return stack;
+}
+
+}  // namespace
+
+void convolve_volumes(
+    const TensorBase& input, const TensorBase& weight, const native::Window& window,
+    bool transposed, int64_t groups, const TensorBase& out,
+    FunctionRef<void(const TensorBase&, const TensorBase&, const TensorBase&)> convolve_images) {
+  const TensorBase filters = with_depth_as_channels(weight, transposed, groups);
+  const IntArrayRef n = out.sizes();
+  const IntArrayRef s = out.strides();
+  const int64_t slice_bytes = checked_numel(
+      {input.size(1), window.size, input.size(3), input.size(4), input.element_size()});
+  const int64_t at_once =
+      std::max<int64_t>(kStackBytes, 4 * filters.nbytes()) / (slice_bytes + 1) + 1;
+  const int64_t volumes_at_once = std::max<int64_t>(at_once / n[2], 1);
+  for (int64_t volume = 0; volume < n[0]; volume += volumes_at_once) {
+    for (int64_t slice = 0; slice < n[2]; slice += at_once) {
+      const Range volumes = {volume, std::min(volume + volumes_at_once, n[0])};
+      const Range slices = {slice, std::min(slice + at_once, n[2])};
+      const TensorBase stack = stack_slices(input, window, transposed, groups, volumes, slices);
+      const int64_t shape[] = {stack.size(0), n[1], n[3], n[4]};
+      const int64_t offset = volume * s[0] + slice * s[2];
+      if (volumes.size() == 1 || n[2] == 1 || s[0] == n[2] * s[2]) {
+        convolve_images(stack, filters,
+                        view_at(out, shape, {n[2] == 1 ? s[0] : s[2], s[1], s[3], s[4]}, offset));
+        continue;
+      }
+      const TensorBase results = scratch_images(shape, out.dtype());
+      convolve_images(stack, filters, results);
+      const IntArrayRef t = results.strides();
+      const int64_t whole[] = {volumes.size(), n[1], n[2], n[3], n[4]};
+      cpu::copy(view_at(out, whole, s, offset),
+                view_at(results, whole, {n[2] * t[0], t[1], t[0], t[2], t[3]}, 0));
+    }
+  }
+}
+
+}  // namespace at::inline mini::detail

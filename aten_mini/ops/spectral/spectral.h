@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+namespace at::inline mini::native {
+
+/// The values of `normalization`: what a transform is divided by.
+inline constexpr int64_t kUnscaled = 0;
+inline constexpr int64_t kByRootOfLength = 1;
+inline constexpr int64_t kByLength = 2;
+
+}  // namespace at::inline mini::native
