@@ -176,7 +176,7 @@
   python_hides: function
   needs: [_check_info]
 
-# Raises LinAlgError with the `fault` unless `info` is all zeros. Its result has no elements.
+# Raises LinAlgError with the `fault` unless `info` is all zeros, and is true otherwise.
 - func: _check_info.out(Tensor info, str fault, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: check_info_cpu}

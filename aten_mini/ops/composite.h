@@ -10,7 +10,9 @@ namespace at::inline mini::native {
 
 inline bool is_given(const std::optional<Tensor>& tensor) { return tensor && tensor->defined(); }
 
+/// The dtype of a real result. It refuses a complex one, whose imaginary parts would be lost.
 inline ScalarType floating_or_default(ScalarType dtype) {
+  check_dtype(dtype, Dtypes::All);
   return isFloatingType(dtype) ? dtype : kDefaultFloat;
 }
 

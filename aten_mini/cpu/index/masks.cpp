@@ -95,7 +95,7 @@ Tensor masked_select_cpu(const Tensor& self, const Tensor& mask) {
   const TensorBase chosen = spread(mask, shape, kBool);
   const LongWorkScope long_work(dense.numel());
   Tensor result(allocate_contiguous(count_true(chosen), self.dtype(), kCPU));
-  visit_bits(self.element_size(), [&]<class T>() {
+  visit_any_bits(self.element_size(), [&]<class T>() {
     const uint8_t* flags = elements_of<uint8_t>(chosen);
     const T* from = elements_of<T>(dense);
     T* to = elements_of<T>(result);

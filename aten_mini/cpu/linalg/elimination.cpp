@@ -201,8 +201,9 @@ void cholesky_cpu::impl(const TensorBase& self, bool upper, bool check_errors, c
 }
 
 void check_info_cpu::impl(const TensorBase& info, std::string_view fault,
-                          const TensorBase& /*out*/) const {
+                          const TensorBase& out) const {
   check_info(dense_as(info, kInt), fault);
+  *elements_of<bool>(out) = true;
 }
 
 void lu_permutation_cpu::impl(const TensorBase& LU, const TensorBase& pivots,

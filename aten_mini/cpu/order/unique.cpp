@@ -96,6 +96,7 @@ TensorBase with_dim_first(const TensorBase& tensor, int64_t dim) {
 
 /// The slices of `self` along `dim`, or else its elements.
 Distinct find_distinct(const Tensor& self, std::optional<int64_t> dim, Request request) {
+  check_dtype(self.dtype(), Dtypes::All);
   const int64_t count = dim ? self.size(*dim) : self.numel();
   const int64_t d = dim ? wrap_dim(*dim, self.dim()) : 0;
   check(!dim || std::ranges::count(self.sizes(), 0) == (count == 0 ? 1 : 0), "only dimension ", d,

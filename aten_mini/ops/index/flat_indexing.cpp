@@ -15,6 +15,7 @@ void check_is_long(const Tensor& index, const char* name) {
 Tensor& index_fill_(Backend backend, Tensor& self, int64_t dim, const Tensor& index,
                     const Tensor& value) {
   check(value.dim() == 0, "value must have no dimensions, got shape ", value.sizes());
+  check(self.is_complex() || !value.is_complex(), "a complex value cannot fill ", self.dtype());
   check<IndexError>(index.dtype() == kLong, "index must have dtype int64, got ", index.dtype());
   check(index.dim() <= 1, "index must have at most 1 dimension, got shape ", index.sizes());
   const int64_t d = wrap_dim(dim, self.dim());

@@ -152,7 +152,7 @@ void linalg_cholesky_ex_meta::meta(const TensorBase& self, bool /*upper*/, bool 
 
 void _check_info_meta::meta(const TensorBase& info, std::string_view /*fault*/) {
   check_dtype(info.dtype(), Dtypes::Integral);
-  set_output_contiguous(0, {0}, info.options());
+  set_output_contiguous(0, {}, info.options().dtype(kBool));
 }
 
 void linalg_qr_meta::meta(const TensorBase& A, std::string_view mode) {

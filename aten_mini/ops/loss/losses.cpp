@@ -42,7 +42,8 @@ int64_t class_dim(const Tensor& self, MaybeTensor weight) {
   const int64_t dim = self.dim() == 1 ? 0 : 1;
   check(!is_given(weight) ||
             (weight->sizes() == IntArrayRef(self.size(dim)) && weight->dtype() == self.dtype()),
-        "weight must be a ", self.dtype(), " for each of the ", self.size(dim), " classes");
+        "weight must have dtype ", self.dtype(), " and an element for each of the ", self.size(dim),
+        " classes");
   return dim;
 }
 

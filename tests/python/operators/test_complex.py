@@ -7,7 +7,7 @@ import re
 import pytest
 import torch
 from optable.checks import check_meta
-from optable.differences import expectation
+from optable.differences import expectation, is_beyond_comparison
 from optable.running import assert_results, outputs_for, run
 from optable.samples import COMPLEX_DTYPES, DTYPE, Call, T
 from optable.table import Case, for_overloads
@@ -72,6 +72,8 @@ def check_or_refuse(case, may_refuse):
     actual = actual or run(case, "cpu", [out.tensor for out in outputs_for(case, expected, "cpu")])
     if actual.error:
         assert expected.error or (may_refuse and "dtype" in str(actual.error)), actual.error
+    elif expected.error and "view size" in str(expected.error):
+        assert is_beyond_comparison(case, actual, expected)
     elif expected.error:
         # What only moves elements is right for any dtype, even if PyTorch lacks the kernel.
         assert re.search("not implemented for|(?i:complex)", str(expected.error)), expected.error
