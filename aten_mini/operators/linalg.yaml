@@ -169,7 +169,7 @@
   autogen: [out]
   casts_output: True
   variants: function, method
-  needs: [_check_info, cholesky_solve, diagonal, any, eq, eye]
+  needs: [_check_info, cholesky_solve, diagonal, any, eq, expand, eye]
 
 # A decomposed file has the `_ex` form of an operator, and then this.
 - func: _linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
@@ -314,7 +314,7 @@
   autogen: [out]
   casts_output: True
   python_module: linalg
-  needs: [_linalg_svd, abs, amax, amin, div, linalg_inv_ex, linalg_vector_norm, masked_fill, mul, ne, sum, zeros]
+  needs: [_linalg_svd, abs, amax, amin, div, linalg_inv_ex, linalg_vector_norm, masked_fill, mul, ne, sum, unsqueeze, zeros]
 
 - func: linalg_cond.p_str(Tensor self, str p) -> Tensor
   autogen: [out]
@@ -325,7 +325,7 @@
   autogen: [out]
   casts_output: True
   python_module: linalg
-  needs: [expand, linalg_pinv, pow, squeeze, sub, sum]
+  needs: [_linalg_svd, abs, amax, expand, gt, matmul, maximum, mul, pow, reciprocal, squeeze, sub, sum, unsqueeze, where]
 
 # Products.
 
@@ -352,7 +352,7 @@
 
 - func: linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
   python_module: linalg
-  needs: [arange, pow, unsqueeze]
+  needs: [copy, cumprod, fill, new_empty, slice, unsqueeze]
 
 - func: vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
-  needs: [flip, linalg_vander]
+  needs: [copy, cumprod, fill, flip, new_empty, slice, unsqueeze]

@@ -21,7 +21,7 @@
 - func: fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
   autogen: [out]
   python_module: fft
-  needs: [fft_fftn]
+  needs: [_fft_c2c, _fft_c2r, _fft_r2c, conj_physical, constant_pad_nd]
 
 - func: fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fft_fftn.out
@@ -36,7 +36,7 @@
 - func: fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
   autogen: [out]
   python_module: fft
-  needs: [fft_ifftn]
+  needs: [_fft_c2c, _fft_c2r, _fft_r2c, conj_physical, constant_pad_nd]
 
 - func: fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fft_ifftn.out
@@ -51,7 +51,7 @@
 - func: fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
   autogen: [out]
   python_module: fft
-  needs: [fft_rfftn]
+  needs: [_fft_c2c, _fft_c2r, _fft_r2c, conj_physical, constant_pad_nd]
 
 - func: fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fft_rfftn.out
@@ -67,7 +67,7 @@
   autogen: [out]
   casts_output: True
   python_module: fft
-  needs: [fft_irfftn]
+  needs: [_fft_c2c, _fft_c2r, _fft_r2c, conj_physical, constant_pad_nd]
 
 - func: fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fft_irfftn.out
@@ -84,7 +84,7 @@
   autogen: [out]
   casts_output: True
   python_module: fft
-  needs: [fft_hfftn]
+  needs: [_fft_c2c, _fft_c2r, _fft_r2c, conj_physical, constant_pad_nd]
 
 - func: fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fft_hfftn.out
@@ -100,7 +100,7 @@
 - func: fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
   autogen: [out]
   python_module: fft
-  needs: [fft_ihfftn]
+  needs: [_fft_c2c, _fft_c2r, _fft_r2c, conj_physical, constant_pad_nd]
 
 - func: fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
   alias_of: fft_ihfftn.out

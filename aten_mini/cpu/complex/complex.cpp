@@ -1,7 +1,9 @@
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/complex/complex.h>
 #include <aten_mini/cpu/product/product.h>
 #include <aten_mini/cpu/scratch.h>
+#include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/native/_conj_physical.h>
 #include <aten_mini/native/complex.h>
 #include <aten_mini/native/polar.h>
@@ -50,6 +52,38 @@ void multiply_as_reals(const TensorBase& a, const TensorBase& b, Complex<T> alph
   });
 }
 
+TensorBase laid_out_as(const TensorBase& model, const TensorBase& part) {
+  if (part.sizes() == model.sizes() && part.strides() == model.strides()) return part;
+  TensorBase copy = scratch_tensor(model.sizes(), part.dtype(), model.strides());
+  cpu::copy(copy, part);
+  return copy;
+}
+
+template <class T>
+AT_INLINE void join(T* __restrict pairs, const T* __restrict re, const T* __restrict im,
+                    int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    pairs[2 * i] = re[i];
+    pairs[2 * i + 1] = im[i];
+  }
+}
+
+/// All three are dense, in one order.
+void interleave(const TensorBase& real, const TensorBase& imag, const TensorBase& out) {
+  constexpr int64_t kBlock = 64;
+  parallel_for(0, out.numel(), kGrainElements, [&](int64_t begin, int64_t end) {
+    visit_real(real.dtype(), [&]<class T>() {
+      const T* re = elements_of<T>(real);
+      const T* im = elements_of<T>(imag);
+      T* pairs = elements_of<T>(out);
+      // A loop of a fixed length is vectorised without a check for overlap or a tail.
+      for (; begin + kBlock <= end; begin += kBlock)
+        join(pairs + 2 * begin, re + begin, im + begin, kBlock);
+      join(pairs + 2 * begin, re + begin, im + begin, end - begin);
+    });
+  });
+}
+
 }  // namespace
 
 void reduce_parts(const TensorIteratorBase& iter, const ReductionLoops* const* by_target) {
@@ -83,9 +117,11 @@ void multiply_complex(const TensorBase& addend, const TensorBase& a, const Tenso
 
 }  // namespace detail
 
-void native::complex_cpu::impl(const TensorBase& /*real*/, const TensorBase& /*imag*/,
-                               const TensorBase& /*out*/) const {
-  cpu::run_complex_pointwise<formula::FromParts>(op);
+void native::complex_cpu::impl(const TensorBase& real, const TensorBase& imag,
+                               const TensorBase& out) const {
+  if (out.dtype() != op.result_dtype() || !out.is_non_overlapping_and_dense())
+    return cpu::run_complex_pointwise<formula::FromParts>(op);
+  detail::interleave(detail::laid_out_as(out, real), detail::laid_out_as(out, imag), out);
 }
 
 void native::polar_cpu::impl(const TensorBase& /*abs*/, const TensorBase& /*angle*/,

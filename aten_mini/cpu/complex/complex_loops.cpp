@@ -67,13 +67,20 @@ struct Loop<T, Formula> {
                               std::index_sequence<I...>) {
     const detail::Rows rows[] = {inputs[I]...};  // which no store can alias
     for (int64_t i = 0; i < count; i += Vec<T>::kLanes) {
-      Formula(read(rows[I], i)...).store(to + kOutParts * i);
+      const Result result = Formula(read(rows[I], i)...);
+      if constexpr (kOutParts == 2) {
+        result.store_mixed(to + 2 * i);
+      } else {
+        result.store(to + i);
+      }
     }
   }
 
   static AT_INLINE ComplexVec<T> read(const detail::Rows& row, int64_t i) {
     const auto* pairs = reinterpret_cast<const T*>(row.data);
-    return row.repeats ? ComplexVec<T>::broadcast(pairs) : ComplexVec<T>::load(pairs + 2 * i);
+    if (row.repeats) return ComplexVec<T>::broadcast(pairs);
+    return kOutParts == 2 ? ComplexVec<T>::load_mixed(pairs + 2 * i)
+                          : ComplexVec<T>::load(pairs + 2 * i);
   }
 
   static void run(const detail::Rows* operands, int64_t width, int64_t height);

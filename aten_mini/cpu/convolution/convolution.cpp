@@ -59,12 +59,12 @@ void convolution_cpu::impl(const TensorBase& input, const TensorBase& weight,
                            int64_t groups, const TensorBase& out) const {
   if (out.numel() == 0) return;
   const Windows windows = convolution_windows(weight.sizes().slice(2), stride, padding, dilation);
-  const auto run = [&](const TensorBase& images, const TensorBase& filters,
+  const auto run = [&](const TensorBase& images, const TensorBase& filters, const Windows& along,
                        const TensorBase& results) {
-    convolve_images(images, filters, bias, windows, transposed, groups, results);
+    convolve_images(images, filters, bias, along, transposed, groups, results);
   };
-  if (out.dim() < 5) return run(input, weight, out);
-  convolve_volumes(input, weight, windows.z, transposed, groups, out, run);
+  if (out.dim() < 5) return run(input, weight, windows, out);
+  convolve_volumes(input, weight, windows, transposed, groups, out, run);
 }
 
 }  // namespace at::inline mini::native

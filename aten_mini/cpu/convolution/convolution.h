@@ -69,12 +69,13 @@ void convolve_planes(const TensorBase& input, const TensorBase& weight, const Te
 void convolve_transposed(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
                          const native::Windows& windows, int64_t groups, const TensorBase& out);
 
+using ConvolveImages = FunctionRef<void(const TensorBase& input, const TensorBase& weight,
+                                        const native::Windows& windows, const TensorBase& out)>;
+
 /// Convolves along the depth, and leaves the height and the width to `convolve_images`.
-void convolve_volumes(
-    const TensorBase& input, const TensorBase& weight, const native::Window& window,
-    bool transposed, int64_t groups, const TensorBase& out,
-    FunctionRef<void(const TensorBase& input, const TensorBase& weight, const TensorBase& out)>
-        convolve_images);
+void convolve_volumes(const TensorBase& input, const TensorBase& weight, native::Windows windows,
+                      bool transposed, int64_t groups, const TensorBase& out,
+                      ConvolveImages convolve_images);
 
 /// For a positive divisor and a dividend of either sign.
 inline int64_t quotient_up(int64_t a, int64_t b) {

@@ -102,10 +102,20 @@ struct Elimination {
     for (int64_t step = 0; step < columns.size(); ++step) {
       const int64_t j = t.is_upper ? columns.begin + step : columns.end - 1 - step;
       const int64_t first = t.is_upper ? columns.begin : j + 1;
-      loops.subtract_sum(
-          x.column(j), x.below(0, first, first + step),
-          {reinterpret_cast<T*>(tile.at(j, first)), tile.row_stride / int64_t{sizeof(T)}});
-      if (!t.is_unit) loops.divide(x.column(j), x.rows, *reinterpret_cast<T*>(tile.at(j, j)));
+      const Factors<T> factors = {reinterpret_cast<T*>(tile.at(j, first)),
+                                  tile.row_stride / int64_t{sizeof(T)}};
+      const T divisor = *reinterpret_cast<T*>(tile.at(j, j));
+      if (x.rows <= kTinySide && x.columns <= kTinySide) {
+        for (int64_t i = 0; i < x.rows; ++i) {
+          T rest = x(i, j);
+          for (int64_t k = 0; k < step; ++k)
+            rest -= x(i, first + k) * factors.data[k * factors.stride];
+          x(i, j) = t.is_unit ? rest : rest / divisor;
+        }
+        continue;
+      }
+      loops.subtract_sum(x.column(j), x.below(0, first, first + step), factors);
+      if (!t.is_unit) loops.divide(x.column(j), x.rows, divisor);
     }
   }
 
@@ -123,6 +133,13 @@ struct Elimination {
     pivots[j] = static_cast<int32_t>(pivot + 1);
     if (largest == 0) return false;
     for (int64_t k = panel.begin; k < panel.end; ++k) std::swap(a(j, k), a(pivot, k));
+    if (a.rows <= kTinySide) {
+      for (int64_t i = j + 1; i < a.rows; ++i) {
+        const T factor = column[i] /= column[j];
+        for (int64_t k = j + 1; k < panel.end; ++k) a(i, k) -= factor * a(j, k);
+      }
+      return true;
+    }
     const ColumnLoops<T>& loops = column_loops<T>();
     loops.divide(column + j + 1, a.rows - j - 1, column[j]);
     loops.subtract_outer(a.below(j + 1, j + 1, panel.end), column + j + 1,

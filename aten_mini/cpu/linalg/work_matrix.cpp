@@ -6,6 +6,19 @@ namespace at::inline mini::detail {
 
 void copy_matrix(const Matrix& to, const Matrix& from, int64_t rows, int64_t columns) {
   if (rows == 0 || columns == 0) return;
+  if (rows * columns <= kTinySide * kTinySide && !isReducedFloatingType(to.dtype) &&
+      !isReducedFloatingType(from.dtype)) {
+    return visit_real(to.dtype, [&]<class To>() {
+      visit_real(from.dtype, [&]<class From>() {
+        for (int64_t j = 0; j < columns; ++j) {
+          for (int64_t i = 0; i < rows; ++i) {
+            *reinterpret_cast<To*>(to.tile.at(j, i)) =
+                static_cast<To>(*reinterpret_cast<From*>(from.tile.at(j, i)));
+          }
+        }
+      });
+    });
+  }
   if (to.tile.row_stride >= to.tile.column_stride) return from.copy_to(to, {columns, rows});
   from.transposed().copy_to(to.transposed(), {rows, columns});
 }

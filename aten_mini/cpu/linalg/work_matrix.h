@@ -16,6 +16,9 @@ const ColumnLoops<T>& column_loops() {
   return active_loops(kLoopsByTarget<ColumnKernels<T>::template For>);
 }
 
+/// Up to this side, a plain loop is over before one on vectors has begun.
+inline constexpr int64_t kTinySide = 6;
+
 /// Copies and converts, along the memory of `to`.
 void copy_matrix(const Matrix& to, const Matrix& from, int64_t rows, int64_t columns);
 

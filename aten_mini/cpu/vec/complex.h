@@ -17,6 +17,14 @@ struct ComplexVec {
     join<0>(kEachLane).store(pairs);
     join<V::kLanes / 2>(kEachLane).store(pairs + V::kLanes);
   }
+  /// The same with the lanes in an order of their own, for which nothing leaves its 16 bytes.
+  static AT_INLINE ComplexVec load_mixed(const T* pairs) {
+    return split_blocks(V::load(pairs), V::load(pairs + V::kLanes), kEachLane);
+  }
+  AT_INLINE void store_mixed(T* pairs) const {
+    join_blocks<0>(kEachLane).store(pairs);
+    join_blocks<kHalfBlock>(kEachLane).store(pairs + V::kLanes);
+  }
   static AT_INLINE ComplexVec broadcast(const T* pair) { return {V(pair[0]), V(pair[1])}; }
 
   AT_INLINE ComplexVec conjugate() const { return {re, -im}; }
@@ -41,6 +49,8 @@ struct ComplexVec {
 
  private:
   static constexpr std::make_index_sequence<V::kLanes> kEachLane = {};
+  static constexpr size_t kBlock = 16 / sizeof(T);
+  static constexpr size_t kHalfBlock = kBlock / 2;
 
   template <size_t... I>
   static AT_INLINE ComplexVec split(V low, V high, std::index_sequence<I...>) {
@@ -50,6 +60,21 @@ struct ComplexVec {
   template <size_t First, size_t... I>
   AT_INLINE V join(std::index_sequence<I...>) const {
     return __builtin_shufflevector(re.lanes, im.lanes, (First + I / 2 + I % 2 * V::kLanes)...);
+  }
+
+  template <size_t I>
+  static constexpr size_t kMixedSource =
+      I / kBlock * kBlock + I % kBlock / kHalfBlock * V::kLanes + I % kHalfBlock * 2;
+
+  template <size_t... I>
+  static AT_INLINE ComplexVec split_blocks(V low, V high, std::index_sequence<I...>) {
+    return {__builtin_shufflevector(low.lanes, high.lanes, kMixedSource<I>...),
+            __builtin_shufflevector(low.lanes, high.lanes, (kMixedSource<I> + 1)...)};
+  }
+  template <size_t First, size_t... I>
+  AT_INLINE V join_blocks(std::index_sequence<I...>) const {
+    return __builtin_shufflevector(
+        re.lanes, im.lanes, (I / kBlock * kBlock + First + I % kBlock / 2 + I % 2 * V::kLanes)...);
   }
 };
 

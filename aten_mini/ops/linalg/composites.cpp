@@ -24,8 +24,13 @@ Tensor identities_like(Backend backend, const Tensor& square) {
 /// The powers of `x` from 0 up, along a new last dimension.
 Tensor powers(Backend backend, const Tensor& x, int64_t count) {
   check_dtype(x.dtype(), Dtypes::All);
-  return via::pow(backend, via::unsqueeze(backend, x, -1),
-                  via::arange(backend, count, x.options().dtype(kLong)));
+  DimVector shape(x.sizes());
+  shape.push_back(count);
+  Tensor factors = via::new_empty(backend, x, shape);
+  via::copy_(backend, factors, via::unsqueeze(backend, x, -1));
+  Tensor first = via::slice(backend, factors, -1, 0, 1);
+  via::fill_(backend, first, 1);
+  return via::cumprod(backend, factors, -1);
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ Tensor dot(Backend backend, const Tensor& self, const Tensor& tensor) {
 }
 
 Tensor vdot(Backend backend, const Tensor& self, const Tensor& other) {
-  return dot(backend, via::conj(backend, self), other);
+  return via::dot(backend, via::conj(backend, self), other);
 }
 
 Tensor mv(Backend backend, const Tensor& self, const Tensor& vec) {

@@ -170,11 +170,11 @@ def _max_unpool(count: int) -> _Pool:
         ):
             message = f"{name}: output_size must be within a stride of {least}, got {output_size}"
             raise ValueError(message)
-        result: Tensor
         if count == 1:
-            result = aten.max_unpool2d(input.unsqueeze(-1), indices.unsqueeze(-1), [*sizes, 1])
-            return result.squeeze(-1)
-        result = getattr(aten, name)(input, indices, sizes, *[steps, margins] * (count == 3))
+            rows: Tensor = aten.max_unpool2d(input[..., None], indices[..., None], [*sizes, 1])
+            return rows.squeeze(-1)
+        extra = [steps, margins] if count == 3 else []
+        result: Tensor = getattr(aten, name)(input, indices, sizes, *extra)
         return result
 
     return _named(unpool, name)

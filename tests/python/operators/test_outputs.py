@@ -10,7 +10,7 @@ from optable.differences import cast_expectation, expectation
 from optable.running import assert_results, call, outputs_for, run
 from optable.samples import ALL_DTYPES
 from optable.table import for_overloads
-from optable.tensors import Operand, assert_values, ours, to_torch
+from optable.tensors import Operand, assert_normwise, assert_values, ours, to_torch
 
 import aten_mini
 
@@ -100,7 +100,10 @@ def test_an_output_of_another_dtype_is_cast_where_pytorch_casts(overload, device
                             # What a float beyond the integers becomes is up to the processor.
                             fits = value.double().abs() < 2.0**63
                             result, value = result[fits], value[fits]
-                        assert_values(result, value, True)
+                        if overload.op.normwise:
+                            assert_normwise(result, value)
+                        else:
+                            assert_values(result, value, True)
 
 
 @for_overloads(lambda overload: overload.has_list_output)

@@ -33,6 +33,7 @@ def test_whatever_computes_has_a_large_sample():
     """Those are what the benchmark's sweep times."""
     does_no_work = {"dropout", "contiguous", "type_as", "scalar_tensor", "_local_scalar_dense"}
     does_no_work |= {"item", "is_nonzero", "real", "imag", "view_as_real", "view_as_complex"}
+    does_no_work |= {"conj", "_conj"}  # in PyTorch
     lacking = {
         name
         for name, op in OPERATORS.items()

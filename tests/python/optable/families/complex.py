@@ -14,8 +14,6 @@ def from_reals(rounds):
     return Op(samples, [Call(T(*LARGE, values="positive"), T(*LARGE))], rounds, pointwise=True)
 
 
-CONJUGATE = Op(ANY, [Call(pairs(*LARGE))])
-
 OPERATORS = {
     "complex": from_reals(rounds=False),
     "polar": from_reals(rounds=True),
@@ -24,5 +22,7 @@ OPERATORS = {
     "imag": Op(ANY),
     "view_as_real": Op(ANY),
     "view_as_complex": Op([Call(T(*shape)) for shape in [(2,), (3, 4, 2), (0, 2), (2, 3), ()]]),
-    **dict.fromkeys(("conj", "_conj", "conj_physical", "_conj_physical"), CONJUGATE),
+    # PyTorch's set a flag, so there is nothing to time a copy against.
+    **dict.fromkeys(("conj", "_conj"), Op(ANY)),
+    **dict.fromkeys(("conj_physical", "_conj_physical"), Op(ANY, [Call(pairs(*LARGE))])),
 }

@@ -115,6 +115,9 @@ OPERATORS = {
             convolution(ROW, weight(5, 4, 3), (2,), (1,), (2,), 1),
             convolution(VOLUME, weight(6, 2, 2, 3, 2), (2, 1, 2), (2, 1, 0), (2, 1, 1), 2),
             convolution(VOLUME, weight(4, 1, 3, 3, 3), (1, 1, 1), (1, 1, 1), (1, 1, 1), 4),
+            convolution(VOLUME, weight(4, 2, 2, 3, 2), (1, 2, 1), (1, 2, 0), (2, 1, 2), 2),
+            convolution(VOLUME, weight(4, 1, 2, 2, 3), (2, 1, 2), (0, 1, 1), (1, 2, 1), 4),
+            convolution(VOLUME, weight(5, 4, 5, 6, 7), (1, 1, 1), (0, 1, 0), (1, 1, 1), 1),
             convolution(VOLUME, weight(5, 4, 5, 6, 7), (1, 1, 1), (0, 0, 0), (1, 1, 1), 1),
             convolution(
                 VOLUME, weight(4, 3, 3, 2, 2), (3, 2, 1), (2, 0, 1), (2, 1, 1), 2, (1, 1, 0)
