@@ -29,7 +29,7 @@ bool Scalar::fits(ScalarType dtype) const {
 
 void Scalar::check_fits(ScalarType dtype, const char* argument) const {
   if (fits(dtype)) return;
-  check(imag_ == 0 || isComplexType(dtype), argument, " must be real, got ", *this);
+  check(imag_ == 0 || isComplexType(dtype), argument, " must be real, got the complex ", *this);
   fail(argument, " must fit ", dtype, " without overflow, got ", *this);
 }
 

@@ -81,6 +81,8 @@ void cuda::copy(const TensorIteratorBase& op) {
   if (nest.numel == 0) return;
   const TensorBase& to = op.output();
   const TensorBase& from = op.operand(1);
+  // A view as another dtype can make a complex tensor here, though no operator does.
+  for (const TensorBase* tensor : {&to, &from}) check_dtype(tensor->dtype(), Dtypes::All);
   const bool keeps_bits = to.dtype() == from.dtype();
   const int64_t size = to.element_size();
   if (keeps_bits && nest.depth == 1 && nest.loops[0].strides[0] == size &&
@@ -105,9 +107,9 @@ void cuda::fill(const TensorIteratorBase& op) {
 
 Scalar native::local_scalar_cuda(const Tensor& self) {
   check(self.numel() > 0, "self must have an element, got shape ", self.sizes());
-  uint64_t element = 0;
-  detail::gpu::move_bytes(&element, kCPU, self.raw_data(), self.device(), self.element_size());
-  return Scalar::load(&element, self.dtype());
+  alignas(8) char element[kMaxElementSize] = {};
+  detail::gpu::move_bytes(element, kCPU, self.raw_data(), self.device(), self.element_size());
+  return Scalar::load(element, self.dtype());
 }
 
 }  // namespace at::inline mini

@@ -100,9 +100,10 @@ void sample_points(const TensorBase& images, const T* grid, Modes modes, int64_t
       out.dtype()};
   const Sampler<T> sampler(channels, channels, 16);
   const auto run = [&](int64_t dims, auto find) {
+    const T* point = grid + (points.begin - 1) * dims;
     sampler.run(elements_of<T>(images) + image * images.stride(0), points.size(), to,
-                [=, point = grid + (points.begin - 1) * dims](WeightedPixel<T>* pixels) mutable
-                AT_INLINE_LAMBDA { return find(pixels, point += dims); });
+                [=, &point](WeightedPixel<T>* pixels)
+                    AT_INLINE_LAMBDA { return find(pixels, point += dims); });
   };
   if (images.dim() == 5) {
     return run(3, [=](WeightedPixel<T>* pixels, const T* point) AT_INLINE_LAMBDA {

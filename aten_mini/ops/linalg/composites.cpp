@@ -233,7 +233,8 @@ Tensor linalg_matrix_power(Backend backend, const Tensor& self, int64_t n) {
   for (uint64_t bits = n < 0 ? 0 - static_cast<uint64_t>(n) : n;;
        square = via::matmul(backend, square, square)) {
     if (bits % 2 != 0) result = result.defined() ? via::matmul(backend, result, square) : square;
-    if ((bits /= 2) == 0) return result;
+    bits /= 2;
+    if (bits == 0) return result;
   }
 }
 
