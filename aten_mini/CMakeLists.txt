@@ -76,6 +76,7 @@ set_source_files_properties(
   cpu/index/masks.cpp cpu/index/places.cpp cpu/index/update.cpp cpu/lines/cumsum.cpp
   cpu/product/product.cpp cpu/random/random.cpp cpu/convolution/patches.cpp
   cpu/spectral/long_lines.cpp cpu/spectral/spectral.cpp cpu/sampling/regions.cpp
+  cpu/order/unique.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.

@@ -161,6 +161,17 @@
   training_if: [training]
   needs: [leaky_relu]
 
+- func: rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.33333333333333331, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
+  python_hides: function
+  training_if: [training]
+  needs: [leaky_relu]
+
+# Half the square of each difference up to limit, and from there on its tangent, times scale.
+- func: _huber_terms.out(Tensor self, Tensor target, float limit, float scale, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Huber, dtypes: floating}
+  autogen: [functional]
+
 - {synonym: special_expit, of: sigmoid}
 # These differ from dropout only in training mode.
 - {synonym: alpha_dropout, of: dropout}

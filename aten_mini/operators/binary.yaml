@@ -300,12 +300,6 @@
   autogen: [functional, inplace]
   variants: function, method
 
-- func: ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  structured: True
-  pointwise: {formula: Ldexp, dtypes: floating, promotion: float}
-  autogen: {functional: Tensor, inplace: default}
-  variants: function, method
-
 - func: nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   pointwise: {formula: NextAfter, dtypes: floating, meta: manual}
@@ -335,6 +329,21 @@
   pointwise: {formula: Mul, dtypes: all, promotion: float, meta: manual}
   autogen: [functional, inplace]
   variants: function, method
+
+- func: ldexp.Tensor(Tensor self, Tensor other) -> Tensor
+  variants: function, method
+  needs: [_ldexp, exp2, mul]
+
+- func: ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+
+- func: ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+  variants: method
+
+# For exponents that are integers.
+- func: _ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Ldexp, dtypes: floating, promotion: float}
+  autogen: [functional, inplace]
 
 - {synonym: arctan2, of: atan2}
 - {synonym: clip, of: clamp}

@@ -182,18 +182,6 @@
   variants: function, method
   needs: [all, isclose]
 
-- func: isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  structured: True
-  pointwise: {formula: Equal, dtypes: all, predicate: True, casts_output: False, meta: manual}
-  autogen: [functional]
-  variants: function, method
-
-- func: isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  structured: True
-  pointwise: {formula: Equal, dtypes: all, predicate: True, casts_output: False, meta: manual}
-  autogen: [functional]
-  variants: function, method
-
 - func: signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   pointwise: {formula: SignBit, dtypes: all, predicate: True, casts_output: False}
@@ -263,6 +251,24 @@
   casts_output: False
   autogen: [functional, inplace]
   variants: method
+
+- func: isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Equal: all, IsNan: all}
+    predicate: True
+    casts_output: False
+  autogen: [functional]
+  variants: function, method
+
+- func: isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Equal: all, IsNan: all}
+    predicate: True
+    casts_output: False
+  autogen: [functional]
+  variants: function, method
 
 - {synonym: greater, of: gt}
 - {synonym: greater_equal, of: ge}

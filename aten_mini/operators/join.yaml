@@ -222,6 +222,11 @@
   autogen: [functional]
   python_hides: function
 
+- func: combinations.out(Tensor self, int r=2, bool with_replacement=False, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: combinations_cpu}
+  autogen: [functional]
+
 - {synonym: concat, of: cat}
 - {synonym: concatenate, of: cat}
 - {synonym: row_stack, of: vstack}

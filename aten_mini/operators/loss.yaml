@@ -4,7 +4,7 @@
   autogen: [out]
   casts_output: True
   python_hides: function
-  needs: [mean, mul, sub, sum]
+  needs: [_huber_terms, mean, sum]
 
 - func: l1_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
   python_hides: function
@@ -14,13 +14,13 @@
   autogen: [out]
   casts_output: True
   python_hides: function
-  needs: [abs, add, clamp_max, div, mean, mul, sub, sum]
+  needs: [_huber_terms, abs, mean, sub, sum]
 
 - func: huber_loss(Tensor self, Tensor target, int reduction=1, float delta=1.) -> Tensor
   autogen: [out]
   casts_output: True
   python_hides: function
-  needs: [abs, add, clamp_max, mean, mul, sub, sum]
+  needs: [_huber_terms, mean, sum]
 
 - func: binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=1) -> Tensor
   autogen: [out]

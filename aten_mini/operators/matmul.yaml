@@ -85,10 +85,12 @@
   training_if: [dropout_p]
   needs: [add, bmm, eq, expand, logsumexp, masked_fill, mm, mul, new_full, repeat_interleave, scaled_dot_product_attention, squeeze, triu, unsqueeze]
 
-- func: dot(Tensor self, Tensor tensor) -> Tensor
-  autogen: [out]
+- func: dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  complex: True
+  dispatch: {CPU: dot_cpu}
+  autogen: [functional]
   variants: function, method
-  needs: [matmul]
 
 - func: vdot(Tensor self, Tensor other) -> Tensor
   autogen: [out]
@@ -159,6 +161,9 @@
   autogen: [out]
   python_module: linalg
   needs: [mm, unsqueeze]
+
+- func: _trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor
+  needs: [einsum]
 
 - {synonym: ger, of: outer}
 - {synonym: linalg_matmul, of: matmul}

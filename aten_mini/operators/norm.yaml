@@ -35,7 +35,7 @@
 - func: linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   autogen: [out]
   python_module: linalg
-  needs: [amax, amin, linalg_vector_norm, sum]
+  needs: [amax, amin, linalg_svdvals, linalg_vector_norm, movedim, sum, unsqueeze]
 
 - func: linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   autogen: [out]
@@ -44,12 +44,12 @@
 - func: linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   autogen: [out]
   python_module: linalg
-  needs: [amax, amin, linalg_vector_norm, sum]
+  needs: [amax, amin, linalg_svdvals, linalg_vector_norm, movedim, sum, unsqueeze]
 
 - func: linalg_matrix_norm.str_ord(Tensor self, str ord="fro", int[] dim=[-2, -1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   autogen: [out]
   python_module: linalg
-  needs: [linalg_vector_norm]
+  needs: [linalg_svdvals, linalg_vector_norm, movedim, sum, unsqueeze]
 
 - func: dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
   autogen: [out]

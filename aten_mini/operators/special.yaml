@@ -1,5 +1,5 @@
 - family: special
-  formulas: aten_mini/ops/special_formulas.h
+  formulas: aten_mini/ops/gamma_formulas.h
 
 - func: erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -159,6 +159,52 @@
   variants: method
   needs: [mvlgamma]
 
+- func: polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise:
+    formulas: {Digamma: floating, Trigamma: floating, Polygamma: floating}
+    promotion: float
+  autogen: [functional]
+  variants: function, method
+
+- func: polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
+  variants: method
+  needs: [polygamma]
+
+- func: special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: Zeta, dtypes: floating, promotion: float}
+  autogen: [functional]
+  python_module: special
+
+- func: special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: special_zeta.out
+  autogen: [functional]
+  python_module: special
+
+- func: special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  alias_of: special_zeta.out
+  autogen: [functional]
+  python_module: special
+
+- func: igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: IncompleteGamma, dtypes: floating, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: IncompleteGamma, dtypes: floating, meta: manual}
+  autogen: [functional, inplace]
+  variants: function, method
+
+- func: special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  pointwise: {formula: SphericalBesselJ0, dtypes: floating, promotion: float}
+  autogen: [functional]
+  python_module: special
+
 - {synonym: special_digamma, of: digamma}
 - {synonym: special_erfc, of: erfc}
 - {synonym: special_erfinv, of: erfinv}
@@ -170,3 +216,6 @@
 - {synonym: special_multigammaln, of: mvlgamma}
 - {synonym: special_psi, of: digamma}
 - {synonym: special_sinc, of: sinc}
+- {synonym: special_gammainc, of: igamma}
+- {synonym: special_gammaincc, of: igammac}
+- {synonym: special_polygamma, of: polygamma}

@@ -219,6 +219,12 @@
   autogen: [functional, inplace]
   variants: function, method
 
+- func: frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
+  structured: True
+  dispatch: {CPU: frexp_cpu}
+  autogen: {functional: Tensor}
+  variants: function, method
+
 - {synonym: absolute, of: abs}
 - {synonym: arccos, of: acos}
 - {synonym: arccosh, of: acosh}

@@ -152,4 +152,15 @@ struct LogSigmoid : Lengthy {
   }
 };
 
+struct Huber {
+  static constexpr int kConstants = 2;
+
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x, T target, T limit, T scale) const {
+    const T size = abs(x - target);
+    return select(size <= limit, size * scale * T(0.5) * size,
+                  limit * scale * (size - T(0.5) * limit));
+  }
+};
+
 }  // namespace at::inline mini::formula

@@ -208,7 +208,7 @@ struct Hypot : Lengthy {
   }
 };
 
-struct CopySign {
+struct CopySign : Algebraic {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T sign) const {
     return copysign(x, sign);
@@ -237,20 +237,20 @@ struct Heaviside {
   }
 };
 
-/// x 2^n, where the power alone may be out of range.
+/// x 2^n for a whole n, where the power alone may be out of range.
 struct Ldexp : Lengthy {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T n) const {
     const T most(is_single<T> ? 126 : 1022);
     T rest = n;
     T result = x;
-    // Three factors cover the whole range, and NaN goes into the first.
+    // Three factors cover the whole range.
     for (int i = 0; i < 3 && any(rest != T(0)); ++i) {
       const T step = clamp(rest, -most, most);
       result = result * exp2(step);
       rest = rest - step;
     }
-    return select(abs(n) == infinity<T>(), x * select(n > T(0), n, T(0)), result);
+    return result;
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include <aten_mini/ops/special_fits.h>
 
-// The special functions. See Note [Formulas].
+// The special functions, but for those of gamma_formulas.h. See Note [Formulas].
 
 namespace at::inline mini::formula {
 namespace special {
@@ -127,6 +127,10 @@ struct Ndtri : Lengthy {
   template <class T>
   AT_HOST_DEVICE T operator()(T p) const {
     const T twice = p + p;
+    if (!any(p > T(0) && p < T(1))) {
+      return select(p == T(0) || p == T(1), (twice - T(1)) * infinity<T>(),
+                    special::not_a_number<T>());
+    }
     return special::inverse_erf(twice - T(1), minimum(twice, T(2) - twice)) *
            T(2 * special::kRootOfHalf);
   }
@@ -142,55 +146,19 @@ struct Sinc : Lengthy {
   }
 };
 
+struct SphericalBesselJ0 : Lengthy {
+  template <class T>
+  AT_HOST_DEVICE T operator()(T x) const {
+    return select(x == T(0), T(1), select(abs(x) == infinity<T>(), T(0), sin(x) / x));
+  }
+};
+
 /// A `limit` of minus infinity clamps nothing.
 struct Logit : Lengthy {
   template <class T>
   AT_HOST_DEVICE T operator()(T x, T limit) const {
     const T p = select(x < limit, limit, select(x > T(1) - limit, T(1) - limit, x));
     return log(p / (T(1) - p));
-  }
-};
-
-/// Below 8, the recurrence leads to within a half of 2, so that both zeros stay accurate.
-/// Stirling's series serves from there on, and the reflection formula below 0.
-struct LogGamma : Lengthy {
-  template <class T>
-  AT_HOST_DEVICE T operator()(T x) const {
-    const T one(1);
-    const T a = select(x < T(0), one - x, x);
-    const T n = rint(a);
-    const T t = a - n;
-    T product = select(n < one, a * (a + one), select(n == one, a, one));
-    for (int i = 2; i < 8; ++i) product = select(n > T(i), product * (t + T(i)), product);
-    const auto is_large = a > T(8);
-    const T logarithm = log(select(is_large, a, product));
-    const T small = fma(t, fit::log_gamma(t), select(n <= one, -logarithm, logarithm)) + T(0);
-    const T inverse = one / a;
-    const T series = fma(inverse, fit::stirling(inverse * inverse), T(0.4189385332046727));
-    T result = select(is_large, fma(a - T(0.5), logarithm - one, series), small);
-    if (any(x < T(0))) {
-      result = select(x < T(0), -log(abs(special::small_sine(x - rint(x)))) - result, result);
-    }
-    return select(abs(x) == infinity<T>() || (x < T(0) && x == rint(x)), infinity<T>(), result);
-  }
-};
-
-/// By the recurrence, from the asymptotic series 8 further on.
-struct Digamma : Lengthy {
-  template <class T>
-  AT_HOST_DEVICE T operator()(T x) const {
-    const T one(1);
-    const T a = select(x < T(0), one - x, x);
-    const T inverse = one / (a + T(8));
-    const T z = inverse * inverse;
-    T rest = fma(z, fit::digamma_tail(z), T(0.5) * inverse);
-    for (int i = 8; i-- > 1;) rest = rest + one / (a + T(i));
-    const T result = log(a + T(8)) - rest - one / a;
-    if (!any(x < T(0))) return result;
-    const T r = x - rint(x);
-    const T cotangent = special::small_sine(T(0.5) - abs(r)) / special::small_sine(r);
-    const T reflected = fma(cotangent, T(-special::kPi), result);
-    return select(x < T(0), select(r == T(0), special::not_a_number<T>(), reflected), result);
   }
 };
 

@@ -35,7 +35,7 @@ TRANSCENDENTAL = re.compile(
     r"a?(sin|cos|tan)h?|atan2|exp|expm1|log(1p|2|10)?|erf|pow|sigmoid|silu|gelu|elu|glu|softplus"
     r"|mish|_?(log_)?softmax|logsumexp|normal_?|randn(_like)?"
     r"|exp2|erfc|erfinv|sinc|logit|(mv)?lgamma|digamma|i0|special_(?!round).*|logaddexp2?|xlogy"
-    r"|[sc]elu|log_sigmoid|log_normal"
+    r"|[sc]elu|log_sigmoid|log_normal|polygamma|igammac?"
 )
 """In float64 these have no target."""
 

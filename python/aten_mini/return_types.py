@@ -77,6 +77,12 @@ class aminmax(_Named):
     max: _Tensor
 
 
+class frexp(_Named):
+    __slots__ = ()
+    mantissa: _Tensor
+    exponent: _Tensor
+
+
 class geqrf(_Named):
     __slots__ = ()
     a: _Tensor

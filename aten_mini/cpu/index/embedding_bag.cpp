@@ -2,7 +2,7 @@
 
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/index/places.h>
-#include <aten_mini/cpu/lines/line_kernels.h>
+#include <aten_mini/cpu/product/vector_loops.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/native/_embedding_bag.h>
@@ -37,47 +37,73 @@ void keep_larger(T* __restrict largest, int64_t* __restrict winners, const T* ro
   }
 }
 
+/// Adds up a bag's rows, and returns how many it has.
 template <class T>
-void fill_bags(const Bags& bags, const T* factors, int64_t begin, int64_t end, T* out) {
+int64_t add_bag(const Bags& bags, int64_t bag, const T* factors, T* total) {
+  constexpr int64_t kMostRows = 64;
+  const TensorBase& weight = bags.weight;
+  const Spacing spacing = {weight.stride(0) * weight.element_size(), weight.size(0), 0};
+  const VectorLoops& loops = vector_loops(weight.dtype());
+  const char* const data = weight.raw_data();
+  int64_t count = 0;
+  for (int64_t i = bags.bounds[bag], end = bags.bounds[bag + 1]; i < end;) {
+    const char* rows[kMostRows];
+    T scales[kMostRows];
+    int64_t found = 0;
+    for (; i < end && found < kMostRows; ++i) {
+      const int64_t index = bags.indices[i];
+      rows[found] = data + spacing.distance(index);
+      scales[found] = factors != nullptr ? factors[i] : 1;
+      found += index != bags.padding_idx ? 1 : 0;
+    }
+    loops.add_rows(total, rows, scales, found, weight.size(1), weight.stride(1));
+    count += found;
+  }
+  return count;
+}
+
+/// The same for the largest elements of the rows. `staged` has room for one row.
+template <class T>
+int64_t compare_bag(const Bags& bags, int64_t bag, T* staged, T* largest) {
   const TensorBase& weight = bags.weight;
   const int64_t width = weight.size(1);
   const int64_t size = weight.element_size();
-  const Spacing rows = {weight.stride(0) * size, weight.size(0), 0};
+  const Spacing spacing = {weight.stride(0) * size, weight.size(0), 0};
   const Conversion widen(weight.dtype(), dtype_of<T>, dtype_of<T>);
   const bool is_staged = !widen.keeps_bits() || weight.stride(1) != 1;
+  int64_t* winners = bags.winners + bag * width;
+  int64_t count = 0;
+  for (int64_t i = bags.bounds[bag]; i < bags.bounds[bag + 1]; ++i) {
+    const int64_t index = bags.indices[i];
+    char* source = weight.raw_data() + spacing.distance(index);
+    if (index == bags.padding_idx) continue;
+    if (is_staged && width > 0)
+      widen(Tile::packed(staged, width, sizeof(T)), {source, weight.stride(1) * size, 0},
+            {width, 1});
+    const T* row = is_staged ? staged : reinterpret_cast<const T*>(source);
+    if (count++ == 0) {
+      std::copy_n(row, width, largest);
+      std::fill_n(winners, width, index);
+    } else {
+      keep_larger(largest, winners, row, index, width);
+    }
+  }
+  return count;
+}
+
+template <class T>
+void fill_bags(const Bags& bags, const T* factors, int64_t begin, int64_t end, T* out) {
+  const int64_t width = bags.weight.size(1);
   const Scratch<T> staged(width);
-  const LineLoops<T>& loops = line_loops<T>();
-  char* const data = weight.raw_data();
   for (int64_t bag = begin; bag < end; ++bag) {
     T* total = out + bag * width;
-    int64_t* winners = bags.winners + (bags.mode == kBagMax ? bag * width : 0);
     std::fill_n(total, width, 0);
-    int64_t count = 0;
-    for (int64_t i = bags.bounds[bag]; i < bags.bounds[bag + 1]; ++i) {
-      const int64_t index = bags.indices[i];
-      char* source = data + rows.distance(index);
-      if (index == bags.padding_idx) continue;
-      if (is_staged && width > 0) {
-        widen(Tile::packed(staged.data(), width, sizeof(T)), {source, weight.stride(1) * size, 0},
-              {width, 1});
-      }
-      const T* row = is_staged ? staged.data() : reinterpret_cast<const T*>(source);
-      if (bags.mode != kBagMax) {
-        loops.add_scaled(total, row, width, factors != nullptr ? factors[i] : 1);
-      } else if (count == 0) {
-        std::copy_n(row, width, total);
-        std::fill_n(winners, width, index);
-      } else {
-        keep_larger(total, winners, row, index, width);
-      }
-      ++count;
-    }
-    if (bags.mode == kBagSum) continue;
-    bags.sizes[bag] = count;
-    if (bags.mode == kBagMean) {
-      bags.winners[bag] = count;
-      for (int64_t k = 0; k < width && count > 0; ++k) total[k] /= static_cast<T>(count);
-    }
+    const int64_t count = bags.mode == kBagMax ? compare_bag(bags, bag, staged.data(), total)
+                                               : add_bag(bags, bag, factors, total);
+    if (bags.mode != kBagSum) bags.sizes[bag] = count;
+    if (bags.mode != kBagMean) continue;
+    bags.winners[bag] = count;  // as in PyTorch
+    for (int64_t k = 0; k < width && count > 0; ++k) total[k] /= static_cast<T>(count);
   }
 }
 

@@ -1,9 +1,10 @@
-// The operators that make lists of positions.
+// The operators that count through positions.
 
 #include <algorithm>
 
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/_repeated_positions.h>
+#include <aten_mini/native/combinations.h>
 #include <aten_mini/native/tril_indices.h>
 #include <aten_mini/native/triu_indices.h>
 
@@ -62,6 +63,29 @@ void repeated_positions_cpu::impl(const TensorBase& repeats, int64_t size,
   }
   refuse_unless(done == size);
   copy_unless_same(out, positions);
+}
+
+/// In lexicographic order: the last position that can still grow does, and those after it restart.
+void combinations_cpu::impl(const TensorBase& self, int64_t r, bool with_replacement,
+                            const TensorBase& out) const {
+  if (out.numel() == 0) return;
+  const int64_t gap = with_replacement ? 0 : 1;
+  const int64_t room = self.numel() - 1 - gap * (r - 1);
+  const int64_t stride = self.stride(0);
+  // How far each position is from its first.
+  const Scratch<int64_t> moved(r);
+  std::fill_n(moved.data(), r, 0);
+  visit_bits(out.element_size(), [&]<class T>() {
+    const T* from = elements_of<T>(self);
+    T* const end = elements_of<T>(out) + out.numel();
+    for (T* row = elements_of<T>(out); row != end; row += r) {
+      for (int64_t k = 0; k < r; ++k) row[k] = from[(moved[k] + gap * k) * stride];
+      int64_t last = r - 1;
+      while (last > 0 && moved[last] == room) --last;
+      const int64_t next = ++moved[last];
+      while (++last < r) moved[last] = next;
+    }
+  });
 }
 
 }  // namespace at::inline mini::native

@@ -20,9 +20,12 @@ void scan_extremes(const T* x, T* values, int64_t* indices, int64_t count) {
   T best = x[0];
   int64_t place = 0;
   for (int64_t i = 0; i < count; ++i) {
-    if ((IsLargest ? x[i] >= best : x[i] <= best) || x[i] != x[i]) {
-      best = x[i];
-      place = i;
+    // A new extreme is rare, and a branch that is foreseen makes no element wait for the last.
+    if (!(IsLargest ? x[i] < best : x[i] > best)) [[unlikely]] {
+      if (best == best || x[i] != x[i]) {
+        best = x[i];
+        place = i;
+      }
     }
     values[i] = best;
     indices[i] = place;

@@ -52,6 +52,20 @@ void count_in_bins(const T* x, int64_t count, int64_t bins, double min, double m
   }
 }
 
+/// A negative number is the largest of all without its sign.
+uint64_t largest_unsigned(const int64_t* x, int64_t count) {
+  uint64_t largest = 0;
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    // A branch that is foreseen, in the place of a chain of comparisons.
+    if (static_cast<uint64_t>(x[i]) > largest) [[unlikely]] {
+      largest = static_cast<uint64_t>(x[i]);
+      asm("" : "+r"(largest));
+    }
+  }
+  return largest;
+}
+
 template <class T>
 void add_weights(const int64_t* bins, const TensorBase& weights, const TensorBase& totals) {
   const TensorBase dense = dense_as(weights, dtype_of<T>);
@@ -91,9 +105,7 @@ Tensor bincount_cpu(const Tensor& self, const std::optional<Tensor>& weights, in
   const TensorBase dense = dense_as(self, kLong);
   const int64_t* bins = elements_of<int64_t>(dense);
   const LongWorkScope long_work(count);
-  // A negative bin is the largest of all without its sign.
-  uint64_t last = 0;
-  for (int64_t i = 0; i < count; ++i) last = std::max(last, static_cast<uint64_t>(bins[i]));
+  const uint64_t last = largest_unsigned(bins, count);
   check(last < INT64_MAX, "a bin of ", last, " is out of range");
   const int64_t length = std::max(minlength, count > 0 ? static_cast<int64_t>(last) + 1 : 0);
   const ScalarType dtype = !is_weighted ? kLong : weights->dtype() == kFloat ? kFloat : kDouble;
@@ -104,7 +116,10 @@ Tensor bincount_cpu(const Tensor& self, const std::optional<Tensor>& weights, in
   } else {
     // Another thread may have written to the bins meanwhile.
     int64_t* total = elements_of<int64_t>(totals);
-    for (int64_t i = 0; i < count; ++i) ++total[std::min(static_cast<uint64_t>(bins[i]), last)];
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; ++i) {
+      if (const auto bin = static_cast<uint64_t>(bins[i]); bin <= last) ++total[bin];
+    }
   }
   return totals;
 }

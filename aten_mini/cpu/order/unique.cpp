@@ -2,7 +2,7 @@
 // equal ones in some order of them. As in PyTorch, NaN equals nothing.
 
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 
 #include <aten_mini/core/long_work.h>
 #include <aten_mini/core/make_tensor.h>
@@ -132,6 +132,42 @@ Distinct find_distinct(const Tensor& self, std::optional<int64_t> dim, Request r
   return {std::move(values), std::move(inverse), std::move(counts)};
 }
 
+/// The runs of equal elements as they lie, in two passes that keep nothing aside.
+template <class T>
+Distinct find_runs_in_place(const Tensor& self, Request request) {
+  const TensorBase dense = dense_as(self, dtype_of<T>);
+  const T* x = elements_of<T>(dense);
+  const int64_t count = self.numel();
+  const LongWorkScope long_work(count);
+  int64_t runs = count > 0 ? 1 : 0;
+  for (int64_t i = 1; i < count; ++i) runs += x[i] != x[i - 1] ? 1 : 0;
+  Tensor values(allocate_contiguous(runs, self.dtype(), kCPU));
+  Tensor inverse = request.wants_inverse ? new_integers(self.sizes()) : new_integers(0);
+  Tensor counts = new_integers(request.wants_counts ? runs : 0);
+  if (count == 0) return {std::move(values), std::move(inverse), std::move(counts)};
+  const TensorBase found = scratch_unless(values, dtype_of<T>);
+  T* firsts = elements_of<T>(found);
+  int64_t* numbers = request.wants_inverse ? elements_of<int64_t>(inverse) : nullptr;
+  int64_t* ends = request.wants_counts ? elements_of<int64_t>(counts) : nullptr;
+  firsts[0] = x[0];
+  int64_t run = 0;
+  int64_t i = 1;
+  // Each element is written as the start of the next run, until one is.
+  for (; i < count && run + 1 < runs; ++i) {
+    if (numbers != nullptr) numbers[i - 1] = run;
+    if (ends != nullptr) ends[run] = i;
+    firsts[run + 1] = x[i];
+    run += x[i] != x[i - 1] ? 1 : 0;
+  }
+  if (numbers != nullptr) std::fill(numbers + i - 1, numbers + count, run);
+  if (ends != nullptr) {
+    ends[runs - 1] = count;
+    std::adjacent_difference(ends, ends + runs, ends);
+  }
+  copy_unless_same(values, found);
+  return {std::move(values), std::move(inverse), std::move(counts)};
+}
+
 }  // namespace
 
 Distinct unique_cpu(const Tensor& self, bool /*sorted*/, bool return_inverse, bool return_counts) {
@@ -147,7 +183,11 @@ Distinct unique_dim_cpu(const Tensor& self, int64_t dim, bool /*sorted*/, bool /
 Distinct unique_consecutive_cpu(const Tensor& self, bool return_inverse, bool return_counts,
                                 std::optional<int64_t> dim) {
   if (dim && (*dim != 0 || self.dim() != 1)) return find_distinct(self, dim, {false, true, true});
-  return find_distinct(self, std::nullopt, {false, return_inverse, return_counts});
+  Distinct result;
+  visit_wide(self.dtype(), [&]<class T>() {
+    result = find_runs_in_place<T>(self, {false, return_inverse, return_counts});
+  });
+  return result;
 }
 
 }  // namespace at::inline mini::native

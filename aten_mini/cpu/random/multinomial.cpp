@@ -11,20 +11,43 @@ namespace {
 
 using namespace detail;
 
+void check_chances(const double* chances, int64_t count, double total) {
+  check(total < __builtin_huge_val() &&
+            std::none_of(
+                chances, chances + count, [](double chance) { return chance < 0; }),
+        "the probabilities must be finite and not negative");
+  check(total > 0, "the probabilities of a row cannot all be 0");
+}
+
+/// Each draw takes the first category whose running total is above its share of the whole.
+void choose_with_replacement(const double* chances, int64_t count, const double* draws,
+                             int64_t samples, int64_t* chosen) {
+  const Scratch<double> room(count);
+  double* totals = room.data();
+  double total = 0;
+  for (int64_t i = 0; i < count; ++i) totals[i] = total += chances[i];
+  check_chances(chances, count, total);
+  const double most = __builtin_nextafter(total, 0);
+  for (int64_t i = 0; i < samples; ++i) {
+    const double share = std::min(draws[i] * total, most);
+    int64_t low = 0;
+    for (int64_t rest = count - 1; rest > 0;) {
+      const int64_t step = (rest + 1) / 2;
+      low += step & -static_cast<int64_t>(totals[low + step - 1] <= share);
+      rest -= step;
+    }
+    chosen[i] = low;
+  }
+}
+
 /// The chances of some categories, under a binary tree of sums. Node i has the children 2i and
 /// 2i + 1. A sum is always made anew from its two terms, so no rounding error builds up.
 class SumTree {
  public:
   SumTree(const double* chances, int64_t count) : count_(count), nodes_(2 * count) {
-    bool is_valid = true;
-    for (int64_t i = 0; i < count; ++i) {
-      nodes_[count + i] = chances[i];
-      is_valid &= chances[i] >= 0;
-    }
+    std::copy_n(chances, count, nodes_.data() + count);
     for (int64_t node = count - 1; node > 0; --node) add_up(node);
-    check(is_valid && total() < __builtin_huge_val(),
-          "the probabilities must be finite and not negative");
-    check(total() > 0, "the probabilities of a row cannot all be 0");
+    check_chances(chances, count, total());
   }
 
   double total() const { return nodes_[1]; }
@@ -55,6 +78,22 @@ class SumTree {
   Scratch<double> nodes_;
 };
 
+void choose_without_replacement(const double* chances, int64_t count, const double* draws,
+                                int64_t samples, int64_t* chosen) {
+  SumTree tree(chances, count);
+  int64_t unlikely = 0;
+  for (int64_t i = 0; i < samples; ++i) {
+    if (tree.total() > 0) {
+      chosen[i] = tree.find(draws[i]);
+      tree.remove(chosen[i]);
+    } else {
+      // As in PyTorch, the categories without a chance come once the others are used up.
+      while (unlikely < count - 1 && chances[unlikely] > 0) ++unlikely;
+      chosen[i] = unlikely++;
+    }
+  }
+}
+
 }  // namespace
 
 void multinomial_cpu::impl(const TensorBase& self, int64_t num_samples, bool replacement,
@@ -63,20 +102,8 @@ void multinomial_cpu::impl(const TensorBase& self, int64_t num_samples, bool rep
   draw_fractions(generator_or_default(generator), elements_of<double>(draws), draws.numel());
   const int64_t count = self.size(-1);
   const auto choose = [=](const Lines& lines) {
-    const double* chances = lines.get<double>(0);
-    SumTree tree(chances, count);
-    int64_t unlikely = 0;
-    for (int64_t i = 0; i < num_samples; ++i) {
-      int64_t& chosen = lines.get<int64_t>(2)[i];
-      if (tree.total() > 0) {
-        chosen = tree.find(lines.get<double>(1)[i]);
-        if (!replacement) tree.remove(chosen);
-      } else {
-        // As in PyTorch, the categories without a chance come once the others are used up.
-        while (unlikely < count - 1 && chances[unlikely] > 0) ++unlikely;
-        chosen = unlikely++;
-      }
-    }
+    (replacement || num_samples == 1 ? choose_with_replacement : choose_without_replacement)(
+        lines.get<double>(0), count, lines.get<double>(1), num_samples, lines.get<int64_t>(2));
   };
   for_each_line(uint64_t{1} << (self.dim() - 1),
                 {reading(self, kDouble), reading(draws, kDouble), writing(out, kLong)}, choose);

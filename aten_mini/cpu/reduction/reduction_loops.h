@@ -4,6 +4,7 @@
 
 #include <aten_mini/cpu/loop_tables.h>
 #include <aten_mini/cpu/vec/elementary.h>
+#include <aten_mini/cpu/vec/widening.h>
 #include <aten_mini/ops/formula.h>
 
 // For loop files only: defines ReductionKernel for the target that is being built.
@@ -22,25 +23,6 @@ AT_INLINE Vec<T> call_with_constants(const T* constants, F function, Arguments..
     return call_with_constants(constants + 1, function, arguments..., Vec<T>(*constants));
   }
 }
-
-/// Reads elements E as a vector of their compute type.
-template <class E>
-  requires std::is_arithmetic_v<E>
-AT_INLINE Vec<E> load_widened(const E* address) {
-  return Vec<E>::load(address);
-}
-
-#ifdef AT_CPU_HAS_HALF_AND_LOOKUP
-
-AT_INLINE Vec<float> load_widened(const Half* address) {
-  return native::widen_halves(native::load<native::Halves>(address));
-}
-
-AT_INLINE Vec<float> load_widened(const BFloat16* address) {
-  return native::widen_bfloat16s(native::load<native::Halves>(address));
-}
-
-#endif
 
 /// The input has elements E.
 template <class Formula, class T, class E = T>

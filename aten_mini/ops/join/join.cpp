@@ -1,5 +1,6 @@
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/native/cat.h>
+#include <aten_mini/native/combinations.h>
 #include <aten_mini/native/tril.h>
 #include <aten_mini/native/triu.h>
 #include <aten_mini/structured/type_promotion.h>
@@ -56,6 +57,19 @@ void tril_meta::meta(const TensorBase& self, int64_t /*diagonal*/) {
 
 void triu_meta::meta(const TensorBase& self, int64_t /*diagonal*/) {
   declare_triangle(*this, self);
+}
+
+void combinations_meta::meta(const TensorBase& self, int64_t r, bool with_replacement) {
+  check(self.dim() == 1, "self must have 1 dimension, got shape ", self.sizes());
+  check(r >= 0, "r cannot be negative, got ", r);
+  if (r == 0) return set_output_contiguous(0, {0}, self.options());
+  const int64_t choices = with_replacement ? checked_add(self.numel(), r - 1) : self.numel();
+  __int128 count = choices >= r ? 1 : 0;
+  for (int64_t i = 0; i < r && i < choices - r; ++i) {
+    count = count * (choices - i) / (i + 1);
+    check(count <= INT64_MAX, "the number of combinations would overflow 63 bits");
+  }
+  set_output_contiguous(0, {static_cast<int64_t>(count), r}, self.options());
 }
 
 }  // namespace at::inline mini::native

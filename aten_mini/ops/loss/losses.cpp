@@ -19,21 +19,17 @@ Tensor reduced(Backend backend, const Tensor& losses, int64_t reduction, ScalarT
       backend, reduction == kMean ? via::mean(backend, losses) : via::sum(backend, losses), dtype);
 }
 
-ScalarType floating_result(const Tensor& self, const Tensor& target) {
-  const ScalarType dtype = result_type(self, target);
-  check_dtype(dtype, Dtypes::Floating);
-  return dtype;
-}
-
 Tensor errors_of(Backend backend, const Tensor& self, const Tensor& target) {
   return via::sub(backend, widened(backend, self), widened(backend, target));
 }
 
-/// Half the square of each error up to `limit`, and from there on its tangent.
-Tensor huber_terms(Backend backend, const Tensor& self, const Tensor& target, double limit) {
-  Tensor sizes = errors_of(backend, self, target);
-  const Tensor clipped = via::clamp_max(backend, via::abs_(backend, sizes), limit);
-  return via::mul_(backend, via::add_(backend, sizes, clipped, -0.5), clipped);
+Tensor huber_losses(Backend backend, const Tensor& self, const Tensor& target, int64_t reduction,
+                    double limit, double scale) {
+  const ScalarType dtype = result_type(self, target);
+  check_dtype(dtype, Dtypes::Floating);
+  const Tensor terms =
+      via::_huber_terms(backend, widened(backend, self), widened(backend, target), limit, scale);
+  return reduced(backend, terms, reduction, dtype);
 }
 
 int64_t class_dim(const Tensor& self, MaybeTensor weight) {
@@ -92,9 +88,7 @@ Tensor loss_of_classes(Backend backend, const Tensor& scores, const Tensor& targ
 }  // namespace
 
 Tensor mse_loss(Backend backend, const Tensor& self, const Tensor& target, int64_t reduction) {
-  const ScalarType dtype = floating_result(self, target);
-  Tensor errors = errors_of(backend, self, target);
-  return reduced(backend, via::mul_(backend, errors, errors), reduction, dtype);
+  return huber_losses(backend, self, target, reduction, __builtin_huge_val(), 2);
 }
 
 Tensor l1_loss(Backend backend, const Tensor& self, const Tensor& target, int64_t reduction) {
@@ -107,17 +101,14 @@ Tensor l1_loss(Backend backend, const Tensor& self, const Tensor& target, int64_
 Tensor smooth_l1_loss(Backend backend, const Tensor& self, const Tensor& target, int64_t reduction,
                       double beta) {
   check(beta >= 0, "beta cannot be negative, got ", beta);
-  const ScalarType dtype = floating_result(self, target);
   if (beta == 0) return l1_loss(backend, self, target, reduction);
-  Tensor losses = huber_terms(backend, self, target, beta);
-  return reduced(backend, beta == 1 ? losses : via::div_(backend, losses, beta), reduction, dtype);
+  return huber_losses(backend, self, target, reduction, beta, 1 / beta);
 }
 
 Tensor huber_loss(Backend backend, const Tensor& self, const Tensor& target, int64_t reduction,
                   double delta) {
   check(delta > 0, "delta must be positive, got ", delta);
-  const ScalarType dtype = floating_result(self, target);
-  return reduced(backend, huber_terms(backend, self, target, delta), reduction, dtype);
+  return huber_losses(backend, self, target, reduction, delta, 1);
 }
 
 Tensor binary_cross_entropy_with_logits(Backend backend, const Tensor& self, const Tensor& target,

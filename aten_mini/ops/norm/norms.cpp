@@ -21,9 +21,14 @@ std::pair<int64_t, int64_t> matrix_dims(const Tensor& self, IntArrayRef dim) {
 }
 
 /// The singular values of each matrix lie along dim[0], and dim[1] has size 1.
-Tensor singular_values(Backend /*backend*/, const Tensor& /*self*/, IntArrayRef /*dim*/,
-                       std::optional<ScalarType> /*dtype*/) {
-  fail<NotImplementedError>("this norm needs singular values, which the library does not compute");
+Tensor singular_values(Backend backend, const Tensor& self, IntArrayRef dim,
+                       std::optional<ScalarType> dtype) {
+  check(!dtype || (isFloatingType(*dtype) && promote_types(self.dtype(), *dtype) == *dtype),
+        "dtype must be a floating one that holds every ", self.dtype());
+  const Tensor matrices =
+      via::movedim(backend, via::to(backend, self, dtype.value_or(self.dtype())), dim, {-2, -1});
+  const Tensor values = via::linalg_svdvals(backend, matrices);
+  return via::movedim(backend, via::unsqueeze(backend, values, -1), {-2, -1}, dim);
 }
 
 void check_norm_dims(const Tensor& self, OptionalIntArrayRef dim, bool has_order) {

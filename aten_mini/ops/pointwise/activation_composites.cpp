@@ -47,4 +47,11 @@ Tensor& rrelu_(Backend backend, Tensor& self, const Scalar& lower, const Scalar&
   return via::leaky_relu_(backend, self, mean_slope(lower, upper, training));
 }
 
+std::tuple<Tensor, Tensor> rrelu_with_noise_functional(Backend backend, const Tensor& self,
+                                                       const Tensor& noise, const Scalar& lower,
+                                                       const Scalar& upper, bool training,
+                                                       const std::optional<Generator>& generator) {
+  return {rrelu(backend, self, lower, upper, training, generator), via::clone(backend, noise)};
+}
+
 }  // namespace at::inline mini::native

@@ -5,8 +5,6 @@
 #include <aten_mini/native/div.h>
 #include <aten_mini/native/float_power.h>
 #include <aten_mini/native/lerp.h>
-#include <aten_mini/native/logaddexp.h>
-#include <aten_mini/native/logaddexp2.h>
 #include <aten_mini/native/nextafter.h>
 #include <aten_mini/native/pow.h>
 #include <aten_mini/native/sub.h>
@@ -101,18 +99,6 @@ void nextafter_meta::meta(const TensorBase& self, const TensorBase& other) {
   add_constant(epsilon * 5 / 8, "");
   add_constant(__builtin_ldexp(epsilon, 101 - __builtin_ilogb(most)), "");
   add_constant(most, "");
-}
-
-void logaddexp_meta::meta(const TensorBase& self, const TensorBase& other) {
-  build_pointwise({&self, &other}, kRules);
-  add_constant(1.0, "");
-  add_constant(1.0, "");
-}
-
-void logaddexp2_meta::meta(const TensorBase& self, const TensorBase& other) {
-  build_pointwise({&self, &other}, kRules);
-  add_constant(0.6931471805599453, "");
-  add_constant(1.4426950408889634, "");
 }
 
 }  // namespace at::inline mini::native

@@ -1,7 +1,41 @@
+#include <aten_mini/native/binary_functions.h>
 #include <aten_mini/native/special_functions.h>
 #include <aten_mini/ops/composite.h>
+#include <aten_mini/structured/type_promotion.h>
 
 namespace at::inline mini::native {
+namespace {
+
+/// Only then can the power of two be out of range where the product is not.
+bool scales_exactly(const Tensor& self, const Tensor& other) {
+  return self.is_floating_point() && !other.is_floating_point();
+}
+
+/// Worked out before broadcasting, since there are often few.
+Tensor powers_of_two(Backend backend, const Tensor& self, const Tensor& other) {
+  return via::exp2(backend, via::to(backend, other, floating_or_default(result_type(self, other))));
+}
+
+}  // namespace
+
+Tensor ldexp(Backend backend, const Tensor& self, const Tensor& other) {
+  if (scales_exactly(self, other)) return via::_ldexp(backend, self, other);
+  return via::mul(backend, self, powers_of_two(backend, self, other));
+}
+
+Tensor& ldexp_out(Backend backend, const Tensor& self, const Tensor& other, Tensor& out) {
+  if (scales_exactly(self, other)) return via::_ldexp_out(backend, out, self, other);
+  return via::mul_out(backend, out, self, powers_of_two(backend, self, other));
+}
+
+Tensor& ldexp_(Backend backend, Tensor& self, const Tensor& other) {
+  if (scales_exactly(self, other)) return via::_ldexp_(backend, self, other);
+  return via::mul_(backend, self, powers_of_two(backend, self, other));
+}
+
+Tensor& polygamma_(Backend backend, Tensor& self, int64_t n) {
+  return via::polygamma_out(backend, self, n, self);
+}
 
 Tensor mvlgamma(Backend backend, const Tensor& self, int64_t p) {
   check(self.dtype() != kBool, "self cannot be bool");

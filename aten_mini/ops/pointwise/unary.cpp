@@ -2,22 +2,23 @@
 
 #include <aten_mini/native/bitwise_not.h>
 #include <aten_mini/native/deg2rad.h>
+#include <aten_mini/native/frexp.h>
 #include <aten_mini/native/isneginf.h>
 #include <aten_mini/native/isposinf.h>
-#include <aten_mini/native/logit.h>
 #include <aten_mini/native/nan_to_num.h>
 #include <aten_mini/native/rad2deg.h>
 #include <aten_mini/native/round.h>
+#include <aten_mini/structured/result_strides.h>
 
 namespace at::inline mini::native {
 namespace {
 
-/// Makes `Equal` look for an infinity, which no integer is as a float either.
-void build_search(TensorIteratorBase& op, const TensorBase& self, PointwiseRules rules,
-                  double infinity) {
-  rules.promotion = Promotion::Float;
-  op.build_pointwise({&self}, rules);
-  op.add_constant(infinity, "");
+/// `Equal` looks for the infinity. No integer is one, and `IsNan` says so without reading any.
+template <class Meta>
+void build_search(Meta& op, const TensorBase& self, double infinity) {
+  op.build_pointwise({&self}, Meta::kRules);
+  op.select_formula(self.is_floating_point() ? Meta::Equal : Meta::IsNan);
+  if (self.is_floating_point()) op.add_constant(infinity, "");
 }
 
 }  // namespace
@@ -49,11 +50,11 @@ void nan_to_num_meta::meta(const TensorBase& self, std::optional<double> nan,
 }
 
 void isneginf_meta::meta(const TensorBase& self) {
-  build_search(*this, self, kRules, -__builtin_huge_val());
+  build_search(*this, self, -__builtin_huge_val());
 }
 
 void isposinf_meta::meta(const TensorBase& self) {
-  build_search(*this, self, kRules, __builtin_huge_val());
+  build_search(*this, self, __builtin_huge_val());
 }
 
 void deg2rad_meta::meta(const TensorBase& self) {
@@ -66,9 +67,11 @@ void rad2deg_meta::meta(const TensorBase& self) {
   add_constant(57.29577951308232, "");
 }
 
-void logit_meta::meta(const TensorBase& self, std::optional<double> eps) {
-  build_pointwise({&self}, kRules);
-  add_constant(eps.value_or(-1) < 0 ? -__builtin_huge_val() : eps.value_or(0), "eps");
+void frexp_Tensor_meta::meta(const TensorBase& self) {
+  check(self.is_floating_point(), "self must be floating, got ", self.dtype());
+  const DimVector strides = strides_like(self);
+  set_output_strided(0, self.sizes(), strides, self.options());
+  set_output_strided(1, self.sizes(), strides, self.options().dtype(kInt));
 }
 
 }  // namespace at::inline mini::native

@@ -1,6 +1,7 @@
 // The products of vectors and of tensors that come down to matrix products.
 
 #include <algorithm>
+#include <string>
 
 #include <aten_mini/native/matmul_functions.h>
 #include <aten_mini/ops/composite.h>
@@ -76,13 +77,6 @@ class Chain {
 };
 
 }  // namespace
-
-Tensor dot(Backend backend, const Tensor& self, const Tensor& tensor) {
-  check(self.dim() == 1 && self.sizes() == tensor.sizes(),
-        "the factors must be vectors of one length, got shapes ", self.sizes(), " and ",
-        tensor.sizes());
-  return via::matmul(backend, self, tensor);
-}
 
 Tensor vdot(Backend backend, const Tensor& self, const Tensor& other) {
   return via::dot(backend, via::conj(backend, self), other);
@@ -221,6 +215,32 @@ Tensor bilinear(Backend backend, const Tensor& input1, const Tensor& input2, con
       shape);
   if (is_given(bias)) via::add_(backend, result, *bias);
   return via::to(backend, result, weight.dtype());
+}
+
+/// What PyTorch decomposes `bilinear` into. Each factor lacks the dimensions in its list.
+Tensor _trilinear(Backend backend, const Tensor& i1, const Tensor& i2, const Tensor& i3,
+                  IntArrayRef expand1, IntArrayRef expand2, IntArrayRef expand3, IntArrayRef sumdim,
+                  int64_t /*unroll_dim*/) {
+  constexpr int64_t kLetters = 26;
+  const int64_t rank = i1.dim() + static_cast<int64_t>(expand1.size());
+  check(rank <= kLetters, "the product can have at most ", kLetters, " dimensions, got ", rank);
+  check(i1.dtype() == i2.dtype() && i1.dtype() == i3.dtype(),
+        "the factors must share one dtype, got ", i1.dtype(), ", ", i2.dtype(), " and ", i3.dtype());
+  std::string equation;
+  const auto add_all_but = [&](IntArrayRef dims, const char* end) {
+    const uint64_t lacking = dim_mask(dims, rank);
+    for (int64_t d = 0; d < rank; ++d) {
+      if (((lacking >> d) & 1U) == 0) equation += static_cast<char>('a' + d);
+    }
+    equation += end;
+  };
+  add_all_but(expand1, ",");
+  add_all_but(expand2, ",");
+  add_all_but(expand3, "->");
+  add_all_but(sumdim, "");
+  const Tensor product = via::einsum(
+      backend, equation, {widened(backend, i1), widened(backend, i2), widened(backend, i3)});
+  return via::to(backend, product, i1.dtype());
 }
 
 Tensor cross(Backend backend, const Tensor& self, const Tensor& other, std::optional<int64_t> dim) {

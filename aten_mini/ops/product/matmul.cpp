@@ -2,6 +2,7 @@
 #include <aten_mini/native/addmm.h>
 #include <aten_mini/native/baddbmm.h>
 #include <aten_mini/native/bmm.h>
+#include <aten_mini/native/dot.h>
 #include <aten_mini/native/linalg_cross.h>
 #include <aten_mini/native/mm.h>
 #include <aten_mini/native/scaled_dot_product_attention.h>
@@ -101,6 +102,16 @@ void baddbmm_dtype_meta::meta(const TensorBase& self, const TensorBase& batch1,
                               const TensorBase& batch2, ScalarType out_dtype, const Scalar& beta,
                               const Scalar& alpha) {
   declare_sum(*this, self, batch1, batch2, 3, out_dtype, beta, alpha);
+}
+
+void dot_meta::meta(const TensorBase& self, const TensorBase& tensor) {
+  check(self.dim() == 1 && self.sizes() == tensor.sizes(),
+        "the factors must be vectors of one length, got shapes ", self.sizes(), " and ",
+        tensor.sizes());
+  check(self.dtype() == tensor.dtype(), "the factors must share one dtype, got ", self.dtype(),
+        " and ", tensor.dtype());
+  check_dtype(self.dtype(), Dtypes::Numeric | Dtypes::Complex);
+  set_output_raw_strided(0, {}, {}, self.options());
 }
 
 void linalg_cross_meta::meta(const TensorBase& self, const TensorBase& other, int64_t dim) {

@@ -132,7 +132,9 @@ Tensor trapezoid(Backend backend, const Tensor& y, const Scalar& dx, int64_t dim
   if (y.size(d) == 0) return via::sum(backend, y, d, false, y.dtype());
   // Each sample counts fully, but for the two at the ends.
   const ScalarType dtype = floating_or_default(y.dtype());
-  Tensor total = via::sum(backend, y, d, false, compute_dtype(dtype));
+  const ScalarType wide = compute_dtype(dtype);
+  Tensor total =
+      via::to(backend, via::sum(backend, y, d, false, y.is_floating_point() ? wide : kLong), wide);
   for (const int64_t end : {0, -1})
     via::add_(backend, total, via::select(backend, y, d, end), -0.5);
   return via::to(backend, via::mul_(backend, total, dx), dtype);

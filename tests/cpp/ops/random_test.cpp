@@ -227,10 +227,14 @@ TEST(CustomGenerator, ServesEveryFormOfEveryDistribution) {
       if (argument.type == at::SchemaType::Int) value = next_integer++;
       if (argument.type == at::SchemaType::IntList) value = Shape{2};
       if (argument.type == at::SchemaType::Float) value = 0.5;
+      if (argument.type == at::SchemaType::Scalar) value = at::Scalar(0.5);
+      if (argument.type == at::SchemaType::Bool) value = true;
       if (argument.type == at::SchemaType::Generator) value = generator;
       is_random |= argument.type == at::SchemaType::Generator;
     }
     if (!is_random) continue;
+    if (std::string_view(op->schema().text).starts_with("aten::multinomial.out"))
+      stack.back() = at::empty({2}, at::kLong);
     const Values before = values(generator.get_state());
     op->call_boxed(stack);
     EXPECT_NE(values(generator.get_state()), before) << op->schema().text;

@@ -168,10 +168,14 @@ def test_every_calling_convention_is_declared(run):
     _, _, files = run(STRUCTURED + "  autogen: [functional, inplace]\n")
     out = "at::Tensor& f_out(at::Tensor& out, const at::Tensor& self)"
     outf = "at::Tensor& f_outf(const at::Tensor& self, at::Tensor& out)"
+
+    def text_of(header):
+        return re.sub(r"#include <(.*\.inc)>", lambda path: files[path[1]], files[f"mine/{header}"])
+
     for header in ("Functions.h", "CPUFunctions.h", "MetaFunctions.h"):
         for signature in (out, outf, "at::Tensor f(const at::Tensor& self)", "& f_(at::Tensor& "):
-            assert signature in files[f"mine/{header}"]
-    assert out in files["mine/CPUFunctions.h"].partition("namespace reuse")[2]
+            assert signature in text_of(header)
+    assert out in text_of("CPUFunctions.h").partition("namespace reuse")[2]
 
 
 def test_a_synonym_has_every_form_and_no_kernel(run):

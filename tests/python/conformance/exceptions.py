@@ -158,6 +158,12 @@ KNOWN = [
         lambda d: d.is_as_accurate,
     ),
     Known(
+        "PyTorch's series for the first derivative ends early, and ours is nearer the exact result",
+        r"(special_)?polygamma",
+        "values",
+        lambda d: d.call.arguments.get("n") == 1 and d.is_as_accurate,
+    ),
+    Known(
         "a result that is worked out aside may be written over an input",
         r"take\.out",
         "accepts",

@@ -60,6 +60,31 @@ def test_the_relative_error_is_within_eight_epsilons(name, dtype, device):
             assert abs(result - wanted) <= 8 * am.finfo(dtype).eps * abs(wanted), x
 
 
+@pytest.mark.parametrize("dtype", [am.float32, am.float64])
+@pytest.mark.parametrize("order", [1, 2, 5])
+def test_polygamma_is_within_eight_epsilons(order, dtype, device):
+    below_zero = [torch.arange(-9, 0) + 0.3] if order % 2 else []
+    places = torch.cat([spread(0.01, 20), magnitudes(-3, 5), *below_zero])
+    arguments = am.from_dlpack(places).to(device, dtype)
+    with mp.workdps(30):
+        for x, result in zip(arguments.tolist(), arguments.polygamma(order).tolist(), strict=True):
+            wanted = mp.polygamma(order, x)
+            assert abs(result - wanted) <= 8 * am.finfo(dtype).eps * abs(wanted), x
+
+
+@pytest.mark.parametrize(("dtype", "error"), [(am.float32, 2e-7), (am.float64, 1e-12)])
+@pytest.mark.parametrize("a", [0.25, 1.0, 7.5, 40.0, 1000.0])
+def test_both_incomplete_gamma_functions_are_accurate_in_their_tails(a, dtype, error, device):
+    ends = am.linspace(max(0.125, a - 6 * a**0.5), a + 9 * a**0.5, 25, dtype=dtype, device=device)
+    shapes = am.full_like(ends, a)
+    lower, upper = shapes.igamma(ends).tolist(), shapes.igammac(ends).tolist()
+    with mp.workdps(50):
+        for x, below, above in zip(ends.tolist(), lower, upper, strict=True):
+            wanted = mp.gammainc(a, 0, x, regularized=True)
+            assert abs(below - wanted) <= error * wanted, x
+            assert abs(above - (1 - wanted)) <= 10 * error * (1 - wanted), x
+
+
 @pytest.mark.parametrize("dtype", [am.float16, am.bfloat16])
 def test_nextafter_steps_through_every_16_bit_float(dtype, device):
     numbers = am.arange(1 << 15, dtype=am.int16, device=device).view(dtype)

@@ -23,6 +23,11 @@ def _is_functional(overload):
     is_repeatable = not (overload.op.random or overload.op.uninitialised)
     # PyTorch cannot export those that read sizes from a tensor, nor a grouped product in float32.
     is_exported = repr(overload) not in ("narrow.Tensor", "_grouped_mm.default")
+    is_exported &= overload.overload != "tensor_indices_or_sections"
+    # Its tracing of these depends on values.
+    is_exported &= overload.name not in ("cov", "corrcoef", "combinations")
+    # It decomposes these into an operator that is none of ATen's.
+    is_exported &= "xlog" not in overload.name or "calar" not in overload.overload
     is_exported &= overload.overload != "data" and overload.name != "linalg_lstsq"
     return returns_tensors and is_repeatable and not writes and is_exported
 
@@ -37,12 +42,18 @@ def _cases(overload):
                 continue
             size = sum(result.numel() for result in outcome.results)
             # Decompositions round 16-bit floats, and treat NaN and infinities, in their own way.
-            is_plain = "special" not in repr(case) and "float16" not in repr(case)
+            is_plain = "special)" not in repr(case) and "float16" not in repr(case)
             if is_plain and size > 0 and 0 < len(outcome.results) < 8:
                 sized.append((-size, len(sized), case))
         if sized:
             return [case for *_, case in sorted(sized)[:_SAMPLES_EACH]]
     return []
+
+
+def _results(overload, arguments):
+    results = pytree.tree_leaves(overload.theirs(**arguments))
+    # PyTorch's exporter and its kernels disagree on the shapes of those that serve gradients.
+    return results[:1] if "embedding_bag" in overload.name else results
 
 
 @pytest.mark.parametrize("family", _FAMILIES)
@@ -56,7 +67,7 @@ def test_a_model_of_all_operators_of_a_family(family, path):
         given = iter(tensors)
         filled = [next(given) if isinstance(leaf, torch.Tensor) else leaf for leaf in leaves]
         calls = zip(cases, pytree.tree_unflatten(filled, structure), strict=True)
-        return [pytree.tree_leaves(case.overload.theirs(**named)) for case, named in calls]
+        return [_results(case.overload, named) for case, named in calls]
 
     expected = forward(None, copy.deepcopy(inputs))
     program = torch.export.export(Function(forward), (inputs,))

@@ -86,4 +86,7 @@ OPERATORS = {
         pointwise=True,
     ),
     "rrelu": unary(Call(T(67), 0.1, 0.5), Call(T(3), 0.5, 0.1)),
+    "rrelu_with_noise_functional": Op(
+        [Call(T(3, 7), T(3, 7))], [Call(T(*LARGE), T(*LARGE))], rounds=True
+    ),
 }

@@ -245,4 +245,11 @@ OPERATORS = {
         for kind in ("reflection", "replication")
         for rank in (1, 2, 3)
     },
+    "combinations": Op(
+        [
+            *(Call(T(5), r, again) for r in (1, 2, 3, 6) for again in (False, True)),
+            *(Call(T(*shape), r) for shape, r in [((3,), 0), ((3,), -1), ((0,), 2), ((2, 2), 2)]),
+        ],
+        large=[Call(T(400))],
+    ),
 }

@@ -216,4 +216,9 @@ OPERATORS = {
         [Call([left(131, 300), right(300, 97), left(97, 20)])],
         rounds=True,
     ),
+    "_trilinear": Op(
+        [Call(left(6, 3), left(5, 3, 4), right(6, 4), (1, 3), (0,), (1, 2), (2, 3))],
+        [Call(left(131, 30), left(20, 30, 40), right(131, 40), (1, 3), (0,), (1, 2), (2, 3))],
+        rounds=True,
+    ),
 }

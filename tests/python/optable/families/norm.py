@@ -8,7 +8,7 @@ from .reduce import BLOCK, SIGNED
 MATRIX = T(4, 5, values=SIGNED)
 SHEET = T(*LARGE, values=SIGNED)
 ORDERS = (2, 1, 0, 3, math.inf)
-MATRIX_ORDERS = (1, -1, math.inf, -math.inf, 3, "fro", "max")
+MATRIX_ORDERS = (1, -1, 2, -2, math.inf, -math.inf, 3, "fro", "nuc", "max")
 WIDE = {"dtype": torch.float64}
 
 
@@ -66,6 +66,7 @@ OPERATORS = {
             *(Call(BLOCK, order) for order in MATRIX_ORDERS),
             *(Call(BLOCK, -1, dim, True) for dim in [(2, 0), (1, 1), (1,)]),
             *(Call(T(*shape), 1) for shape in [(0, 3), (3,)]),
+            *(Call(BLOCK, order, (2, 0), True, **WIDE) for order in (2, "nuc")),
             Call(MATRIX, **WIDE),
         ],
         Call(SHEET, 1),

@@ -71,7 +71,7 @@ OPERATORS = {
             *(Call(T(4, 9, values=[*RUNS, 4]), *rest) for rest in [(), (0,), (1, True), (2,)]),
             *(Call(T(*shape), -1) for shape in [(), (0, 3), (3, 0)]),
         ],
-        [Call(T(10_000, 15, values=RUNS))],
+        [Call(T(10_000, 15))],
     ),
     "quantile": QUANTILES,
     "nanquantile": QUANTILES,

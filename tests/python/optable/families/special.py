@@ -14,6 +14,23 @@ SPECIAL_FLOATS = Call(
 WITH_NUMBERS = binary(
     SPECIAL_PAIRS, Call(2, T(3, 7, values="positive")), other="positive", rounds=True
 )
+ARGUMENTS = [0, 0.125, 1, 2.5, 7, 19, 22, 100]
+POLYNOMIALS = [
+    *(f"special_{shift}chebyshev_polynomial_{k}" for shift in ("", "shifted_") for k in "tuvw"),
+    *(f"special_hermite_polynomial_{kind}" for kind in ("h", "he")),
+    "special_laguerre_polynomial_l",
+    "special_legendre_polynomial_p",
+]
+
+
+def of_grid(firsts, seconds, numbers=False):
+    """A pointwise operator, on every pair of the values."""
+    first, second = T(len(firsts), 1, values=firsts), T(19, values=seconds)
+    samples = [Call(first, second), Call(T(19, values=firsts), second), Call(T(2), T(3))]
+    samples += [Call(first, 3), Call(2, second)] if numbers else []
+    large = Call(T(*LARGE, values=firsts), T(LARGE[1], values=seconds))
+    return Op(samples, [large], rounds=True, pointwise=True)
+
 
 OPERATORS = {
     "sinc": unary(SPECIAL_FLOATS, edges=[0, -0.0, 2.5]),
@@ -48,4 +65,18 @@ OPERATORS = {
         name: binary(SPECIAL_PAIRS, numbers=(), rounds=True) for name in ("logaddexp", "logaddexp2")
     },
     **dict.fromkeys(("xlogy", "special_xlogy", "special_xlog1py"), WITH_NUMBERS),
+    "polygamma": Op(
+        [
+            *(Call(n, T(3, 14, values=[0.01, 1, 1.46, 2.5, 7.9, 40, 3])) for n in (0, 1, 2, 5, -1)),
+            *(Call(n, T(14, dtype=torch.float64, values=OFF_THE_POLES)) for n in (2, 3)),
+            *(Call(2, T(*shape, values=[0, 1])) for shape in [(), (2,), (0, 2)]),
+            Call(T(19, values=[1, 2.5]), 2),
+        ],
+        [Call(n, T(*LARGE, values=[1, 1.46, 2.5, 7.9, 40])) for n in (1, 2)],
+        rounds=True,
+    ),
+    "special_zeta": of_grid([1.5, 2, 3, 7.25, 40, 1, 0.5], [0.5, 1, 2, 9.5, 100, 0], numbers=True),
+    **dict.fromkeys(("igamma", "igammac"), of_grid(ARGUMENTS, ARGUMENTS)),
+    "special_spherical_bessel_j0": unary(),
+    **dict.fromkeys(POLYNOMIALS, of_grid([-2, -0.5, 0, 0.25, 1, 1.5], [0, 1, 2, 3, 5, 2.5], True)),
 }

@@ -1,4 +1,4 @@
-from ..samples import Call, T, unary
+from ..samples import Call, Op, T, unary
 
 WITHIN_ONE = [-0.99, -0.6, -0.31, -1e-3, 0, 1e-5, 0.2, 0.5, 0.77, 1, -1]
 TIES = Call(T(67, values=[-2.5, -1.5, -0.5, -0.25, 0.5, 1.5, 2.5, 8388607.5, 1e10]))
@@ -23,4 +23,5 @@ OPERATORS = {
     "nan_to_num": unary(Call(T(67, values="special"), 1.0, 2.0, -3.0), rounds=False),
     "frac": unary(TIES, rounds=False),
     "exp2": unary(Call(T(67, values=[-150, -140, -30, 0, 10, 15.5, 100, 127.5, 128]))),
+    "frexp": Op(unary().samples, unary().large),
 }
