@@ -119,9 +119,9 @@ std::vector<Tensor> tensor_split(Backend backend, const Tensor& self,
         "the indices or sections must be int64 with at most 1 dimension, got ", cuts.dtype(),
         " of shape ", cuts.sizes());
   if (cuts.dim() == 0) return tensor_split(backend, self, via::item(backend, cuts).toLong(), dim);
-  std::vector<int64_t> indices;
+  std::vector<int64_t> indices(cuts.numel());
   for (int64_t i = 0; i < cuts.numel(); ++i)
-    indices.push_back(via::item(backend, via::select(backend, cuts, 0, i)).toLong());
+    indices[i] = via::item(backend, via::select(backend, cuts, 0, i)).toLong();
   return tensor_split(backend, self, IntArrayRef(indices), dim);
 }
 

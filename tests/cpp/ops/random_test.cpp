@@ -220,19 +220,21 @@ TEST(CustomGenerator, ServesEveryFormOfEveryDistribution) {
     const at::Generator generator = at::make_generator<Twister>(1);
     at::Stack stack;
     bool is_random = false;
+    bool draws_only_in_training = false;
     int64_t next_integer = 2;
     for (const at::SchemaArgument& argument : op->schema().arguments) {
       at::IValue& value = stack.emplace_back();
-      if (argument.type == at::SchemaType::Tensor) value = at::full({2}, 0.5);
+      if (argument.type == at::SchemaType::Tensor)
+        value = std::string_view(argument.name) == "high" ? at::full({}, 2) : at::full({2}, 0.5);
       if (argument.type == at::SchemaType::Int) value = next_integer++;
       if (argument.type == at::SchemaType::IntList) value = Shape{2};
       if (argument.type == at::SchemaType::Float) value = 0.5;
-      if (argument.type == at::SchemaType::Scalar) value = at::Scalar(0.5);
-      if (argument.type == at::SchemaType::Bool) value = true;
+      if (argument.type == at::SchemaType::Bool) value = false;
       if (argument.type == at::SchemaType::Generator) value = generator;
       is_random |= argument.type == at::SchemaType::Generator;
+      draws_only_in_training |= argument.marks_training();
     }
-    if (!is_random) continue;
+    if (!is_random || draws_only_in_training) continue;
     if (std::string_view(op->schema().text).starts_with("aten::multinomial.out"))
       stack.back() = at::empty({2}, at::kLong);
     const Values before = values(generator.get_state());
