@@ -61,9 +61,13 @@ foreach(part IN ITEMS reader planner)
   add_library(${target} OBJECT ${${part}_sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:${target}>)
 endforeach()
+target_compile_options(aten_mini_planner PRIVATE $<$<CONFIG:Release>:-O1>)
+# The reader is a quarter of a small program. Built for size, it has GCC lose track of which
+# optionals hold a value.
+target_compile_options(aten_mini_reader PRIVATE
+  "$<$<CONFIG:Release>:-Os;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>>")
 
 include(../cmake/Json.cmake)
 set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES

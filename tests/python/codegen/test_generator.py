@@ -49,6 +49,7 @@ def run(tmp_path, capsys):
             "2: error: f.out: 'structured' must be True or False",
         ),
         (STRUCTURED.replace("f_cpu", "'a; b'"), "3: error: f.out: 'CPU' must be an identifier"),
+        (STRUCTURED + "  complex: real_result\n", "4: error: f.out: unknown value of 'complex'"),
         (OUT + "  structured: True\n", "1: error: f.out: a structured operator needs 'dispatch'"),
         (
             FUNCTIONAL + "  structured: True\n",
