@@ -1,9 +1,11 @@
 """The named tuples that functions and methods return, each under the name of its operator."""
 
-from operator import itemgetter as _itemgetter
-
 from ._C import Tensor as _Tensor
 from ._C import _return_types
+
+
+def _field(index: int) -> property:
+    return property(lambda results: results[index], doc=f"Result {index}.")
 
 
 class _Named(tuple[_Tensor, ...]):
@@ -17,7 +19,7 @@ class _Named(tuple[_Tensor, ...]):
             cls._fields = tuple(cls.__annotations__)
             setattr(cls, "__match_args__", cls._fields)  # noqa: B010
             for index, name in enumerate(cls._fields):
-                setattr(cls, name, property(_itemgetter(index), doc=f"Result {index}."))
+                setattr(cls, name, _field(index))
         _return_types.setdefault(cls.__name__, cls)
 
     def __repr__(self) -> str:

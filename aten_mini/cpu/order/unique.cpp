@@ -183,6 +183,7 @@ Distinct unique_dim_cpu(const Tensor& self, int64_t dim, bool /*sorted*/, bool /
 Distinct unique_consecutive_cpu(const Tensor& self, bool return_inverse, bool return_counts,
                                 std::optional<int64_t> dim) {
   if (dim && (*dim != 0 || self.dim() != 1)) return find_distinct(self, dim, {false, true, true});
+  check_dtype(self.dtype(), Dtypes::All);
   Distinct result;
   visit_wide(self.dtype(), [&]<class T>() {
     result = find_runs_in_place<T>(self, {false, return_inverse, return_counts});

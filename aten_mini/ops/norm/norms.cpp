@@ -23,6 +23,8 @@ std::pair<int64_t, int64_t> matrix_dims(const Tensor& self, IntArrayRef dim) {
 /// The singular values of each matrix lie along dim[0], and dim[1] has size 1.
 Tensor singular_values(Backend backend, const Tensor& self, IntArrayRef dim,
                        std::optional<ScalarType> dtype) {
+  check(!isReducedFloatingType(self.dtype()), "this norm needs float32 or float64, got ",
+        self.dtype());
   check(!dtype || (isFloatingType(*dtype) && promote_types(self.dtype(), *dtype) == *dtype),
         "dtype must be a floating one that holds every ", self.dtype());
   const Tensor matrices =
