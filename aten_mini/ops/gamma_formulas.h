@@ -58,8 +58,8 @@ struct Trigamma : Lengthy {
     const T a = select(x < T(0), one - x, x);
     const T inverse = one / (a + T(8));
     const T z = inverse * inverse;
-    const T series = fit::horner(z, 1.0 / 6, -1.0 / 30, 1.0 / 42, -1.0 / 30, 5.0 / 66, -691.0 / 2730,
-                            7.0 / 6, -3617.0 / 510);
+    const T series = fit::horner(z, 1.0 / 6, -1.0 / 30, 1.0 / 42, -1.0 / 30, 5.0 / 66,
+                                 -691.0 / 2730, 7.0 / 6, -3617.0 / 510);
     T result = fma(z, fma(inverse, series, T(0.5)), inverse);
     for (int i = 8; i-- > 0;) result = result + one / ((a + T(i)) * (a + T(i)));
     if (!any(x < T(0))) return result;

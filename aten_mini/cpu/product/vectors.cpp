@@ -98,8 +98,8 @@ void dot_cpu::impl(const TensorBase& self, const TensorBase& tensor, const Tenso
       const int64_t step = t.dim() == 0 ? 1 : t.stride(0);
       return make_view(t, {rows, columns}, {step, step}, t.storage_offset());
     };
-    return multiply_complex({}, as_matrix(self, 1, self.numel()), as_matrix(tensor, self.numel(), 1),
-                            0, 1, as_matrix(out, 1, 1));
+    return multiply_complex({}, as_matrix(self, 1, self.numel()),
+                            as_matrix(tensor, self.numel(), 1), 0, 1, as_matrix(out, 1, 1));
   }
   const Scalar total = self.is_floating_point() ? Scalar(dot_of_floats(self, tensor))
                                                 : dot_of_integers(self, tensor);

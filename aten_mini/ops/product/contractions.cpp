@@ -225,7 +225,8 @@ Tensor _trilinear(Backend backend, const Tensor& i1, const Tensor& i2, const Ten
   const int64_t rank = i1.dim() + static_cast<int64_t>(expand1.size());
   check(rank <= kLetters, "the product can have at most ", kLetters, " dimensions, got ", rank);
   check(i1.dtype() == i2.dtype() && i1.dtype() == i3.dtype(),
-        "the factors must share one dtype, got ", i1.dtype(), ", ", i2.dtype(), " and ", i3.dtype());
+        "the factors must share one dtype, got ", i1.dtype(), ", ", i2.dtype(), " and ",
+        i3.dtype());
   std::string equation;
   const auto add_all_but = [&](IntArrayRef dims, const char* end) {
     const uint64_t lacking = dim_mask(dims, rank);
