@@ -11,14 +11,13 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from harness import OURS, Row, Settings, Statement, Table, Unavailable, WrongResult, time_in_turns
+from exported import ONNX_RUNTIME, cached, call_statement, onnx_statement
+from harness import OURS, Row, Settings, Table, Unavailable, WrongResult, time_in_turns
 
 import aten_mini
 
-ONNX_RUNTIME = "ONNX Runtime"
 LIMITS = {"deep_wide": 0.1, "mlp": 0.4, "minilm": 0.95, "resnet50": 0.9, "mobilenet_v2": 1.0}
 """Against ONNX Runtime. Every model must beat PyTorch."""
 
@@ -33,51 +32,22 @@ _COLD_STARTS = {
 }
 
 
-def _cached(path: Path, write: Callable[[Path], object]) -> Path:
-    """Written anew when the models' definitions change, and never left half written."""
-    definitions = Path(__file__).parents[1] / "model_zoo.py"
-    if not path.exists() or path.stat().st_mtime < definitions.stat().st_mtime:
-        print(f"exporting {path.name}", file=sys.stderr)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_stem(f"{path.stem}_partial")
-        write(partial)
-        partial.replace(path)
-    return path
-
-
-def _onnx_statement(path: Path, arrays: list[Any], threads: int) -> Statement:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Its threads spin during a run, as by default, but not on into the other libraries' turns.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    feed = {port.name: array for port, array in zip(session.get_inputs(), arrays, strict=True)}
-    return Statement("run(None, feed)[0]", {"run": session.run, "feed": feed})
-
-
-def _call(model: Any, inputs: Any) -> Statement:
-    names = {f"x{i}": value for i, value in enumerate(inputs)}
-    return Statement(f"model({', '.join(names)})", {"model": model, **names})
-
-
 def _time_model(name: str, settings: Settings) -> Iterator[Row]:
     import model_zoo
     import torch
 
     case = model_zoo.make(name)
     stem = settings.build_dir / "models" / name
-    program = _cached(stem.with_suffix(".pt2"), lambda path: torch.export.save(case.export(), path))
-    twin = _cached(stem.with_suffix(".onnx"), case.save_onnx)
+    program = cached(stem.with_suffix(".pt2"), lambda path: torch.export.save(case.export(), path))
+    twin = cached(stem.with_suffix(".onnx"), case.save_onnx)
     arrays = [x.numpy() for x in case.inputs]
     for threads in (1,) if name in TINY else (1, 2):
         aten_mini.set_num_threads(threads)
         torch.set_num_threads(threads)
         statements = {
-            OURS: _call(aten_mini.runtime.load(program), map(aten_mini.tensor, arrays)),
-            "PyTorch": _call(case.module, case.inputs),
-            ONNX_RUNTIME: _onnx_statement(twin, arrays, threads),
+            OURS: call_statement(aten_mini.runtime.load(program), map(aten_mini.tensor, arrays)),
+            "PyTorch": call_statement(case.module, case.inputs),
+            ONNX_RUNTIME: onnx_statement(twin, arrays, threads),
         }
         with torch.inference_mode():
             expected = case.module(*case.inputs).numpy()
@@ -117,7 +87,7 @@ def _time_planning(nodes: int, settings: Settings) -> float:
     def write(path: Path) -> None:
         torch.export.save(model_zoo.chain(nodes).export(), path)
 
-    path = _cached(settings.build_dir / "models" / f"chain_{nodes}.pt2", write)
+    path = cached(settings.build_dir / "models" / f"chain_{nodes}.pt2", write)
     x = aten_mini.tensor(np.ones((2, 8), np.float32))
     return _best_of(settings.turns, lambda: aten_mini.runtime.load(path)(x))
 
