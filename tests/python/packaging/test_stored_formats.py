@@ -65,3 +65,13 @@ def test_operator_yaml():
         spread ramp.out ramp front front_ front_copy front_copy.out describe describe.out"""
     assert {function.schema.full_name for function in library.functions} == set(names.split())
     assert "int64_t height, int64_t width" in generate(library)["stored/native/ramp.h"]
+
+
+def test_a_checkpoint():
+    stored = aten_mini.load(STORED / "checkpoint_v3.pt")
+    assert stored["step"] == 7
+    assert (stored["weight"].tolist(), stored["row"].tolist()) == (
+        [[0, 1, 2], [3, 4, 5]],
+        [3, 4, 5],
+    )
+    assert stored["row"].data_ptr() == stored["weight"][1].data_ptr()

@@ -9,12 +9,13 @@ from functools import partial
 
 import aten_mini as am
 
-from .arguments import DTYPES, EXTREMES, MAX_ELEMENTS, Builder, Chooser, Spec
+from .arguments import EXTREMES, MAX_ELEMENTS
 from .mutation import splice
 from .supervisor import attempt
 
 MAX_BYTES = 6000
 STORAGES = 4
+DTYPES = (am.float32, am.bfloat16, am.int64, am.bool)
 
 PIECES = [bytes([code]) for code in b"()}]Nabesut01RQ.\x85\x86\x87\x88\x81\x8f\x90\x91\x92\x93\x94"]
 PIECES += [pickle.BINGET + bytes([number]) for number in range(8)]
@@ -25,10 +26,8 @@ PIECES += [b"ctorch._utils\n_rebuild_tensor_v3\n", b"ctorch._utils\n_rebuild_par
 
 def intact(random):
     """The pickle of a checkpoint whose storages are those of `packed`."""
-    tensors = [
-        am.zeros(24 // dtype.itemsize * 2, dtype=dtype) for dtype in random.sample(DTYPES[:4], 2)
-    ]
-    meta = Builder("meta").build(Spec(Chooser(random, 0).shape, am.float32, "dense"))
+    tensors = [am.zeros(48 // dtype.itemsize, dtype=dtype) for dtype in random.sample(DTYPES, 2)]
+    meta = am.empty(2, 3, device="meta")
     plain = [1 << 70, 0.5, "é", b"\xff", {1, (2, 3)}, Counter("aab"), am.Size([2]), am.int8, None]
     value = OrderedDict(
         a=tensors[0].view(2, -1).T, b=[tensors[1][1:], meta], c=random.sample(plain, 4)

@@ -63,6 +63,14 @@ def tree(kind, children, context="null"):
     return {"type": kind, "context": context, "children_spec": children}
 
 
+def empty_branch():
+    """A node that does nothing but end a region."""
+    graph = {"inputs": [], "outputs": [], "nodes": [], "tensor_values": {}, "sym_int_values": {}}
+    arguments = [{"as_bool": True}, *[{"as_graph": {"graph": graph}}] * 2, {"as_tensors": []}]
+    inputs = [{"name": "", "arg": argument} for argument in arguments]
+    return {"target": "torch.ops.higher_order.cond", "inputs": inputs, "outputs": []}
+
+
 def pack(records):
     """The bytes of a file."""
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
@@ -83,11 +91,15 @@ class Program:
         for _ in range(random.choice((3, 6, 12, 24))):
             self.grow()
         self.outputs = [self.any_value() for _ in range(random.randint(1, 4))]
+        cuts = random.choices(range(len(self.nodes) + 1), k=random.choice((0, 0, 1, 2, 8)))
+        self.cuts = sorted(cuts, reverse=True)
 
     def __str__(self):
         sources = [f"{name}{list(value.shape)}" for name, value in self.initial.items()]
         nodes = [f"{name}={target}{arguments}" for name, target, arguments in self.nodes]
-        return "; ".join([*sources, *nodes, f"return {self.outputs}"]).replace("'", "")
+        return "; ".join(
+            [*sources, *nodes, f"return {self.outputs}", f"cut at {self.cuts}"]
+        ).replace("'", "")
 
     def source(self, kind, shape):
         name = Name(f"{'x' if kind is self.inputs else 'w'}{len(self.values)}")
@@ -212,6 +224,8 @@ class Program:
             }
             for name, target, arguments in self.nodes
         ]
+        for position in self.cuts:
+            nodes.insert(position, empty_branch())
         graph = {
             "inputs": [encode(name) for name in self.weights + self.inputs],
             "outputs": [encode(name) for name in self.outputs],
