@@ -95,12 +95,13 @@ class Fitter {
       for_each_value(argument, [&](ValueId id) {
         if (changing_targets_.contains(id)) sources.push_back(id);
         if (declared(id) && isFloatingType(declared(id)->dtype)) {
-          ++(declared(id)->dtype == dtype ? alike : unlike);
+          ++(declared(id)->dtype == toRealValueType(dtype) ? alike : unlike);
         }
       });
     }
-    const bool may_lack_conversion = isFloatingType(dtype) && (alike == 0 || unlike > 0) &&
-                                     !is_factory && !node.op->schema().results[0].is_always_view;
+    const bool may_lack_conversion =
+        (isFloatingType(dtype) || (isComplexType(dtype) && unlike > 0)) &&
+        (alike == 0 || unlike > 0) && !is_factory && !node.op->schema().results[0].is_always_view;
     if (sources.empty() && !may_lack_conversion) return true;
 
     const std::optional<Probed> probed = probe(graph_, node);
@@ -109,7 +110,7 @@ class Fitter {
     if (!sources.empty() && read_buffers(node, sources)) return true;
     // An operator may refuse floats of several dtypes. Any other refusal is left to the run.
     if (has_dtype || (!probed && unlike == 0)) return true;
-    return (may_lack_conversion && convert(node, dtype)) || !probed;
+    return (may_lack_conversion && convert(node, toRealValueType(dtype))) || !probed;
   }
 
   /// As in PyTorch, an output that is the new value of a buffer is that buffer.

@@ -252,3 +252,12 @@ def test_an_autocast_region_computes_in_pytorchs_dtypes(path, dtype, decomposed)
     for ours, theirs in zip(model(x), reference(x), strict=True):
         tolerance = 4 * torch.finfo(dtype).eps * theirs.abs().max().item()
         torch.testing.assert_close(torch.from_dlpack(ours), theirs, rtol=0, atol=tolerance)
+
+
+def test_an_autocast_region_transforms_in_float32(path):
+    def forward(self, x):
+        with torch.autocast("cpu", torch.bfloat16):
+            return torch.fft.rfft(x.bfloat16()) * 1j
+
+    export(path, forward, (torch.randn(4, 6),))
+    check_runs(path, forward, (torch.randn(4, 6),))
