@@ -113,6 +113,10 @@ def _examples(name):
             model = transformers.AutoModel.from_config(config).eval()
         except Exception:  # settings that do not fit together
             continue
+        for weight in model.parameters():
+            # A router of zeros would tie all experts, and PyTorch does not say which then wins.
+            if weight.dim() == 2 and not weight.any():
+                torch.nn.init.normal_(weight, std=0.02)
         for kwargs in _inputs(model):
             yield Example(model, (), kwargs)
 

@@ -5,11 +5,14 @@ import random
 import warnings
 
 import torch
+from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 from torch.utils import _pytree as pytree
 
 import aten_mini
 
 NOT_COUNTED = "PyTorch cannot export, save and run it"
+# What differs from run to run.
+_NOTHING, _VALUES, _SIZES = range(3)
 
 
 def _has_no_fixed_values(program):
@@ -34,7 +37,11 @@ def _export(example, path):
     with torch.no_grad():
         results = program.module()(*copy.deepcopy(args), **copy.deepcopy(kwargs))
     leaves = [x for x in pytree.tree_leaves(results) if x is not None]
-    return (args, kwargs), leaves, _has_no_fixed_values(program)
+    varying = _NOTHING
+    if _has_no_fixed_values(program):
+        outputs = [getattr(x, "meta", {}).get("val") for x in program.graph.output_node().args[0]]
+        varying = _SIZES if free_unbacked_symbols(outputs) else _VALUES
+    return (args, kwargs), leaves, varying
 
 
 def prepare(examples, path):
@@ -61,11 +68,13 @@ def _leaves(value):
     return [] if value is None else [value]
 
 
-def _compare(ours, theirs, has_values):
+def _compare(ours, theirs, varying):
+    has_values = varying == _NOTHING
     if not isinstance(theirs, torch.Tensor):
         return torch.testing.assert_close(ours, theirs) if has_values else None
     ours = torch.from_dlpack(ours)
-    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
+    assert (ours.dim(), ours.dtype) == (theirs.dim(), theirs.dtype), "another rank or dtype"
+    assert varying == _SIZES or ours.shape == theirs.shape, f"{ours.shape} for {theirs.shape}"
     if has_values:
         finite = theirs[theirs.isfinite()]
         is_exact = not (theirs.is_floating_point() or theirs.is_complex()) or finite.numel() == 0
@@ -81,8 +90,9 @@ def judge(path):
     record = torch.load(path.with_suffix(".expected"), weights_only=False)
     if record is None:
         return NOT_COUNTED, ""
-    inputs, expected, is_random = record
-    has_values = not is_random and "empty" not in path.stem
+    inputs, expected, varying = record
+    if "empty" in path.stem:
+        varying = _VALUES
     args, kwargs = pytree.tree_map_only(
         torch.Tensor, lambda x: x.detach().resolve_conj().resolve_neg(), inputs
     )
@@ -93,7 +103,7 @@ def judge(path):
     try:
         assert len(results) == len(expected), f"{len(results)} results for {len(expected)}"
         for ours, theirs in zip(results, expected, strict=True):
-            _compare(ours, theirs, has_values)
+            _compare(ours, theirs, varying)
     except AssertionError as error:
         return "wrong", str(error)
     return "runs", ""
