@@ -1,14 +1,30 @@
 if(ATEN_MINI_SHARED)
   add_library(aten_mini SHARED)
   # Calls inside the library bind at link time, and need no look-up at load time.
-  target_link_options(aten_mini PRIVATE
-    LINKER:-Bsymbolic-functions LINKER:--gc-sections)
+  target_link_options(aten_mini PRIVATE LINKER:-Bsymbolic-functions)
+  set(link_scope PRIVATE)
 else()
   add_library(aten_mini STATIC)
-  # A program keeps only the functions that it can reach.
-  target_link_options(aten_mini INTERFACE LINKER:--gc-sections)
+  set(link_scope INTERFACE)
 endif()
+# A program keeps only the functions that it can reach.
+target_link_options(aten_mini ${link_scope} LINKER:--gc-sections)
 add_library(aten_mini::aten_mini ALIAS aten_mini)
+
+# The tables of operators are full of pointers. Packed, their relocations take a thirtieth of the
+# room, but only newer linkers and C libraries know that form.
+if(NOT CMAKE_CROSSCOMPILING)
+  include(CheckCXXSourceRuns)
+  set(CMAKE_REQUIRED_FLAGS -fPIE)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -pie -Wl,--fatal-warnings,-z,pack-relative-relocs)
+  check_cxx_source_runs("int zero; int* volatile p = &zero; int main() { return p != &zero; }"
+                        ATEN_MINI_PACKS_RELOCATIONS)
+  unset(CMAKE_REQUIRED_FLAGS)
+  unset(CMAKE_REQUIRED_LINK_OPTIONS)
+endif()
+if(ATEN_MINI_PACKS_RELOCATIONS)
+  target_link_options(aten_mini ${link_scope} LINKER:-z,pack-relative-relocs)
+endif()
 
 target_compile_features(aten_mini PUBLIC cxx_std_20)
 target_include_directories(aten_mini PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
@@ -17,7 +33,7 @@ find_package(Threads REQUIRED)
 target_link_libraries(aten_mini PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp structured/*.cpp ops/*.cpp
-     cpu/*.cpp runtime/session/*.cpp)
+     cpu/*.cpp)
 set(loops ${sources})
 list(FILTER loops INCLUDE REGEX "/cpu/[^/]+/[^/]+_loops.cpp$")
 list(FILTER sources EXCLUDE REGEX "/cpu/([^/]+/[^/]+_loops|xnnpack/[^/]+).cpp$")
@@ -26,7 +42,7 @@ list(FILTER sources EXCLUDE REGEX "/cpu/([^/]+/[^/]+_loops|xnnpack/[^/]+).cpp$")
 # size, and together, as its headers cost more than its code. Names in its unnamed namespaces must
 # differ.
 set(long_tail
-  composite.cpp index/flat_indexing.cpp join/arrangements.cpp loss/losses.cpp norm/norms.cpp
+  composite.cpp factory/prims.cpp index/flat_indexing.cpp join/arrangements.cpp loss/losses.cpp norm/norms.cpp
   order/composites.cpp pointwise/special_composites.cpp product/contractions.cpp
   reduction/statistics.cpp view/numpy_views.cpp)
 list(TRANSFORM long_tail PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/ops/")
@@ -38,7 +54,7 @@ target_include_directories(aten_mini_long_tail PRIVATE
 target_compile_options(aten_mini_long_tail PRIVATE $<$<CONFIG:Release>:-Os>)
 
 target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:aten_mini_long_tail>
-  ${sources} runtime/archive/json_parser.cpp runtime/plan/signature.cpp)
+  ${sources} runtime/archive/json_parser.cpp)
 aten_mini_add_cpu_loops(aten_mini ${loops})
 
 # Nearly every call makes a tensor and frees one, which is quickest with these inlined together.
@@ -50,24 +66,30 @@ set_target_properties(aten_mini PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
 file(GLOB cold_sources dispatch/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
-# The files that read and plan a model are small beside the templates that they share, so they are
-# compiled together. Names in their unnamed namespaces must differ.
+# The runtime's files are small beside the templates that they share, so they are compiled together.
+# Names in their unnamed namespaces must differ.
 file(GLOB reader_sources CONFIGURE_DEPENDS runtime/archive/*.cpp runtime/graph/*.cpp)
 list(FILTER reader_sources EXCLUDE REGEX "/json_parser.cpp$")
-file(GLOB planner_sources CONFIGURE_DEPENDS runtime/plan/*.cpp runtime/passes/*.cpp)
-list(FILTER planner_sources EXCLUDE REGEX "/signature.cpp$")  # which every run calls
-foreach(part IN ITEMS reader planner)
+file(GLOB planner_sources CONFIGURE_DEPENDS runtime/plan/*.cpp runtime/passes/*.cpp
+     runtime/session/*.cpp)
+# These serve every run, or every new shape.
+set(running_sources ${planner_sources})
+set(hot "/(binder|binding|headers|kernel|layout|regions|replay|session|signature|size_tape_replay|transcript|workspace).cpp$")
+list(FILTER running_sources INCLUDE REGEX "${hot}")
+list(FILTER planner_sources EXCLUDE REGEX "${hot}")
+foreach(part IN ITEMS reader planner running)
   set(target aten_mini_${part})
   add_library(${target} OBJECT ${${part}_sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
   target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:${target}>)
+  # The others are a third of a small program. Built for size, they have GCC lose track of which
+  # optionals hold a value.
+  if(NOT part STREQUAL "running")
+    target_compile_options(${target} PRIVATE
+      "$<$<CONFIG:Release>:-Os;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>>")
+  endif()
 endforeach()
-target_compile_options(aten_mini_planner PRIVATE $<$<CONFIG:Release>:-O1>)
-# The reader is a quarter of a small program. Built for size, it has GCC lose track of which
-# optionals hold a value.
-target_compile_options(aten_mini_reader PRIVATE
-  "$<$<CONFIG:Release>:-Os;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>>")
 
 include(../cmake/Json.cmake)
 set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES

@@ -13,7 +13,8 @@ install(TARGETS aten_mini EXPORT aten_mini DESTINATION "${prefix}lib"
         INCLUDES DESTINATION "${prefix}include")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/aten_mini" "${ATEN_MINI_GENERATED_DIR}/aten_mini"
         DESTINATION "${prefix}include"
-        FILES_MATCHING PATTERN "*.h" PATTERN "*.cuh" PATTERN "*.inc" PATTERN native EXCLUDE)
+        FILES_MATCHING PATTERN "*.h" PATTERN "*.cuh" PATTERN "*.inc" PATTERN native EXCLUDE
+        REGEX "/runtime/(archive|passes|session)$" EXCLUDE)
 
 install(EXPORT aten_mini NAMESPACE aten_mini:: FILE aten_miniTargets.cmake DESTINATION "${package}")
 configure_file(cmake/aten_miniConfig.cmake.in aten_miniConfig.cmake @ONLY)

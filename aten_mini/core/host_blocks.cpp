@@ -16,7 +16,7 @@ namespace at::inline mini::detail {
 namespace {
 
 constexpr size_t kHugePageBytes = size_t{2} << 20;
-constexpr size_t kMaxCachedBlocks = 64;
+constexpr size_t kMaxCachedBlocks = 256;  // a cache of keys and values has two for each layer
 constexpr size_t kMaxCachedBytes = size_t{512} << 20;
 
 struct Block {

@@ -49,6 +49,7 @@ class AT_API Storage {
   /// Moves a borrowed storage without a deleter, and so all its tensors, to other memory. Not part
   /// of the stable interface.
   void unsafe_set_data(void* data) const { block_->data = data; }
+  void unsafe_set_nbytes(size_t nbytes) const { block_->nbytes = nbytes; }
 
   /// While a storage is pinned its data stays where it is: growing it is an error. Whoever hands
   /// the address to other code pins it for that long, and keeps a handle.

@@ -52,58 +52,68 @@ void add_keys(DispatchKeySet& keys, const SchemaArgument& argument, const void* 
 
 }  // namespace
 
-UnboxedArguments::UnboxedArguments(const Schema& schema, ArrayRef<IValue> values) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    const SchemaArgument& argument = schema.arguments[i];
-    pointers_[i] =
-        values[i].isNone() && !argument.is_optional() ? nullptr : unbox(argument, values[i]);
-    check<TypeError>(pointers_[i] != nullptr, schema.name, ": ", argument.name,
-                     " cannot be a boxed ", values[i].type_name(), " in ", schema.text);
+UnboxedArguments::UnboxedArguments(const Schema& schema, ArrayRef<IValue> values)
+    : UnboxedArguments(schema) {
+  for (const IValue& value : values) add(value);
+}
+
+UnboxedArguments::~UnboxedArguments() {
+  while (kept_ != nullptr) {
+    Kept* last = std::exchange(kept_, kept_->next);
+    last->destroy(last);
   }
 }
 
-template <class T>
-const T* UnboxedArguments::keep(T value) {
-  return static_cast<const T*>(kept_.emplace_back(std::make_shared<T>(std::move(value))).get());
+void UnboxedArguments::add(const IValue& value) {
+  pointers_[count_] = value.isNone() && !next().is_optional() ? nullptr : unbox(value);
+  if (pointers_[count_] == nullptr) {
+    fail<TypeError>(schema_.name, ": ", next().name, " cannot be a boxed ", value.type_name(),
+                    " in ", schema_.text);
+  }
+  ++count_;
 }
 
-template <class T>
-const void* UnboxedArguments::unbox_value(const SchemaArgument& argument, const T* value) {
-  if (!argument.is_optional()) return value;
-  return keep(value != nullptr ? std::optional<T>(*value) : std::nullopt);
-}
+void UnboxedArguments::add_owned(IValue value) { add(*keep(std::move(value))); }
 
 template <class T>
-const void* UnboxedArguments::unbox_list(const SchemaArgument& argument,
-                                         const std::vector<T>* values) {
-  if (!argument.is_optional()) return keep(ArrayRef<T>(*values));
-  return keep(values != nullptr ? OptionalArrayRef<T>(*values) : std::nullopt);
+const void* UnboxedArguments::unbox_value(const T* value) {
+  if (!next().is_optional()) return value;
+  if (value != nullptr) return keep(std::optional<T>(*value));
+  if constexpr (std::is_same_v<T, Tensor>) {
+    return &kNoTensor.value;
+  } else if constexpr (std::is_same_v<T, Generator>) {
+    return &kNoGenerator.value;
+  } else {
+    static constexpr std::optional<T> kAbsent;
+    return &kAbsent;
+  }
 }
 
-const void* UnboxedArguments::unbox(const SchemaArgument& argument, const IValue& value) {
+const void* UnboxedArguments::unbox(const IValue& value) {
   // Each helper is given null for None, which only an optional argument gets this far with.
   const auto single = [&](const auto* held) {
-    return held != nullptr || value.isNone() ? unbox_value(argument, held) : nullptr;
+    return held != nullptr || value.isNone() ? unbox_value(held) : nullptr;
   };
-  const auto list = [&](const auto* held) {
-    return held != nullptr || value.isNone() ? unbox_list(argument, held) : nullptr;
+  const auto list = [&]<class T>(const std::vector<T>* held) -> const void* {
+    static constexpr OptionalArrayRef<T> kAbsent;
+    if (held != nullptr) return unbox_list(ArrayRef<T>(*held));
+    return value.isNone() ? &kAbsent : nullptr;
   };
-  switch (argument.type) {
+  switch (next().type) {
     case SchemaType::Tensor: return single(value.get_if<Tensor>());
     case SchemaType::TensorList: return value.isTensorList() ? keep(value.toTensorList()) : nullptr;
     case SchemaType::OptionalTensorList: {
-      using List = std::vector<std::optional<Tensor>>;
-      const List* held = value.get_if<List>();
-      if (value.isTensorList()) {
-        held = keep(List(value.toTensorList().begin(), value.toTensorList().end()));
-      }
-      return held != nullptr ? keep(ArrayRef<std::optional<Tensor>>(*held)) : nullptr;
+      if (!value.isTensorList()) return list(value.get_if<std::vector<std::optional<Tensor>>>());
+      const TensorList tensors = value.toTensorList();
+      const auto* items = keep(PooledVector<std::optional<Tensor>>(tensors.begin(), tensors.end()));
+      return keep(ArrayRef<std::optional<Tensor>>(*items));
     }
     case SchemaType::Scalar: return single(value.isScalar() ? keep(value.toScalar()) : nullptr);
     case SchemaType::Int: return single(value.get_if<int64_t>());
     case SchemaType::IntList:
-      if (value.isInt() && argument.list_size > 0) {
-        return list(keep(std::vector<int64_t>(argument.list_size, value.toInt())));
+      if (value.isInt() && next().list_size > 0) {
+        const auto* items = keep(PooledVector<int64_t>(next().list_size, value.toInt()));
+        return unbox_list(IntArrayRef(*items));
       }
       return list(value.get_if<std::vector<int64_t>>());
     case SchemaType::Float:

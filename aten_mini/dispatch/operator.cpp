@@ -38,8 +38,13 @@ void Operator::redispatch_boxed(Stack& stack) const {
 void Operator::fall_back(DispatchKey key, const void* const* arguments,
                          UntypedResults& results) const try {
   if (key == DispatchKey::Undefined) detail::fail_no_kernel(key);
+  const auto* tracer = key == DispatchKey::Tracer ? detail::ThreadTracer::current() : nullptr;
+  if (tracer != nullptr && kind_ != Kind::Composite) {
+    const TracerGuard untraced(false);
+    return tracer->handler(*this, arguments, results);
+  }
   BoxedFallback fallback = detail::fallback_for(key);
-  if (key == DispatchKey::Tracer && fallback == nullptr) {
+  if (key == DispatchKey::Tracer && tracer == nullptr && fallback == nullptr) {
     const TracerGuard untraced(false);
     call_untyped(arguments, results);
     return;

@@ -21,7 +21,7 @@ Claims& claims() {
 }
 
 constinit std::atomic<BoxedFallback> fallbacks[kNumDispatchKeys] = {};
-constinit thread_local BoxedFallback thread_tracer = nullptr;
+constinit thread_local const detail::ThreadTracer* thread_tracer = nullptr;
 
 /// Claims the slot for `owner`, or returns who has it.
 std::string try_claim(const Operator* op, DispatchKey key, const std::string& owner) {
@@ -66,14 +66,13 @@ Registration register_fallback(DispatchKey key, BoxedFallback fallback, SourceLo
   return registration;
 }
 
-BoxedFallback detail::fallback_for(DispatchKey key) {
-  if (key == DispatchKey::Tracer && thread_tracer != nullptr) return thread_tracer;
-  return fallbacks[static_cast<int>(key)];
-}
+BoxedFallback detail::fallback_for(DispatchKey key) { return fallbacks[static_cast<int>(key)]; }
 
-detail::ThreadTracer::ThreadTracer(BoxedFallback fallback)
-    : outer_(std::exchange(thread_tracer, fallback)) {}
+detail::ThreadTracer::ThreadTracer(Handler handler)
+    : handler(handler), outer_(std::exchange(thread_tracer, this)) {}
 
 detail::ThreadTracer::~ThreadTracer() { thread_tracer = outer_; }
+
+const detail::ThreadTracer* detail::ThreadTracer::current() { return thread_tracer; }
 
 }  // namespace at::inline mini

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aten_mini/core/function_ref.h>
 #include <aten_mini/dispatch/ivalue.h>
 #include <aten_mini/dispatch/operator.h>
 
@@ -71,17 +72,26 @@ namespace detail {
 /// Null if the key has none.
 BoxedFallback fallback_for(DispatchKey key);
 
-/// While one lives, this thread is traced by `fallback`, whatever is registered for the Tracer key.
+/// While one lives, this thread's calls go to `handler`, whatever is registered for the Tracer key.
+/// Composites lower themselves first, and what the handler calls is not traced.
 class ThreadTracer {
  public:
-  explicit ThreadTracer(BoxedFallback fallback);
+  /// See Note [Untyped calls].
+  using Handler = FunctionRef<void(const Operator&, const void* const*, UntypedResults&)>;
+
+  explicit ThreadTracer(Handler handler);
   ThreadTracer(const ThreadTracer&) = delete;
   ThreadTracer& operator=(const ThreadTracer&) = delete;
   ~ThreadTracer();
 
+  /// The innermost of this thread, or null.
+  static const ThreadTracer* current();
+
+  const Handler handler;
+
  private:
   TracerGuard guard_;
-  BoxedFallback outer_;
+  const ThreadTracer* outer_;
 };
 
 }  // namespace detail

@@ -11,6 +11,7 @@
   structured: True
   dispatch: {CPU: softmax_cpu}
   autogen: [functional]
+  needs: [_attention]
 
 - func: log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   variants: function, method

@@ -43,3 +43,10 @@
   dispatch: {CPU: packed_convolution_cpu}
   autogen: [functional]
   python_hides: function
+
+# See Note [Spelled-out attention].
+- func: _attention.out(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? mask, bool hides, float fill, float scale, float cap, bool is_safe, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: spelled_attention_cpu}
+  autogen: [functional]
+  python_hides: function

@@ -15,7 +15,7 @@ class ProgramImpl;
 }
 
 struct Options {
-  /// How many plans, one for each set of input shapes, the Program and each Session keep.
+  /// How many plans the Program and each Session keep. One serves a whole class of input shapes.
   size_t max_plans = 16;
   /// Names from `pass_names()`, or "all".
   std::vector<std::string> disabled_passes = {};
@@ -45,6 +45,8 @@ class AT_API Program {
   const detail::ProgramImpl& unsafe_impl() const { return *impl_; }
 
  private:
+  friend class Package;
+
   explicit Program(std::shared_ptr<const detail::ProgramImpl> impl) : impl_(std::move(impl)) {}
 
   std::shared_ptr<const detail::ProgramImpl> impl_;

@@ -23,6 +23,9 @@ class Observer {
 class AT_API Session {
  public:
   explicit Session(Program program);
+  /// Shares the mutable buffers with `partner`, whose program is this one or of the same Package.
+  /// Only one of the Sessions that use those buffers may be in use at a time.
+  Session(Program program, const Session& partner);
   Session(Session&& other) noexcept;
   Session& operator=(Session&& other) noexcept;
   ~Session();
@@ -37,7 +40,8 @@ class AT_API Session {
   /// Gives the mutable buffers the values that they have in the file.
   void reset();
 
-  /// The mutable buffers themselves, in the file's order. Between runs they may be written.
+  /// The mutable buffers themselves, in the file's order; in a Package, those of all programs.
+  /// Between runs they may be written.
   std::vector<Tensor> state() const;
 
   /// Copies one tensor to each of `state()`, whose shape and dtype it must have.

@@ -28,7 +28,8 @@ bool have_same_geometry(const TensorBase& a, const TensorBase& b) {
 Overlap overlap_between(const TensorBase& a, const TensorBase& b) {
   if (a.is_same(b)) return Overlap::Exact;
   if (a.numel() == 0 || b.numel() == 0 || a.device() != b.device()) return Overlap::None;
-  if (!may_share_memory(a, b) || (a.is_meta() && !a.is_alias_of(b))) return Overlap::None;
+  const bool have_places = a.storage().data() != nullptr && b.storage().data() != nullptr;
+  if (!(have_places ? may_share_memory(a, b) : a.is_alias_of(b))) return Overlap::None;
   const Span first = span_of(a);
   const Span second = span_of(b);
   if (first.end <= second.begin || second.end <= first.begin) return Overlap::None;

@@ -19,7 +19,7 @@ inline bool may_share_memory(const TensorBase& a, const TensorBase& b) {
   return a.is_alias_of(b) || a.storage().is_borrowed() || b.storage().is_borrowed();
 }
 
-/// On Meta the answer is what it would be with data.
+/// A storage that has no address, as on Meta, shares memory with no other.
 AT_API Overlap overlap_between(const TensorBase& a, const TensorBase& b);
 
 /// Whether several indices name one element, as they do in an expanded tensor.

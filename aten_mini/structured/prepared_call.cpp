@@ -30,15 +30,22 @@ class PreparedCall::Outputs : public OutputPolicy {
   OutputSlot slots[kMaxResults];
 };
 
-PreparedCall::PreparedCall(const Operator& out_form, const void* const* arguments) try
-    : arguments_(arguments) {
-  check(out_form.preparer() != nullptr, "only the out= form of a structured operator is prepared");
-  Outputs outputs(out_form.schema(), arguments);
+PreparedCall::PreparedCall(const Operator& out_form, const void* const* arguments)
+    : out_form_(out_form) {
+  renew(arguments);
+}
+
+void PreparedCall::renew(const void* const* arguments) try {
+  check(out_form_.preparer() != nullptr, "only the out= form of a structured operator is prepared");
+  arguments_ = arguments;
+  run_ = nullptr;
+  op_.reset();
+  Outputs outputs(out_form_.schema(), arguments);
   outputs_ = &outputs;
-  out_form.preparer()(*this);
+  out_form_.preparer()(*this);
   outputs_ = nullptr;
 } catch (...) {
-  rethrow_from(out_form.schema().name);
+  rethrow_from(out_form_.schema().name);
 }
 
 PreparedCall::~PreparedCall() = default;
@@ -47,8 +54,13 @@ const TensorIteratorBase& PreparedCall::iterator() const {
   return static_cast<const TensorIteratorBase&>(*op_);
 }
 
-void PreparedCall::adopt(MetaBase* op, Deleter deleter, Impl impl) {
-  op_ = {op, deleter};
+void* PreparedCall::room_for(size_t nbytes) {
+  if (room_ == nullptr) room_ = std::make_unique_for_overwrite<std::byte[]>(nbytes);
+  return room_.get();
+}
+
+void PreparedCall::adopt(MetaBase* op, Destructor destructor, Impl impl) {
+  op_ = {op, destructor};
   impl_ = impl;
   outputs_->attach(*op);
 }
@@ -60,6 +72,7 @@ DispatchKey PreparedCall::bind(OutputPolicy::Inputs inputs, DispatchKeySet serve
   DispatchKey key = outputs_->key();
   for (size_t i = 0; i < outputs_->size(); ++i) {
     const OutputSlot& slot = outputs_->slots[i];
+    temporaries_[i] = {};
     if (!slot.needs_temporary) continue;
     temporaries_[i] = slot.strides().empty()
                           ? allocate_contiguous(slot.sizes(), slot.dtype, kMeta)

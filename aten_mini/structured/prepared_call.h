@@ -28,6 +28,10 @@ class AT_API PreparedCall {
   PreparedCall& operator=(const PreparedCall&) = delete;
   ~PreparedCall();
 
+  /// Runs the meta function again, for other arguments, and does not allocate. If it raises, the
+  /// call cannot run.
+  void renew(const void* const* arguments);
+
   /// Whether it may be run in a context on this device: the tensors are there, and no output needs
   /// a temporary.
   bool can_run_on(Device device) const { return run_ != nullptr && device == device_; }
@@ -52,8 +56,9 @@ class AT_API PreparedCall {
   /// Makes the meta object, which this call keeps.
   template <class Meta>
   Meta& make(Impl impl) {
-    auto* op = new Meta;
-    adopt(op, [](MetaBase* made) { delete static_cast<Meta*>(made); }, impl);
+    static_assert(alignof(Meta) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+    auto* op = new (room_for(sizeof(Meta))) Meta;
+    adopt(op, [](MetaBase* made) { static_cast<Meta*>(made)->~Meta(); }, impl);
     return *op;
   }
 
@@ -71,16 +76,19 @@ class AT_API PreparedCall {
 
  private:
   class Outputs;
-  using Deleter = void (*)(MetaBase*);
+  using Destructor = void (*)(MetaBase*);
 
-  void adopt(MetaBase* op, Deleter deleter, Impl impl);
+  void* room_for(size_t nbytes);
+  void adopt(MetaBase* op, Destructor destructor, Impl impl);
 
   void (*run_)(const void* closure, const CallContext& context) = nullptr;
   /// The meta object, the arguments and what was precomputed.
   alignas(8) char closure_[256];
-  std::unique_ptr<MetaBase, Deleter> op_{nullptr, nullptr};
-  const void* const* arguments_;
-  Outputs* outputs_ = nullptr;  // only while the constructor runs
+  const Operator& out_form_;
+  std::unique_ptr<std::byte[]> room_;
+  std::unique_ptr<MetaBase, Destructor> op_{nullptr, nullptr};
+  const void* const* arguments_ = nullptr;
+  Outputs* outputs_ = nullptr;  // only while the meta function runs
   TensorBase temporaries_[kMaxResults];
   unsigned traits_ = 0;
   Impl impl_ = Impl::Own;

@@ -1,7 +1,6 @@
 // All that Python asks of a model besides running it. Records go there as plain tuples.
 
 #include <aten_mini/runtime/session/program_impl.h>
-#include <aten_mini/runtime/session/state.h>
 
 #include "frame.h"
 #include "model_object.h"
@@ -180,7 +179,7 @@ nb::object report_last_run(nb::handle model) {
 /// Copies of the mutable buffers, and whether they are whole.
 nb::object get_model_state(nb::handle model) {
   const Frame::Activation no_frame(nullptr);
-  const SessionPool::Lease lease(model_argument(model).sessions);
+  const SessionPool::Lease lease(model_argument(model).sessions, true);
   const auto copy = [](const Tensor& tensor) { return owned(wrap(tensor.clone())); };
   return nb::make_tuple(map_to_tuple(lease->session.state(), copy),
                         lease->session.is_state_whole());
@@ -188,15 +187,25 @@ nb::object get_model_state(nb::handle model) {
 
 void set_model_state(nb::handle model, const nb::tuple& objects) {
   const Frame::Activation no_frame(nullptr);
-  const SessionPool::Lease lease(model_argument(model).sessions);
+  const SessionPool::Lease lease(model_argument(model).sessions, true);
   std::vector<Tensor> tensors;
   for (const nb::handle object : objects) tensors.push_back(tensor_argument(object));
   lease->session.load_state(tensors);
 }
 
+/// False, and nothing is copied, if the buffers of `from` are not whole.
+bool copy_model_state(nb::handle from, nb::handle to) {
+  const Frame::Activation no_frame(nullptr);
+  const SessionPool::Lease source(model_argument(from).sessions, true);
+  if (!source->session.is_state_whole()) return false;
+  const SessionPool::Lease target(model_argument(to).sessions, true);
+  target->session.load_state(source->session.state());
+  return true;
+}
+
 void reset_model(nb::handle object) {
   const Frame::Activation no_frame(nullptr);
-  const SessionPool::Lease lease(model_argument(object).sessions);
+  const SessionPool::Lease lease(model_argument(object).sessions, true);
   lease->session.reset();
 }
 
@@ -211,14 +220,22 @@ void bind_model_details(nb::module_& module) {
   module.def("_describe_model", describe_model);
   module.def("_profile_model", profile_model);
   module.def("_report_last_run", report_last_run);
-  module.def("_model_file", [](nb::handle model) {
-    const runtime::detail::ProgramImpl& program = model_argument(model).program.unsafe_impl();
-    return nb::make_tuple(program.weights().file().descriptor(), program.checksum());
+  module.def("_count_plans", [](nb::handle model) {
+    return model_argument(model).program.unsafe_impl().plans().count();
+  });
+  module.def("_model_files", [](nb::handle model) {
+    const auto& holdings = model_argument(model).program.unsafe_impl().holdings();
+    const auto describe = [](const auto& file) {
+      return nb::make_tuple(nb::bytes(file->path().data(), file->path().size()),
+                            file->descriptor());
+    };
+    return nb::make_tuple(map_to_tuple(holdings.weights.files(), describe), holdings.checksum);
   });
   module.def("_model_state_names", [](nb::handle model) {
-    return map_to_tuple(mutable_weights(model_argument(model).graph),
-                        [](const auto* weight) { return text_to_python(weight->name); });
+    return map_to_tuple(model_argument(model).program.unsafe_impl().holdings().buffers,
+                        [](const auto& weight) { return text_to_python(weight.name); });
   });
+  module.def("_copy_model_state", copy_model_state);
   module.def("_get_model_state", get_model_state);
   module.def("_set_model_state", set_model_state);
   module.def("_reset_model", reset_model);

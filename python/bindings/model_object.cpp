@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/runtime/package.h>
 #include <aten_mini/runtime/session/program_impl.h>
 
 #include "buffer.h"
@@ -35,11 +36,6 @@ bool is_flat(const Structure& structure) {
   return structure.type == "builtins.tuple" &&
          std::all_of(structure.children.begin(), structure.children.end(),
                      [](const Structure& child) { return child.port.has_value(); });
-}
-
-bool has_state(const runtime::detail::Graph& graph) {
-  return std::any_of(graph.weights.begin(), graph.weights.end(),
-                     [](const runtime::detail::Weight& weight) { return weight.is_mutated; });
 }
 
 Tensor read_number_input(const Port& port, PyObject* object) {
@@ -123,15 +119,13 @@ PyObject* run_flat(PyObject* self, PyObject* inputs) {
   return wrap_outputs(model_of(self), outputs);
 }
 
-/// Takes a path as bytes, `max_plans`, a tuple of the names of the disabled passes, `mmap` and
-/// `threads`.
-runtime::Program load_program(PyObject* arguments) {
-  const char* path = nullptr;
+/// Takes `max_plans`, a tuple of the names of the disabled passes, `mmap` and `threads`.
+runtime::Options read_options(const nb::tuple& fields) {
   Py_ssize_t max_plans = 0;
   PyObject* passes = nullptr;
   int maps = 0;
   int threads = 0;
-  if (PyArg_ParseTuple(arguments, "ynO!pi", &path, &max_plans, &PyTuple_Type, &passes, &maps,
+  if (PyArg_ParseTuple(fields.ptr(), "nO!pi", &max_plans, &PyTuple_Type, &passes, &maps,
                        &threads) == 0) {
     throw_pending();
   }
@@ -141,16 +135,26 @@ runtime::Program load_program(PyObject* arguments) {
   for (const nb::handle name : nb::handle(passes)) {
     options.disabled_passes.emplace_back(nb::str(name).c_str());
   }
-  const Frame::Activation no_frame(nullptr);
-  const Interruptible interruptible;
-  return runtime::Program::load(path, options);
+  return options;
 }
 
-/// Takes what `load_program` does, or a model whose weights and plans the new one shares.
-PyObject* new_model(PyTypeObject* type, PyObject* arguments, PyObject* /*keywords*/) {
-  auto model = std::make_unique<LoadedModel>(tuple_size(arguments) == 1
-                                                 ? model_argument(tuple_item(arguments, 0)).program
-                                                 : load_program(arguments));
+/// Runs `Loaded::load` without the interpreter's lock.
+template <class Loaded>
+Loaded load(const nb::bytes& path, const nb::tuple& fields) {
+  const runtime::Options options = read_options(fields);
+  const std::string text(path.c_str(), path.size());
+  const Frame::Activation no_frame(nullptr);
+  const Interruptible interruptible;
+  return Loaded::load(text, options);
+}
+
+/// An instance of `model_class` that is not yet initialised.
+nb::object make_model(nb::handle model_class, const runtime::Program& program,
+                      std::shared_ptr<SharedState> state) {
+  auto* type = reinterpret_cast<PyTypeObject*>(model_class.ptr());
+  check<TypeError>(PyType_Check(model_class.ptr()) && PyType_IsSubtype(type, model_type) != 0,
+                   "expected a class of models");
+  auto model = std::make_unique<LoadedModel>(program, std::move(state));
 #if PY_VERSION_HEX < 0x030C0000
   // Only later versions let a subclass inherit the flag, without which each call builds a tuple.
   if (type->tp_call == PyVectorcall_Call) type->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
@@ -158,7 +162,32 @@ PyObject* new_model(PyTypeObject* type, PyObject* arguments, PyObject* /*keyword
   auto* self = reinterpret_cast<ModelObject*>(checked(PyType_GenericAlloc(type, 0)));
   self->vectorcall = guarded<call_model>;
   self->model = model.release();
-  return &self->ob_base;
+  return owned(&self->ob_base);
+}
+
+nb::object load_model(nb::handle model_class, const nb::bytes& path, const nb::tuple& options) {
+  return make_model(model_class, load<runtime::Program>(path, options),
+                    std::make_shared<SharedState>());
+}
+
+nb::dict load_package(nb::handle model_class, const nb::bytes& path, const nb::tuple& options) {
+  const auto package = load<runtime::Package>(path, options);
+  const auto state = std::make_shared<SharedState>();
+  nb::dict models;
+  for (const std::string& name : package.names()) {
+    models[name.c_str()] = make_model(model_class, package[name], state);
+  }
+  return models;
+}
+
+/// Models with the weights and plans of these, which share new buffers.
+nb::list twin_models(const nb::list& models) {
+  const auto state = std::make_shared<SharedState>();
+  nb::list twins;
+  for (const nb::handle model : models) {
+    twins.append(make_model(model.type(), model_argument(model).program, state));
+  }
+  return twins;
 }
 
 void deallocate_model(PyObject* self) {
@@ -170,10 +199,10 @@ void deallocate_model(PyObject* self) {
 
 }  // namespace
 
-LoadedModel::LoadedModel(const runtime::Program& program)
+LoadedModel::LoadedModel(const runtime::Program& program, std::shared_ptr<SharedState> state)
     : program(program),
       graph(program.unsafe_impl().graph()),
-      sessions(program, has_state(graph)),
+      sessions(program, std::move(state)),
       takes_flat_inputs(is_flat(graph.arguments.children[0]) &&
                         graph.arguments.children[1].children.empty()),
       result(graph.result.port       ? Result::Single
@@ -223,16 +252,19 @@ void bind_model(nb::module_& module) {
       {Py_tp_call, reinterpret_cast<void*>(PyVectorcall_Call)},
       {Py_tp_members, members},
       {Py_tp_methods, methods},
-      slot<new_model>(Py_tp_new),
       {},
   };
   const unsigned long flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL |
-                              Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_BASETYPE;
+                              Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_BASETYPE |
+                              Py_TPFLAGS_DISALLOW_INSTANTIATION;
   PyType_Spec spec = {"aten_mini._C._Model", sizeof(ModelObject), 0, static_cast<unsigned>(flags),
                       slots};
   PyObject* type = checked(PyType_FromSpec(&spec));
   model_type = reinterpret_cast<PyTypeObject*>(type);
   module.attr("_Model") = nb::handle(type);
+  module.def("_load_model", load_model);
+  module.def("_load_package", load_package);
+  module.def("_twin_models", twin_models);
 }
 
 }  // namespace at::inline mini::python

@@ -12,7 +12,7 @@ struct LoadedModel {
   /// How the exported module returns its outputs, where that needs no Python code.
   enum class Result : uint8_t { Single, Tuple, Nested };
 
-  explicit LoadedModel(const runtime::Program& program);
+  LoadedModel(const runtime::Program& program, std::shared_ptr<SharedState> state);
 
   runtime::Program program;
   const runtime::detail::Graph& graph;

@@ -1,13 +1,21 @@
 #include "session_pool.h"
 
+#include <aten_mini/runtime/session/program_impl.h>
+#include <aten_mini/runtime/session/state.h>
+
 #include "unlocked.h"
 
 namespace at::inline mini::python {
 
+SessionPool::SessionPool(runtime::Program program, std::shared_ptr<SharedState> state)
+    : program_(std::move(program)),
+      state_(std::move(state)),
+      has_state_(has_state(program_.unsafe_impl().graph())) {}
+
 std::unique_lock<std::timed_mutex> SessionPool::wait_for_turn() {
-  check(holder_ != std::this_thread::get_id(),
+  check(state_->holder != std::this_thread::get_id(),
         "a model with mutable buffers cannot be used in the middle of its own run");
-  std::unique_lock turn(turns_, std::try_to_lock);
+  std::unique_lock turn(state_->turns, std::try_to_lock);
   while (!turn.owns_lock()) {
     {
       const Unlocked unlocked;
@@ -35,27 +43,29 @@ void SessionPool::drop_spare_sessions() {
   idle_.erase(idle_.begin(), idle_.end() - static_cast<ptrdiff_t>(kept));
 }
 
-SessionPool::Lease::Lease(SessionPool& pool) : pool_(pool) {
-  if (pool.has_state_) {
-    check(!visit_.emplace(pool.occupants_).finds_it_abandoned(),
+SessionPool::Lease::Lease(SessionPool& pool, bool uses_state) : pool_(pool) {
+  SharedState& state = *pool.state_;
+  if (pool.has_state_ || (uses_state && !pool.program_.unsafe_impl().holdings().buffers.empty())) {
+    check(!visit_.emplace(state.occupants).finds_it_abandoned(),
           "another thread was changing the model's mutable buffers when this process was forked; "
           "load the model again");
     turn_ = pool.wait_for_turn();
   }
   if (pool.idle_.empty()) {
     pool.idle_.reserve(pool.count_ + 1);
-    entry_ = std::make_unique<Entry>(Entry{runtime::Session(pool.program_), {}});
+    if (!state.owner) state.owner.emplace(pool.program_);
+    entry_ = std::make_unique<Entry>(Entry{runtime::Session(pool.program_, *state.owner), {}});
     ++pool.count_;
   } else {
     entry_ = std::move(pool.idle_.back());
     pool.idle_.pop_back();
   }
-  if (pool.has_state_) pool.holder_ = std::this_thread::get_id();
+  if (turn_) state.holder = std::this_thread::get_id();
 }
 
 SessionPool::Lease::~Lease() {
   entry_->inputs.clear();
-  pool_.holder_ = {};
+  if (turn_) pool_.state_->holder = {};
   entry_->last_lease = ++pool_.leases_;
   pool_.idle_.push_back(std::move(entry_));
   if (pool_.idle_.size() > 1) pool_.drop_spare_sessions();

@@ -12,6 +12,15 @@
 
 namespace at::inline mini::python {
 
+/// The mutable buffers of a model, or of the models of a package. Threads take turns with them.
+struct SharedState {
+  /// The partner of all Sessions, from the first on. It never runs.
+  std::optional<runtime::Session> owner;
+  at::detail::Occupants occupants;
+  std::timed_mutex turns;
+  std::thread::id holder;
+};
+
 /// Lends a Session to each thread that runs a model. The interpreter's lock guards it.
 class SessionPool {
  public:
@@ -24,13 +33,13 @@ class SessionPool {
   };
 
   /// A model with state has one Session, for which threads take turns.
-  SessionPool(runtime::Program program, bool has_state)
-      : program_(std::move(program)), has_state_(has_state) {}
+  SessionPool(runtime::Program program, std::shared_ptr<SharedState> state);
 
   /// Made and destroyed under the interpreter's lock.
   class Lease {
    public:
-    explicit Lease(SessionPool& pool);
+    /// For a run. Whoever uses the buffers directly must say so.
+    explicit Lease(SessionPool& pool, bool uses_state = false);
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
     ~Lease();
@@ -49,15 +58,13 @@ class SessionPool {
   void drop_spare_sessions();
 
   runtime::Program program_;
+  std::shared_ptr<SharedState> state_;
   bool has_state_;
   /// The last to be given back comes last. Its capacity is the number of Sessions, so giving one
   /// back cannot fail.
   std::vector<std::unique_ptr<Entry>> idle_;
   size_t count_ = 0;
   uint64_t leases_ = 0;
-  at::detail::Occupants occupants_;
-  std::timed_mutex turns_;
-  std::thread::id holder_;
 };
 
 }  // namespace at::inline mini::python

@@ -4,19 +4,33 @@
 
 namespace at::inline mini::detail {
 
-/// The products of some queries and some keys, as rows that are padded to whole vectors. Strides
-/// count elements.
+/// What the entries of a mask mean.
+enum class Masking : uint8_t {
+  /// They are added to the scores.
+  Adds,
+  /// A score is replaced where its entry is zero; where it is not.
+  Keeps,
+  Hides,
+};
+
+/// Rows of a matrix, without gaps. The stride counts elements.
+template <class T>
+struct RowsOf {
+  T* data = nullptr;
+  int64_t stride = 0;
+};
+
+/// The products of some queries and some keys, as rows that are padded to whole vectors.
 template <class T>
 struct ScoreBlock {
   int64_t queries;
   int64_t keys;
-  T* scores;
-  int64_t stride;
+  RowsOf<T> scores;
   T scale;
-  /// Null, or dense rows: of numbers to add or, if `mask_hides`, of zeros for the keys to hide.
-  const T* mask;
-  int64_t mask_stride;
-  bool mask_hides;
+  /// It may have no data. `fill` replaces a score.
+  RowsOf<const T> mask;
+  Masking masking;
+  T fill;
   /// The first query sees only this many keys, and each next one more. It may be out of range.
   int64_t visible;
   /// For each query, over the keys so far: its largest score, and the sum of its weights.
@@ -26,11 +40,26 @@ struct ScoreBlock {
   T* factors;
 };
 
+/// So many queries or fewer read keys and values where they lie.
+inline constexpr int64_t kFewQueries = 8;
+
 template <class T>
 struct AttentionLoops {
+  /// Scales the products, makes them `cap * tanh(x)` unless `cap` is 0, and adds `bias` if it has
+  /// data.
+  void (*adjust)(const ScoreBlock<T>& block, T cap, RowsOf<const T> bias);
   /// Turns the products into weights, relative to the largest score so far.
   void (*weigh)(const ScoreBlock<T>& block);
-  void (*scale_rows)(T* rows, int64_t stride, int64_t count, int64_t width, const T* factors);
+  void (*scale_rows)(RowsOf<T> rows, int64_t count, int64_t width, const T* factors);
+
+  // The two products for few queries, whose time is that of reading the keys and the values. The
+  // first also fetches the values for the second. They are null for doubles.
+
+  void (*score_few)(const ScoreBlock<T>& block, RowsOf<const T> queries, RowsOf<const T> keys,
+                    int64_t features, RowsOf<const T> values);
+  /// It adds to `sums`, unless the block is the first.
+  void (*sum_few)(const ScoreBlock<T>& block, RowsOf<const T> values, int64_t width,
+                  RowsOf<T> sums);
 };
 
 struct AllAttentionLoops {

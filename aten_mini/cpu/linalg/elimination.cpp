@@ -59,7 +59,8 @@ struct Determinant {
 
 /// Fills `factors` and `pivots`, and calls `use` with what else is known of each matrix.
 void factor_all(const TensorBase& matrices, const TensorBase& factors, const TensorBase& pivots,
-                FunctionRef<void(int64_t index, int32_t info, Determinant)> use) {
+                FunctionRef<void(int64_t index, int32_t info, Determinant)> use,
+                bool wants_determinant = true) {
   const Batch batch(matrices);
   batch.run(longer_side(matrices), [&]<class T>(int64_t index) {
     const WorkMatrix<T> a(matrices.size(-2), matrices.size(-1), batch.matrix(matrices, index));
@@ -68,7 +69,7 @@ void factor_all(const TensorBase& matrices, const TensorBase& factors, const Ten
     const int32_t info = Elimination<T>::factor_lu(a, rows);
     a.store(batch.matrix(factors, index));
     Determinant product;
-    for (int64_t i = 0; i < steps; ++i) {
+    for (int64_t i = 0; wants_determinant && i < steps; ++i) {
       int exponent = 0;
       product.fraction =
           std::frexp(product.fraction * (rows[i] == i + 1 ? a(i, i) : -a(i, i)), &exponent);
@@ -128,9 +129,10 @@ void exponentiate(const WorkMatrix<double>& a, int terms, const Matrix& out) {
 void lu_factor_cpu::impl(const TensorBase& A, bool /*pivot*/, bool check_errors,
                          const TensorBase& LU, const TensorBase& pivots,
                          const TensorBase& info) const {
-  factor_all(A, LU, pivots, [&](int64_t index, int32_t found, Determinant) {
-    elements_of<int32_t>(info)[index] = found;
-  });
+  factor_all(
+      A, LU, pivots,
+      [&](int64_t index, int32_t found, Determinant) { elements_of<int32_t>(info)[index] = found; },
+      /*wants_determinant=*/false);
   if (check_errors) check_info(info, kSingular);
 }
 

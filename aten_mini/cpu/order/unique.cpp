@@ -2,7 +2,6 @@
 // equal ones in some order of them. As in PyTorch, NaN equals nothing.
 
 #include <algorithm>
-#include <numeric>
 
 #include <aten_mini/core/long_work.h>
 #include <aten_mini/core/make_tensor.h>
@@ -148,22 +147,22 @@ Distinct find_runs_in_place(const Tensor& self, Request request) {
   const TensorBase found = scratch_unless(values, dtype_of<T>);
   T* firsts = elements_of<T>(found);
   int64_t* numbers = request.wants_inverse ? elements_of<int64_t>(inverse) : nullptr;
-  int64_t* ends = request.wants_counts ? elements_of<int64_t>(counts) : nullptr;
+  int64_t* lengths = request.wants_counts ? elements_of<int64_t>(counts) : nullptr;
   firsts[0] = x[0];
   int64_t run = 0;
+  int64_t start = 0;
   int64_t i = 1;
   // Each element is written as the start of the next run, until one is.
   for (; i < count && run + 1 < runs; ++i) {
     if (numbers != nullptr) numbers[i - 1] = run;
-    if (ends != nullptr) ends[run] = i;
+    if (lengths != nullptr) lengths[run] = i - start;
     firsts[run + 1] = x[i];
-    run += x[i] != x[i - 1] ? 1 : 0;
+    const bool differs = x[i] != x[i - 1];
+    run += differs ? 1 : 0;
+    start = differs ? i : start;
   }
   if (numbers != nullptr) std::fill(numbers + i - 1, numbers + count, run);
-  if (ends != nullptr) {
-    ends[runs - 1] = count;
-    std::adjacent_difference(ends, ends + runs, ends);
-  }
+  if (lengths != nullptr) lengths[runs - 1] = count - start;
   copy_unless_same(values, found);
   return {std::move(values), std::move(inverse), std::move(counts)};
 }

@@ -283,9 +283,11 @@ bool try_multiply_row(const ProductShape& shape, const Product& product) {
     loops.multiply_row(product.left.tile.data, {weights, panels, shape.k}, epilogue);
     return true;
   }
-  parallel_for(0, panels.count, 0, [&](int64_t first, int64_t end) {
+  parallel_for(0, divide_up(panels.count, 2), 0, [&](int64_t first_pair, int64_t end_pair) {
+    const int64_t first = 2 * first_pair;
+    const int64_t end = std::min(2 * end_pair, panels.count);
     const int64_t column = panels.start(first);
-    loops.multiply_row(
+    loops.stream_row(
         product.left.tile.data,
         {weights + column * shape.k * format.weight_size(), panels.part(first, end), shape.k},
         epilogue.from(0, column * format.sum_size()));

@@ -93,7 +93,10 @@ template <class T, int Rows, int Vectors>
 AT_INLINE void multiply_tile(const Tiles<T>& tiles) {
   using V = Vec<T>;
   // With four tiles or more, each prefetches enough if it asks for a quarter of what it reads.
-  constexpr int kLines = Vectors * kVectorBytes <= 64 ? 2 : (Vectors * kVectorBytes + 63) / 64;
+  // A short one may be alone.
+  constexpr int kLines = Rows < kTileRows && Vectors * kVectorBytes >= 64 ? kSteps
+                         : Vectors * kVectorBytes <= 64 ? 2
+                                                        : (Vectors * kVectorBytes + 63) / 64;
   const LeftRows& left = tiles.left;
   const int64_t stride = tiles.stride;
   const int64_t length = left.length;
@@ -131,7 +134,8 @@ AT_INLINE void multiply_tile(const Tiles<T>& tiles) {
       }
     };
     int64_t k = -length;
-    if constexpr (std::is_same_v<T, float> || (std::is_same_v<T, double> && Rows > kTileRows / 2)) {
+    if constexpr (std::is_same_v<T, float> ||
+                  (std::is_same_v<T, double> && Rows > kTileRows / 2 && Vectors == kPanelVectors)) {
       for (; k <= -kSteps; k += kSteps, ahead += pace) {
         AT_UNROLL for (int s = 0; s < kSteps; ++s) {
           if (s * kLines % kSteps < kLines)
@@ -345,6 +349,52 @@ void multiply_row(const char* left, const RightRows& right, const detail::Epilog
   activate_late(epilogue, epilogue.out, 1, right.panels.columns);
 }
 
+/// Weights that come from memory arrive faster in two streams than in one, so two whole panels go
+/// together. Pairs count from the first panel given.
+template <class T>
+void stream_row(const char* left, const RightRows& right, const detail::Epilogue& untyped) {
+  using V = Vec<T>;
+  constexpr int kVectors = kVectorsFor<T>;
+  constexpr int64_t kWidth = kVectors * V::kLanes;
+  const EpilogueOf<T> epilogue = untyped.as<T>();
+  const auto* row = reinterpret_cast<const T*>(left);
+  const int64_t depth = right.depth;
+  const auto* first = reinterpret_cast<const T*>(right.data);
+  int64_t index = 0;
+  for (; right.panels.start(index + 2) == (index + 2) * kWidth;
+       index += 2, first += 2 * kWidth * depth) {
+    // By panel, and by the parity of the depth.
+    V sums[2][2][kVectors];
+    AT_UNROLL for (int i = 0; i < 4 * kVectors; ++i) sums[i % 2][i / 2 % 2][i / 4] = V(0);
+    const auto step = [&](int64_t k, int parity) AT_INLINE_LAMBDA {
+      const V x(row[k]);
+      AT_UNROLL for (int i = 0; i < 2 * kVectors; ++i) {
+        V& sum = sums[i / kVectors][parity][i % kVectors];
+        sum =
+            fma(x, V::load(first + (i / kVectors * depth + k) * kWidth + i % kVectors * V::kLanes),
+                sum);
+      }
+    };
+    for (int64_t k = 1; k < depth; k += 2) {
+      step(k - 1, 0);
+      step(k, 1);
+    }
+    if (depth % 2 != 0) step(depth - 1, 0);
+    AT_UNROLL for (int panel = 0; panel < 2; ++panel) {
+      V totals[kVectors];
+      AT_UNROLL for (int j = 0; j < kVectors; ++j) totals[j] =
+          sums[panel][0][j] + sums[panel][1][j];
+      finish<T, 1, kVectors>(totals, epilogue, 0, (index + panel) * kWidth, Prefix<T>(V::kLanes));
+    }
+  }
+  if (index > 0) activate_late(epilogue, epilogue.out, 1, index * kWidth);
+  if (index == right.panels.count) return;
+  multiply_row<T>(
+      left,
+      {reinterpret_cast<const char*>(first), right.panels.part(index, right.panels.count), depth},
+      untyped.from(0, index * kWidth * int64_t{sizeof(T)}));
+}
+
 template <class T, int Columns>
 void dot_columns(const ProductBlock& block, int64_t column) {
   const EpilogueOf<T> epilogue = block.epilogue.as<T>().from(0, column);
@@ -404,8 +454,8 @@ void copy_to_panels(char* panels_start, const Panels& cut, const char* rows, int
 }
 
 template <class T>
-constexpr detail::ProductLoops kLoops = {cut<T>, multiply<T>, multiply_row<T>, multiply_by_dots<T>,
-                                         copy_to_panels<T>};
+constexpr detail::ProductLoops kLoops = {cut<T>,        multiply<T>,         multiply_row<T>,
+                                         stream_row<T>, multiply_by_dots<T>, copy_to_panels<T>};
 
 }  // namespace
 }  // namespace cpu::inline AT_CPU_NAMESPACE

@@ -144,6 +144,8 @@ struct ProductLoops {
   void (*multiply)(const ProductBlock& block);
   /// For one row, packed panels, and no partial sums.
   void (*multiply_row)(const char* row, const RightRows& right, const Epilogue& epilogue);
+  /// The same for weights that are not in the cache. Threads must share the panels out in pairs.
+  void (*stream_row)(const char* row, const RightRows& right, const Epilogue& epilogue);
   /// For few rows, and a right side whose columns are dense and `stride` apart. Of the epilogue it
   /// takes only `scale` and `addend`.
   void (*multiply_by_dots)(const ProductBlock& block);

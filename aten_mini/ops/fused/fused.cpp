@@ -14,15 +14,15 @@ namespace {
 /// Which keys each query must not see, with dimensions for the batch and the heads.
 Tensor hidden_keys(Backend backend, const Tensor& mask, std::optional<int64_t> type, int64_t batch,
                    int64_t heads, int64_t length) {
-  check(type && *type >= 0 && *type <= 2, "a mask needs a mask_type of 0, 1 or 2");
+  const int64_t kind = type.value_or(-1);
+  check(kind >= 0 && kind <= 2, "a mask needs a mask_type of 0, 1 or 2");
   const DimVector shape = mask.dim() != 2 ? DimVector({batch, heads, length, length})
-                          : *type == 1    ? DimVector({batch, length})
+                          : kind == 1     ? DimVector({batch, length})
                                           : DimVector({length, length});
   check(mask.sizes() == shape, "mask must have shape ", shape, ", got ", mask.sizes());
   const Tensor hidden = via::to(backend, mask, kBool);
   if (mask.dim() != 2) return hidden;
-  return via::reshape(backend, hidden,
-                      {*type == 1 ? batch : 1, 1, *type == 1 ? 1 : length, length});
+  return via::reshape(backend, hidden, {kind == 1 ? batch : 1, 1, kind == 1 ? 1 : length, length});
 }
 
 }  // namespace

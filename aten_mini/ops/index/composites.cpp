@@ -1,5 +1,6 @@
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/dim_vector.h>
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/native/index_functions.h>
 
 namespace at::inline mini::native {
@@ -43,7 +44,7 @@ struct IntegerIndices {
     dims.push_back(dim);
   }
 
-  std::vector<Tensor> tensors;
+  detail::PooledVector<Tensor> tensors;
   DimVector dims;
 };
 

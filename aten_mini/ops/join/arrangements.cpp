@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/native/join_functions.h>
 #include <aten_mini/ops/composite.h>
 #include <aten_mini/structured/type_promotion.h>
@@ -10,10 +11,10 @@ namespace at::inline mini::native {
 namespace {
 
 /// With `as_columns`, a vector gets its second dimension at the end.
-std::vector<Tensor> raised(Backend backend, TensorList tensors, int64_t rank,
-                           bool as_columns = false) {
+detail::PooledVector<Tensor> raised(Backend backend, TensorList tensors, int64_t rank,
+                                    bool as_columns = false) {
   check(!tensors.empty(), "tensors cannot be empty");
-  std::vector<Tensor> parts = tensors.vec();
+  detail::PooledVector<Tensor> parts(tensors.begin(), tensors.end());
   for (Tensor& part : parts) {
     part = as_columns && part.dim() == 1 ? via::unsqueeze(backend, part, 1)
                                          : with_least_rank(backend, part, rank);
@@ -135,7 +136,7 @@ Tensor diagflat(Backend backend, const Tensor& self, int64_t offset) {
 
 Tensor block_diag(Backend backend, TensorList tensors) {
   if (tensors.empty()) return via::zeros(backend, {1, 0});
-  const std::vector<Tensor> blocks = raised(backend, tensors, 2);
+  const detail::PooledVector<Tensor> blocks = raised(backend, tensors, 2);
   ScalarType dtype = blocks[0].dtype();
   int64_t rows = 0;
   int64_t columns = 0;

@@ -1,14 +1,15 @@
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/native/join_functions.h>
 #include <aten_mini/structured/overlap.h>
 
 namespace at::inline mini::native {
 namespace {
 
-std::vector<Tensor> with_new_dim(Backend backend, TensorList tensors, int64_t dim) {
+detail::PooledVector<Tensor> with_new_dim(Backend backend, TensorList tensors, int64_t dim) {
   check(!tensors.empty(), "tensors cannot be empty");
-  std::vector<Tensor> layers;
+  detail::PooledVector<Tensor> layers;
   for (const Tensor& tensor : tensors) {
     check(tensor.sizes() == tensors[0].sizes(), "the tensors must have one shape, got ",
           tensors[0].sizes(), " and ", tensor.sizes());

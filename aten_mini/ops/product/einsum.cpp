@@ -2,6 +2,7 @@
 
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/native/matmul_functions.h>
 
 namespace at::inline mini::native {
@@ -156,7 +157,7 @@ Tensor einsum(Backend backend, std::string_view equation, TensorList tensors,
   check(!tensors.empty(), "there must be at least one operand");
   const size_t arrow = equation.find("->");
   std::string_view inputs = equation.substr(0, arrow);
-  std::vector<Labelled> operands;
+  detail::PooledVector<Labelled> operands;
   int64_t uses[128] = {};
   int64_t ellipsis_rank = 0;
   for (const Tensor& tensor : tensors) {

@@ -5,8 +5,6 @@
 #include <aten_mini/native/dot.h>
 #include <aten_mini/native/linalg_cross.h>
 #include <aten_mini/native/mm.h>
-#include <aten_mini/native/scaled_dot_product_attention.h>
-#include <aten_mini/structured/result_strides.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -41,28 +39,6 @@ void declare_sum(MetaBase& op, const TensorBase& self, const TensorBase& a, cons
   beta.check_fits(compute_dtype(self.dtype()), "beta");
   alpha.check_fits(compute_dtype(self.dtype()), "alpha");
   op.declare(MetaBase::kUpdatesFirstInput);
-}
-
-/// The sizes before the last two, where grouped heads count as the query's.
-DimVector batch_of(const TensorBase& tensor, const TensorBase& query, bool enable_gqa) {
-  DimVector batch(tensor.sizes().slice(0, tensor.sizes().size() - 2));
-  if (enable_gqa) {
-    check(tensor.size(-3) > 0 && query.size(-3) % tensor.size(-3) == 0, "the ", tensor.size(-3),
-          " heads of key or value must divide the ", query.size(-3), " of query");
-    batch.back() = query.size(-3);
-  }
-  return batch;
-}
-
-/// Whether PyTorch would run its fused kernel, whose result is laid out as the query. Heads that
-/// were split off a projection can then be joined again without a copy.
-bool takes_after_query(const TensorBase& query, const TensorBase& key, const TensorBase& value,
-                       const TensorBase& attn_mask, IntArrayRef shape) {
-  const auto fits = [&](const TensorBase& tensor) {
-    return tensor.dim() == 4 && tensor.size(0) == shape[0] && tensor.stride(3) == 1;
-  };
-  return query.sizes() == shape && fits(query) && fits(key) && fits(value) &&
-         (!attn_mask.defined() || attn_mask.dim() == 2 || attn_mask.dim() == 4);
 }
 
 }  // namespace
@@ -123,39 +99,6 @@ void linalg_cross_meta::meta(const TensorBase& self, const TensorBase& other, in
         " and ", other.dtype());
   check_dtype(self.dtype(), Dtypes::Numeric);
   set_output_raw_strided(0, broadcast_shapes(self.sizes(), other.sizes()), {}, self.options());
-}
-
-void scaled_dot_product_attention_meta::meta(const TensorBase& query, const TensorBase& key,
-                                             const TensorBase& value, const TensorBase& attn_mask,
-                                             double dropout_p, bool /*is_causal*/,
-                                             std::optional<double> /*scale*/, bool enable_gqa) {
-  check(query.dim() >= 2 && key.dim() >= 2 && value.dim() >= 2 && key.size(-1) == query.size(-1) &&
-            value.size(-2) == key.size(-2),
-        "query, key and value must have the shapes [..., L, E], [..., S, E] and [..., S, V], got ",
-        query.sizes(), ", ", key.sizes(), " and ", value.sizes());
-  check(key.dtype() == query.dtype() && value.dtype() == query.dtype(),
-        "query, key and value must share one dtype, got ", query.dtype(), ", ", key.dtype(),
-        " and ", value.dtype());
-  check_dtype(query.dtype(), Dtypes::Floating);
-  check<NotImplementedError>(dropout_p == 0,
-                             "dropout_p must be 0, as there is no training mode; got ", dropout_p);
-  DimVector shape =
-      broadcast_shapes(batch_of(query, query, false), batch_of(key, query, enable_gqa));
-  shape = broadcast_shapes(shape, batch_of(value, query, enable_gqa));
-  shape.append({query.size(-2), key.size(-2)});
-  if (attn_mask.defined()) {
-    const ScalarType dtype = attn_mask.dtype();
-    check(dtype == kBool || dtype == kFloat || dtype == query.dtype(),
-          "attn_mask must have dtype bool, float32 or that of query, got ", dtype);
-    check(is_expandable_to(attn_mask.sizes(), shape),
-          "attn_mask must broadcast to the shape of the scores, ", shape, ", got shape ",
-          attn_mask.sizes());
-  }
-  shape.back() = value.size(-1);
-  set_output_raw_strided(
-      0, shape,
-      takes_after_query(query, key, value, attn_mask, shape) ? strides_like(query) : DimVector(),
-      query.options());
 }
 
 }  // namespace at::inline mini::native

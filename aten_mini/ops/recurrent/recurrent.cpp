@@ -1,5 +1,6 @@
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/native/_recur.h>
 #include <aten_mini/native/recurrent_functions.h>
 #include <aten_mini/ops/fused/widened.h>
@@ -45,10 +46,10 @@ Three run_network(Backend backend, const Network& network, Tensor input,
 
   const Widened wide(backend, input);
   input = wide(input);
-  std::vector<Tensor> hiddens;
-  std::vector<Tensor> cells;
+  detail::PooledVector<Tensor> hiddens;
+  detail::PooledVector<Tensor> cells;
   for (int64_t layer = 0; layer < network.layers; ++layer) {
-    std::vector<Tensor> outputs;
+    detail::PooledVector<Tensor> outputs;
     for (int64_t index = layer * directions; index < (layer + 1) * directions; ++index) {
       const auto param = [&](bool is_there, int64_t position) {
         return is_there ? OptionalTensor(wide(network.params[index * each + position]))

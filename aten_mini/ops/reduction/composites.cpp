@@ -1,4 +1,5 @@
 #include <aten_mini/ViaFunctions.h>
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/native/reduce_functions.h>
 
 namespace at::inline mini::native {
@@ -14,7 +15,7 @@ Tensor diff(Backend backend, const Tensor& self, int64_t n, int64_t dim,
   check(self.dim() > 0, "self must have at least one dimension");
   check(n >= 0, "n cannot be negative, got ", n);
   dim = wrap_dim(dim, self.dim());
-  std::vector<Tensor> parts = {self};
+  detail::PooledVector<Tensor> parts = {self};
   if (prepend && prepend->defined()) parts.insert(parts.begin(), *prepend);
   if (append && append->defined()) parts.push_back(*append);
   Tensor result = parts.size() > 1 ? via::cat(backend, parts, dim) : self;

@@ -2,6 +2,7 @@
 
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/dispatch/result_list.h>
 #include <aten_mini/native/view_functions.h>
 #include <aten_mini/ops/view/strides.h>
 
@@ -15,18 +16,9 @@ int64_t size_to_divide(const Tensor& self, int64_t dim) {
 
 int64_t divide_rounding_up(int64_t a, int64_t b) { return a == 0 ? 0 : (a - 1) / b + 1; }
 
-/// Room for `count` results, so that an absurd count fails at once.
-std::vector<Tensor> with_room_for(int64_t count) {
-  constexpr int64_t kMostPieces = int64_t{1} << 28;
-  check<OutOfMemoryError>(count <= kMostPieces, "the result would be ", count, " tensors");
-  std::vector<Tensor> pieces;
-  pieces.reserve(static_cast<size_t>(count));
-  return pieces;
-}
-
 std::vector<Tensor> equal_pieces(Backend backend, const Tensor& self, int64_t dim, int64_t count,
                                  int64_t length) {
-  std::vector<Tensor> pieces = with_room_for(count);
+  std::vector<Tensor> pieces = detail::result_list(count);
   for (int64_t i = 0; i < count; ++i) {
     const auto end = i + 1 < count ? std::optional((i + 1) * length) : std::nullopt;
     pieces.push_back(via::slice(backend, self, dim, i * length, end));
@@ -156,7 +148,7 @@ std::vector<Tensor> chunk(Backend backend, const Tensor& self, int64_t chunks, i
 std::vector<Tensor> split_with_sizes(Backend backend, const Tensor& self, IntArrayRef split_sizes,
                                      int64_t dim) {
   const int64_t size = size_to_divide(self, dim);
-  std::vector<Tensor> pieces = with_room_for(static_cast<int64_t>(split_sizes.size()));
+  std::vector<Tensor> pieces = detail::result_list(static_cast<int64_t>(split_sizes.size()));
   int64_t start = 0;
   for (const int64_t length : split_sizes) {
     check(length >= 0, "split_sizes cannot be negative, got ", split_sizes);
@@ -170,7 +162,7 @@ std::vector<Tensor> split_with_sizes(Backend backend, const Tensor& self, IntArr
 
 std::vector<Tensor> unbind(Backend backend, const Tensor& self, int64_t dim) {
   const int64_t size = self.size(dim);
-  std::vector<Tensor> pieces = with_room_for(size);
+  std::vector<Tensor> pieces = detail::result_list(size);
   for (int64_t i = 0; i < size; ++i) pieces.push_back(via::select(backend, self, dim, i));
   return pieces;
 }

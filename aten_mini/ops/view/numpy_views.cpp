@@ -2,14 +2,22 @@
 
 #include <algorithm>
 
+#include <aten_mini/core/pooled_vector.h>
+#include <aten_mini/dispatch/result_list.h>
 #include <aten_mini/native/view_functions.h>
 #include <aten_mini/ops/composite.h>
 
 namespace at::inline mini::native {
 namespace {
 
+std::vector<Tensor> as_results(TensorList tensors) {
+  std::vector<Tensor> results = detail::result_list(std::ssize(tensors));
+  results.assign(tensors.begin(), tensors.end());
+  return results;
+}
+
 std::vector<Tensor> each_with_least_rank(Backend backend, TensorList tensors, int64_t rank) {
-  std::vector<Tensor> results = tensors.vec();
+  std::vector<Tensor> results = as_results(tensors);
   for (Tensor& result : results) result = with_least_rank(backend, result, rank);
   return results;
 }
@@ -51,7 +59,7 @@ std::vector<Tensor> atleast_3d(Backend backend, TensorList tensors) {
 std::vector<Tensor> broadcast_tensors(Backend backend, TensorList tensors) {
   DimVector shape;
   for (const Tensor& tensor : tensors) shape = broadcast_shapes(shape, tensor.sizes());
-  std::vector<Tensor> results = tensors.vec();
+  std::vector<Tensor> results = as_results(tensors);
   for (Tensor& result : results) {
     if (result.sizes() != shape) result = via::expand(backend, result, shape);
   }
@@ -75,7 +83,7 @@ std::vector<Tensor> meshgrid(Backend backend, TensorList tensors, std::string_vi
           tensors[0].device(), " and ", tensor.device());
     shape[dim_of(i)] = tensor.numel();
   }
-  std::vector<Tensor> grids = tensors.vec();
+  std::vector<Tensor> grids = as_results(tensors);
   for (size_t i = 0; i < grids.size(); ++i) {
     DimVector line(grids.size(), 1);
     line[dim_of(i)] = grids[i].numel();
@@ -95,7 +103,7 @@ std::vector<Tensor> tensor_split(Backend backend, const Tensor& self, int64_t se
   const int64_t size = self.size(dim);
   check(sections > 0, "sections must be positive, got ", sections);
   check<OutOfMemoryError>(sections <= kMostSections, "the result would be ", sections, " tensors");
-  std::vector<int64_t> cuts(static_cast<size_t>(sections - 1));
+  detail::PooledVector<int64_t> cuts(static_cast<size_t>(sections - 1));
   for (int64_t i = 1; i < sections; ++i)
     cuts[i - 1] = i * (size / sections) + std::min(i, size % sections);
   return tensor_split(backend, self, IntArrayRef(cuts), dim);
@@ -104,7 +112,8 @@ std::vector<Tensor> tensor_split(Backend backend, const Tensor& self, int64_t se
 std::vector<Tensor> tensor_split(Backend backend, const Tensor& self, IntArrayRef indices,
                                  int64_t dim) {
   check(self.dim() > 0, "self must have at least one dimension");
-  std::vector<Tensor> pieces(indices.size() + 1);
+  std::vector<Tensor> pieces = detail::result_list(std::ssize(indices) + 1);
+  pieces.resize(indices.size() + 1);
   for (size_t i = 0; i < pieces.size(); ++i) {
     pieces[i] = via::slice(backend, self, dim, i > 0 ? indices[i - 1] : 0,
                            i < indices.size() ? indices[i] : INT64_MAX);

@@ -36,7 +36,8 @@ void check_is_zip(const File& file) {
   const auto has = [&](const char* last) { return find_by_last_part(directory, last) != nullptr; };
   if (has("serialized_exported_program.json")) {
     fail_other_format("one in the layout of PyTorch 2.7 or earlier",
-        "If it is from 2.6 or 2.7, it is enough to open it with torch.export.load in a newer PyTorch and save it again. Otherwise export the model again");
+                      "If it is from 2.6 or 2.7, it is enough to open it with torch.export.load in "
+                      "a newer PyTorch and save it again. Otherwise export the model again");
   }
   if (has("constants.pkl")) fail_other_format("a TorchScript file", kExportIt);
   if (has("data.pkl")) fail_other_format("a torch.save file, which holds no graph", kExportIt);
@@ -55,7 +56,7 @@ Archive::Archive(const std::string& path) : file_(std::make_shared<File>(path)) 
   check_is_zip(*file_);
   directory_ = read_zip_directory(*file_);
   check_format();
-  choose_model();
+  find_programs();
 }
 
 void Archive::check_format() {
@@ -72,22 +73,23 @@ void Archive::check_format() {
       "the weights are not little-endian. Export the model on a machine that is");
 }
 
-void Archive::choose_model() {
+void Archive::find_programs() {
   const std::string folder = top_folder_ + "models/";
   constexpr std::string_view kSuffix = ".json";
-  size_t count = 0;
   for (const auto& entry : directory_) {
     const std::string& name = entry.first;
     if (!name.starts_with(folder) || !name.ends_with(kSuffix)) continue;
-    model_ = name.substr(folder.size(), name.size() - folder.size() - kSuffix.size());
-    if (model_ == "model") return;
-    ++count;
+    programs_.push_back(name.substr(folder.size(), name.size() - folder.size() - kSuffix.size()));
   }
-  if (count == 0) {
+  if (programs_.empty()) {
     fail_other_format("a package without an exported program, as AOTInductor writes", kExportIt);
   }
-  check<ValueError>(count == 1, "the file holds ", count,
-                    " programs. Save each to a file of its own with torch.export.save");
+}
+
+void Archive::choose_the_model() {
+  model_ = programs_.size() == 1 ? programs_[0] : "model";
+  check<ValueError>(std::ranges::count(programs_, model_) > 0, "the file holds ", programs_.size(),
+                    " programs. Open it with load_package, or in C++ with Package::load");
 }
 
 std::string Archive::read(std::string_view name) const {

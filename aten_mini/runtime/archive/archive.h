@@ -11,6 +11,13 @@ class Archive {
   /// Says what else the file is, if it is not what `torch.export.save` writes.
   explicit Archive(const std::string& path);
 
+  /// The names of its programs, of which there is at least one.
+  const std::vector<std::string>& programs() const { return programs_; }
+  /// Says which of them the other members are about.
+  void choose(const std::string& program) { model_ = program; }
+  /// The only one, or that which `torch.export.load` would take.
+  void choose_the_model();
+
   /// The exported program, of a schema version that we know.
   JsonDocument program() const;
 
@@ -30,13 +37,14 @@ class Archive {
 
  private:
   void check_format();
-  void choose_model();
+  void find_programs();
   /// `name` is relative to the archive's top folder.
   std::string read(std::string_view name) const;
 
   std::shared_ptr<const File> file_;
   ZipDirectory directory_;
   std::string top_folder_;
+  std::vector<std::string> programs_;
   std::string model_;
   std::map<const ZipRecord*, FileRange> ranges_;
   uint64_t tensor_bytes_ = 0;

@@ -24,7 +24,9 @@ namespace {
 
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 File::File(const std::string& path)
-    : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)), owns_descriptor_(true) {
+    : path_(path),
+      descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)),
+      owns_descriptor_(true) {
   if (descriptor_ < 0) fail_to("open");
   struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {

@@ -29,6 +29,8 @@ class AT_API File {
   File& operator=(const File&) = delete;
   ~File();
 
+  /// As it was opened; empty for a part of a file, or bytes in memory.
+  const std::string& path() const { return path_; }
   int descriptor() const { return descriptor_; }
   /// Where it starts in the outermost file.
   uint64_t start() const { return start_; }
@@ -52,6 +54,7 @@ class AT_API File {
   /// False if the file ends before.
   bool read_into(char* to, uint64_t offset, uint64_t count) const;
 
+  std::string path_;
   int descriptor_ = -1;
   bool owns_descriptor_ = false;
   /// Where there is no descriptor.

@@ -177,7 +177,8 @@ class PickleMachine {
         const std::vector<Id> parts = pop(2);
         // The old format of checkpoints keeps the class of a module outside.
         const Kind called = pickle_[parts[0]].kind;
-        check_intact((called == Kind::Name || called == Kind::Outside) && pickle_[parts[1]].kind == Kind::Tuple,
+        check_intact((called == Kind::Name || called == Kind::Outside) &&
+                         pickle_[parts[1]].kind == Kind::Tuple,
                      "its pickle calls what has no name");
         push(Kind::Call, {parts[0], parts[1], 0});
         break;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_map>
 
 #include <aten_mini/core/error.h>
@@ -5,6 +6,8 @@
 
 namespace at::inline mini::runtime::detail {
 namespace {
+
+using at::detail::PooledVector;
 
 /// One dimension of an input, or the value of an integer one.
 struct Extent {
@@ -64,11 +67,13 @@ class Solver {
     return sources_[symbol] != nullptr ? std::optional(values_[symbol]) : std::nullopt;
   }
 
+  bool is_done() const { return std::ranges::count(sources_, nullptr) == 0; }
+
   /// Takes the value of a symbol from `extent`, if just one that it mentions is still unknown, and
   /// says whether it did. Export allows only `a*symbol + b` there; `verify` refuses what does not
   /// come out.
   bool solve(const Extent& extent) {
-    std::vector<size_t> unknown = extent.expected->symbols();
+    PooledVector<size_t> unknown = extent.expected->symbols();
     std::erase_if(unknown, [&](size_t symbol) { return sources_[symbol] != nullptr; });
     if (unknown.size() != 1) return false;
     const size_t symbol = unknown[0];
@@ -86,7 +91,7 @@ class Solver {
   }
 
   void verify(const Extent& extent) {
-    const std::vector<size_t> symbols = extent.expected->symbols();
+    const PooledVector<size_t> symbols = extent.expected->symbols();
     for (const size_t symbol : symbols) {
       if (sources_[symbol] != nullptr) continue;
       // No input tells its symbols apart, so it may be anything, but only one thing.
@@ -129,7 +134,7 @@ class Solver {
   std::string text_of(const Extent& extent) const { return text_of(*extent.expected); }
 
   [[noreturn]] void fail_mismatch(const Extent& extent, int64_t expected,
-                                  const std::vector<size_t>& symbols) const {
+                                  ArrayRef<size_t> symbols) const {
     if (symbols.empty()) {
       fail<ValueError>(extent.place(), " must be ", expected, ", got ", extent.actual,
                        ". It was exported with shape ", shape_of(*extent.port),
@@ -158,17 +163,18 @@ class Solver {
   }
 
   const Graph& graph_;
-  std::vector<int64_t> values_;
+  PooledVector<int64_t> values_;
   /// What gave each symbol its value; null while it is unknown.
-  std::vector<const Extent*> sources_;
+  PooledVector<const Extent*> sources_;
   std::unordered_map<std::string, const Extent*> unsolved_;
 };
 
 }  // namespace
 
-std::vector<std::optional<int64_t>> check_inputs(const Graph& graph, TensorList inputs) {
+Symbols check_inputs(const Graph& graph, TensorList inputs) {
   check_count(graph, inputs.size());
-  std::vector<Extent> extents;
+  PooledVector<Extent> extents;
+  extents.reserve(4 * inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Port& port = graph.inputs[i];
     check_type(port, inputs[i]);
@@ -184,7 +190,7 @@ std::vector<std::optional<int64_t>> check_inputs(const Graph& graph, TensorList 
   for (const Extent& extent : extents) {
     if (extent.expected->as_symbol()) solver.solve(extent);
   }
-  for (bool has_solved = true; has_solved;) {
+  for (bool has_solved = true; has_solved && !solver.is_done();) {
     has_solved = false;
     for (const Extent& extent : extents) has_solved |= solver.solve(extent);
   }
@@ -194,7 +200,7 @@ std::vector<std::optional<int64_t>> check_inputs(const Graph& graph, TensorList 
     check<ValueError>(holds(guard, extents), "the model was exported for inputs with ", guard.text,
                       ", which these do not meet. Export it with an example like them");
   }
-  std::vector<std::optional<int64_t>> values(graph.symbols.size());
+  Symbols values(graph.symbols.size());
   for (size_t i = 0; i < values.size(); ++i) values[i] = solver.value_of(i);
   return values;
 }

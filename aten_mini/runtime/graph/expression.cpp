@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/expression.h>
@@ -104,7 +105,8 @@ Partial calculate_partly(Function function, ArrayRef<Partial> arguments) {
   if (function == Function::Where && arguments[0].value) {
     return arguments[arguments[0].value->toBool() ? 1 : 2];
   }
-  std::vector<Scalar> numbers;
+  at::detail::PooledVector<Scalar> numbers;
+  numbers.reserve(arguments.size());
   const Partial* lacking = nullptr;
   for (const Partial& argument : arguments) {
     if (!argument.value) {
@@ -319,8 +321,8 @@ std::optional<size_t> Expression::as_symbol() const {
   return terms_[0].operand;
 }
 
-std::vector<size_t> Expression::symbols() const {
-  std::vector<size_t> found;
+at::detail::PooledVector<size_t> Expression::symbols() const {
+  at::detail::PooledVector<size_t> found;
   for (const Term& term : terms_) {
     if (term.kind == Term::Kind::Symbol) found.push_back(term.operand);
   }
@@ -338,7 +340,10 @@ Scalar Expression::evaluate(IntArrayRef symbols) const {
 
 std::optional<Scalar> Expression::evaluate_partly(
     at::detail::FunctionRef<std::optional<int64_t>(size_t)> value_of) const {
-  std::vector<Partial> stack;
+  if (terms_.size() == 1 && terms_[0].kind == Term::Kind::Constant) return terms_[0].constant;
+  if (const std::optional<size_t> symbol = as_symbol()) return value_of(*symbol);
+  at::detail::PooledVector<Partial> stack;
+  stack.reserve(terms_.size());
   for (const Term& term : terms_) {
     Partial next;
     if (term.kind == Term::Kind::Constant) next.value = term.constant;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <aten_mini/core/function_ref.h>
+#include <aten_mini/core/pooled_vector.h>
 #include <aten_mini/runtime/graph/arithmetic.h>
 
 namespace at::inline mini::runtime::detail {
@@ -25,7 +26,7 @@ class Expression {
   /// Null unless it is a symbol and nothing more.
   std::optional<size_t> as_symbol() const;
   /// Each symbol that it mentions, once.
-  std::vector<size_t> symbols() const;
+  at::detail::PooledVector<size_t> symbols() const;
 
   Scalar evaluate(IntArrayRef symbols) const;
   /// Nothing if the value depends on what is unknown. As in Python, an error in an operand that

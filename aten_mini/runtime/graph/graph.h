@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <aten_mini/core/dim_vector.h>
 #include <aten_mini/dispatch/ivalue.h>
 #include <aten_mini/dispatch/operator.h>
@@ -160,10 +162,13 @@ struct Weight {
   std::string name;
   /// On Meta. A WeightStore has the bytes.
   Tensor tensor;
-  /// Where those of its storage are in the file.
+  /// Where those of its storage are, and in which file of a package.
   FileRange range;
-  /// Whether a run may write to its storage.
+  size_t file = 0;
+  /// Whether a run may write to its storage, also one of another program of the package.
   bool is_mutated = false;
+  /// If so, that storage's place in a State.
+  size_t state_index = 0;
   ValueId value = 0;
   /// The nodes that read its elements are from the first to before the second.
   size_t first_reader = SIZE_MAX;
@@ -249,14 +254,17 @@ struct Graph {
 };
 
 /// Reads and checks what `torch.export.save` wrote, but for the weights' bytes. Raises
-/// NotImplementedError, with all that is missing, for a model that we cannot run.
-Graph read_graph(Archive& archive);
+/// NotImplementedError, with all that is missing, for a model that we cannot run. The weights named
+/// in `state` count as mutated.
+Graph read_graph(Archive& archive, const std::set<std::string>& state);
 
 /// The operators that the nodes call, sorted, such as "aten::add.Tensor".
 AT_API std::vector<std::string> operator_names(const Graph& graph);
 
+using Symbols = at::detail::PooledVector<std::optional<int64_t>>;
+
 /// Raises unless the graph takes inputs of these dtypes and shapes, and returns the value of each
 /// symbol that they determine. Tensors may be on any device; a number is a 0-dim CPU tensor.
-AT_API std::vector<std::optional<int64_t>> check_inputs(const Graph& graph, TensorList inputs);
+AT_API Symbols check_inputs(const Graph& graph, TensorList inputs);
 
 }  // namespace at::inline mini::runtime::detail

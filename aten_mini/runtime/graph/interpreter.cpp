@@ -5,19 +5,30 @@
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/dispatch/registry.h>
+#include <aten_mini/dispatch/result_list.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
 
-IValue call(OpId id, Stack stack) {
-  get_operator(id).call_boxed(stack);
-  return stack.back();
+/// For an operator with one result.
+Tensor call(OpId id, ArrayRef<IValue> values) {
+  const Operator& op = get_operator(id);
+  const at::detail::UnboxedArguments arguments(op.schema(), values);
+  UntypedResults results;
+  op.call_untyped(arguments.get(), results);
+  return tensor_result(op.schema(), arguments.get(), results, 0);
 }
 
 void check_assertion(const Scalar& condition, const std::string& message) {
   check(condition.toBool(), "the model's own check failed: ", message);
+}
+
+bool is_storage_offset(const Node& node, const SchemaArgument& argument) {
+  return argument.type == SchemaType::Int && argument.is_optional() &&
+         std::string_view(argument.name) == "storage_offset" && node.op->id() != OpId::Other &&
+         node.arguments[0].kind == Operand::Kind::Value;
 }
 
 bool has_strides(const Tensor& tensor, IntArrayRef strides) {
@@ -34,17 +45,19 @@ Interpreter::Interpreter(const Graph& graph, Device device)
 
 void Interpreter::take_inputs(TensorList inputs) {
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Input& input = graph_.input_details[i];
-    if (graph_.inputs[i].kind == Port::Kind::Number) {
-      values_[input.value] = Scalar::load(inputs[i].raw_data(), inputs[i].dtype());
-      continue;
+    if (graph_.inputs[i].kind == Port::Kind::Tensor) {
+      take_input(i, inputs[i]);
+    } else {
+      set(graph_.input_details[i].value, Scalar::load(inputs[i].raw_data(), inputs[i].dtype()));
     }
-    Tensor tensor = conform(input.value, inputs[i]);
-    if (input.may_be_mutated && !tensor.is_same(inputs[i])) {
-      stand_ins_.emplace_back(inputs[i], tensor);
-    }
-    place(input.value, std::move(tensor));
   }
+}
+
+void Interpreter::take_input(size_t index, const Tensor& given) {
+  const Input& input = graph_.input_details[index];
+  Tensor tensor = conform(input.value, given);
+  if (input.may_be_mutated && !tensor.is_same(given)) stand_ins_.emplace_back(given, tensor);
+  place(input.value, std::move(tensor));
 }
 
 size_t Interpreter::run_node(size_t index) {
@@ -66,6 +79,7 @@ size_t Interpreter::run_node(size_t index) {
                            : str("node ", node.name));
     throw;
   }
+  after_node(index);
   release(node);
   return index + 1;
 }
@@ -145,9 +159,8 @@ Tensor Interpreter::conform(ValueId id, const Tensor& tensor) const {
   if (!value.needs_recorded_strides) return tensor;
   const DimVector strides = value.recorded->strides_for(tensor.sizes());
   if (has_strides(tensor, strides)) return tensor;
-  const IValue copy = call(OpId::empty_strided,
-                           {tensor.sizes(), IntArrayRef(strides), tensor.dtype(), {}, device_, {}});
-  return call(OpId::copy_, {copy, tensor, false}).toTensor();
+  const Tensor copy(at::detail::allocate_strided(tensor.sizes(), strides, tensor.dtype(), device_));
+  return call(OpId::copy_, {copy, tensor, false});
 }
 
 bool Interpreter::shares_memory(ValueId id, const Tensor& tensor) const {
@@ -162,38 +175,40 @@ void Interpreter::take_result(const Node& node, ValueId id, Tensor result) {
   if (node.must_copy && value.base == id) {
     for_each_value(node, [&](ValueId argument) { is_view |= shares_memory(argument, result); });
   }
-  if (is_view) result = call(OpId::clone, {result, {}}).toTensor();
+  if (is_view) result = call(OpId::clone, {result, {}});
   place(id, conform(id, result));
 }
 
 void Interpreter::run_call(const Node& node) {
   const Schema& schema = node.op->schema();
-  stack_.clear();
-  for (size_t i = 0; i < node.arguments.size(); ++i) {
-    const SchemaArgument& argument = schema.arguments[i];
-    stack_.push_back(resolve_as(argument, node.arguments[i], values_, device_));
-    if (stack_.back().isInt() && std::string_view(argument.name) == "storage_offset" &&
-        node.op->id() != OpId::Other && node.arguments[0].kind == Operand::Kind::Value) {
-      stack_.back() =
-          calculate(Function::Add, {stack_.back().toInt(), shifts_[node.arguments[0].value]});
+  at::detail::UnboxedArguments arguments(schema);
+  for (const Operand& operand : node.arguments) {
+    if (!is_storage_offset(node, arguments.next()) || !resolve(operand, values_).isInt()) {
+      add_operand(arguments, operand, values_, device_);
+      continue;
     }
+    const int64_t shift = shifts_[node.arguments[0].value];
+    arguments.add_owned(calculate(Function::Add, {resolve(operand, values_).toInt(), shift}));
   }
-  node.op->call_boxed(stack_);
-  if (stack_.size() == 1 && stack_[0].isTensorList()) {
-    const std::vector<Tensor> list = stack_[0].toTensorList().vec();
-    stack_.assign(list.begin(), list.end());
-  }
-  check(stack_.size() == node.results.size(), "the file expects ", node.results.size(),
-        " results, got ", stack_.size());
-  for (size_t i = 0; i < stack_.size(); ++i) {
+  UntypedResults results;
+  node.op->call_untyped(arguments.get(), results);
+  const bool is_list = gives_list(schema);
+  const size_t count = is_list ? results.list.size() : schema.results.size();
+  check(count == node.results.size(), "the file expects ", node.results.size(), " results, got ",
+        count);
+  for (size_t i = 0; i < count; ++i) {
     const ValueId id = node.results[i];
-    if (graph_.values[id].is_tensor) {
-      take_result(node, id, stack_[i].toTensor());
+    const bool is_tensor = is_list || schema.results[i].type == SchemaType::Tensor;
+    check<TypeError>(is_tensor == graph_.values[id].is_tensor, "the file expects a ",
+                     is_tensor ? "number" : "tensor", " as result ", i);
+    if (is_tensor) {
+      take_result(node, id,
+                  is_list ? results.list[i] : tensor_result(schema, arguments.get(), results, i));
     } else {
-      values_[id] = stack_[i].toScalar();
+      values_[id] = results.number;
     }
   }
-  stack_.clear();
+  if (is_list) at::detail::recycle(std::move(results.list));
   for (size_t i = 0; !stand_ins_.empty() && i < node.arguments.size(); ++i) {
     if (!node.writes(i)) continue;
     for_each_value(node.arguments[i], [&](ValueId id) { write_back(values_[id].toTensor()); });

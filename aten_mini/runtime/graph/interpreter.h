@@ -37,10 +37,15 @@ class Interpreter {
   virtual void provide(ValueId id) = 0;
   /// Before each node, also one that is run again because it is fixed.
   virtual void before_node(size_t /*index*/) {}
+  /// After each node but a marker, while its arguments and results are still there.
+  virtual void after_node(size_t /*index*/) {}
   /// The run must fail with `message` unless the one element of `condition` is nonzero. By default
   /// it is read at once.
   virtual void require(const Tensor& condition, const std::string& message);
 
+  void take_input(size_t index, const Tensor& given);
+  /// Whether an input that may be written has been copied, to give it the recorded strides.
+  bool has_stand_ins() const { return !stand_ins_.empty(); }
   void set(ValueId id, IValue value, int64_t shift = 0);
   /// Sets a tensor, and works out its shift.
   void place(ValueId id, Tensor tensor);

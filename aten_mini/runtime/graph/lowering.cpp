@@ -60,7 +60,11 @@ Results with_effects(Builder& builder, const Call& call) {
   return results;
 }
 
+/// For a call whose answer the export has written into the later nodes.
+Results answered(Builder& /*builder*/, const Call& call) { return Results(call.result_count); }
+
 constexpr std::pair<std::string_view, Rule> kLowerings[] = {
+    {"aten::promote_types", answered},
     {"aten::sym_size.int", query<Node::Kind::Size>},
     {"aten::sym_stride.int", query<Node::Kind::Stride>},
     {"aten::sym_numel", query<Node::Kind::Numel>},

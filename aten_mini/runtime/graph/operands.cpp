@@ -13,20 +13,23 @@ std::optional<Tensor> to_optional_tensor(const IValue& value) {
 }
 
 template <class T>
-IValue gather(const Operand& list, ArrayRef<IValue> values, T (*convert)(const IValue&)) {
-  std::vector<T> items;
+void add_items(at::detail::UnboxedArguments& arguments, const Operand& list,
+               ArrayRef<IValue> values, T (*convert)(const IValue&)) {
+  at::detail::PooledVector<T> items;
   items.reserve(list.items.size());
   for (const Operand& item : list.items) items.push_back(convert(resolve(item, values)));
-  return items;
+  arguments.add_list(std::move(items));
 }
 
-IValue resolve_list(const SchemaArgument& argument, const Operand& list, ArrayRef<IValue> values) {
-  switch (argument.type) {
-    case SchemaType::IntList: return gather(list, values, to_integer);
-    case SchemaType::FloatList: return gather(list, values, to_real);
-    case SchemaType::TensorList: return gather(list, values, to_tensor);
-    case SchemaType::OptionalTensorList: return gather(list, values, to_optional_tensor);
-    default: fail<TypeError>(argument.name, " cannot be a list");
+void add_list(at::detail::UnboxedArguments& arguments, const Operand& list,
+              ArrayRef<IValue> values) {
+  switch (arguments.next().type) {
+    case SchemaType::IntList: return add_items(arguments, list, values, to_integer);
+    case SchemaType::FloatList: return add_items(arguments, list, values, to_real);
+    case SchemaType::TensorList: return add_items(arguments, list, values, to_tensor);
+    case SchemaType::OptionalTensorList:
+      return add_items(arguments, list, values, to_optional_tensor);
+    default: fail<TypeError>(arguments.next().name, " cannot be a list");
   }
 }
 
@@ -49,19 +52,20 @@ const IValue& resolve(const Operand& operand, ArrayRef<IValue> values) {
   return operand.kind == Operand::Kind::Value ? values[operand.value] : operand.constant;
 }
 
-IValue resolve_as(const SchemaArgument& argument, const Operand& operand, ArrayRef<IValue> values,
-                  Device device) {
-  if (operand.kind == Operand::Kind::Device) return device;
-  if (operand.kind == Operand::Kind::List) return resolve_list(argument, operand, values);
+void add_operand(at::detail::UnboxedArguments& arguments, const Operand& operand,
+                 ArrayRef<IValue> values, Device device) {
+  if (operand.kind == Operand::Kind::Device) return arguments.add_owned(device);
+  if (operand.kind == Operand::Kind::List) return add_list(arguments, operand, values);
   const IValue& value = resolve(operand, values);
-  if (!value.isScalar()) return value;
-  switch (argument.type) {
-    case SchemaType::Tensor: return Tensor(wrapped_number(value.toScalar()));
-    case SchemaType::Int: return to_integer(value);
-    case SchemaType::Float: return to_real(value);
-    case SchemaType::Bool: return value.toScalar().toBool();
-    default: return value;
-  }
+  const SchemaType type = arguments.next().type;
+  if (!value.isScalar()) return arguments.add(value);
+  if (type == SchemaType::Tensor)
+    return arguments.add_owned(Tensor(wrapped_number(value.toScalar())));
+  if (type == SchemaType::Int && !value.isInt()) return arguments.add_owned(to_integer(value));
+  if (type == SchemaType::Float && !value.isDouble()) return arguments.add_owned(to_real(value));
+  if (type == SchemaType::Bool && !value.isBool())
+    return arguments.add_owned(value.toScalar().toBool());
+  arguments.add(value);
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aten_mini/dispatch/boxing.h>
 #include <aten_mini/runtime/graph/graph.h>
 
 // Making operands, and turning them into the arguments of a call.
@@ -30,8 +31,19 @@ void for_each_value(const Node& node, const Visit& visit) {
 /// What a constant or a value stands for, given what each value holds.
 const IValue& resolve(const Operand& operand, ArrayRef<IValue> values);
 
-/// The same for any operand, converted to the type of `argument` as Python would convert it.
-IValue resolve_as(const SchemaArgument& argument, const Operand& operand, ArrayRef<IValue> values,
-                  Device device);
+/// Adds any operand to the arguments of a call, converted as Python would convert it.
+void add_operand(at::detail::UnboxedArguments& arguments, const Operand& operand,
+                 ArrayRef<IValue> values, Device device);
+
+/// The tensor of this index among the results of an untyped call that gives no list.
+inline const Tensor& tensor_result(const Schema& schema, const void* const* arguments,
+                                   const UntypedResults& results, size_t index) {
+  const int argument = schema.results[index].argument;
+  return argument >= 0 ? *static_cast<const Tensor*>(arguments[argument]) : results.tensors[index];
+}
+
+inline bool gives_list(const Schema& schema) {
+  return schema.results.size() == 1 && schema.results[0].type == SchemaType::TensorList;
+}
 
 }  // namespace at::inline mini::runtime::detail

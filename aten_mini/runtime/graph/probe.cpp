@@ -44,19 +44,22 @@ std::optional<Probed> probe(const Graph& graph, const Node& node, Geometry geome
       is_complete = false;
     }
   };
-  Stack stack;
-  for (size_t i = 0; i < node.arguments.size(); ++i) {
-    Operand operand = node.arguments[i];
+  const Schema& schema = node.op->schema();
+  std::vector<Operand> operands = node.arguments;
+  at::detail::UnboxedArguments arguments(schema);
+  for (Operand& operand : operands) {
     fill_in(operand);
     for (Operand& item : operand.items) fill_in(item);
     if (!is_complete) return std::nullopt;
-    stack.push_back(resolve_as(node.op->schema().arguments[i], operand, {}, kMeta));
+    add_operand(arguments, operand, {}, kMeta);
   }
-  node.op->call_boxed(stack);
-  for (const IValue& result : stack) {
-    if (!result.isTensorList()) probed.results.push_back(result.toTensor());
+  UntypedResults results;
+  node.op->call_untyped(arguments.get(), results);
+  probed.results = std::move(results.list);
+  for (size_t i = 0; !gives_list(schema) && i < schema.results.size(); ++i) {
+    if (schema.results[i].type != SchemaType::Tensor) return std::nullopt;
+    probed.results.push_back(tensor_result(schema, arguments.get(), results, i));
   }
-  if (stack.size() == 1 && stack[0].isTensorList()) probed.results = stack[0].toTensorList().vec();
   if (probed.results.size() != node.results.size()) return std::nullopt;
   return probed;
 } catch (const Error&) {

@@ -29,7 +29,7 @@ class ProgramReader {
         weights_(archive),
         sizes_(reading_.sizes) {}
 
-  void read() {
+  void read(const std::set<std::string>& state) {
     const Json& signature = module_["signature"];
     read_specs(signature["input_specs"], "an input or weight", &ProgramReader::read_input);
     sizes_.read_ranges();
@@ -46,6 +46,12 @@ class ProgramReader {
     append_mutations(reading_.builder, mutations_);
     pair_markers(graph_);
     analyze_aliases(graph_);
+    std::set<ValueId> roots;
+    for (const Weight& weight : graph_.weights) {
+      if (state.contains(weight.name)) roots.insert(graph_.values[weight.value].root);
+    }
+    for (Weight& weight : graph_.weights)
+      weight.is_mutated |= roots.contains(graph_.values[weight.value].root);
     analyze_flow(graph_);
   }
 
@@ -217,10 +223,10 @@ class ProgramReader {
 
 }  // namespace
 
-Graph read_graph(Archive& archive) {
+Graph read_graph(Archive& archive, const std::set<std::string>& state) {
   const JsonDocument program = archive.program();
   Graph graph;
-  ProgramReader(archive, program.root(), graph).read();
+  ProgramReader(archive, program.root(), graph).read(state);
   return graph;
 }
 

@@ -3,7 +3,10 @@
 
 namespace at::inline mini::runtime::detail {
 
-ResultChecker::ResultChecker(const Graph& graph, ArrayRef<std::optional<int64_t>> symbols) {
+void ResultChecker::expect_inputs(const Graph& graph, TensorList inputs) {
+  const Symbols symbols = check_inputs(graph, inputs);
+  sizes_.clear();
+  has_small_size_ = false;
   for (const Expression& formula : graph.formulas) {
     std::optional<int64_t>& size = sizes_.emplace_back();
     try {

@@ -10,9 +10,8 @@ namespace at::inline mini::runtime::detail {
 /// may rightly differ, as after `squeeze()`, so only dtypes are compared there.
 class ResultChecker {
  public:
-  ResultChecker() = default;
-  /// `symbols` are from `check_inputs`.
-  ResultChecker(const Graph& graph, ArrayRef<std::optional<int64_t>> symbols);
+  /// Starts a run on these inputs, and raises as `check_inputs` does.
+  void expect_inputs(const Graph& graph, TensorList inputs);
 
   void check_result(const Recorded& declared, const Tensor& result);
 

@@ -5,7 +5,7 @@
 
 namespace at::inline mini::runtime::detail {
 
-std::vector<ShapeDependence> find_shape_dependence(const Graph& graph, size_t begin) {
+ShapeDependence find_shape_dependence(const Graph& graph, size_t begin) {
   std::vector<bool> varies(graph.values.size());
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     const Input& input = graph.input_details[i];
@@ -14,10 +14,10 @@ std::vector<ShapeDependence> find_shape_dependence(const Graph& graph, size_t be
         std::any_of(input.sizes.begin(), input.sizes.end(),
                     [](const Expression& size) { return !size.symbols().empty(); });
   }
-  std::vector<ShapeDependence> nodes;
+  std::vector<ShapeDependence::OfNode> nodes;
   nodes.reserve(graph.nodes.size());
   for (const Node& node : graph.nodes) {
-    ShapeDependence& dependence = nodes.emplace_back();
+    ShapeDependence::OfNode& dependence = nodes.emplace_back();
     const auto is_view = [&](ValueId id) { return graph.values[id].root != id; };
     const bool gives_view = node.results.size() == 1 && is_view(node.results[0]);
     // A view owes nothing to a tensor that only lends it a dtype or a shape, as in `w.type_as(x)`.
@@ -28,6 +28,7 @@ std::vector<ShapeDependence> find_shape_dependence(const Graph& graph, size_t be
         const Value& value = graph.values[id];
         dependence.varies = true;
         dependence.reads_varying_view |= !varies[value.root];
+        dependence.reads_varying_number |= !value.is_tensor;
         view_varies |=
             !value.is_tensor || (gives_view && value.root == graph.values[node.results[0]].root);
       });
@@ -37,7 +38,7 @@ std::vector<ShapeDependence> find_shape_dependence(const Graph& graph, size_t be
                    (nodes.size() <= begin && graph.values[id].depends_on_values);
     }
   }
-  return nodes;
+  return {std::move(nodes), std::move(varies)};
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -96,7 +96,7 @@ void SizeReader::read_ranges() {
     // As for a symbol, and as in PyTorch.
     if (derived.min <= 2) derived.min = INT64_MIN;
     // The values 0 and 1, which a symbol was granted, may give a size that is out of range.
-    if (const std::vector<size_t> symbols = derived.size.symbols(); symbols.size() == 1) {
+    if (const auto symbols = derived.size.symbols(); symbols.size() == 1) {
       int64_t& low = lows_[symbols[0]];
       while (low >= 0 && low < 2 && evaluate_or(derived.size, lows_, INT64_MAX) < derived.min)
         ++low;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/passes/moves.h>
 #include <aten_mini/runtime/passes/passes.h>
 
@@ -10,16 +9,17 @@ namespace at::inline mini::runtime::detail {
 namespace {
 
 /// The parts of the output of a `cat`, one for each input.
-std::vector<Tensor> parts_of(const Step& cat) {
+std::vector<Tensor> parts_of(SizeTape& sizes, const Step& cat) {
   const Tensor& out = cat.output();
   const int64_t dim = wrap_dim(cat["dim"].toInt(), out.dim());
   std::vector<Tensor> parts;
-  int64_t offset = out.storage_offset();
+  Geometry part = sizes.geometry_of(out);
   for (const Tensor& input : cat["tensors"].toTensorList()) {
     parts.emplace_back();
     if (input.numel() == 0) continue;
-    parts.back() = Tensor(at::detail::make_view(out, input.sizes(), out.strides(), offset));
-    offset += input.size(dim) * out.stride(dim);
+    part.sizes = sizes.geometry_of(input).sizes;
+    parts.back() = sizes.place(out.storage(), out.dtype(), part);
+    part.offset = sizes.sum(part.offset, sizes.product(part.sizes[dim], part.strides[dim]));
   }
   return parts;
 }
@@ -47,8 +47,9 @@ class WriteThrough {
       if (outlives_run(to) && can_fail_between(first, i) && !is_indexed_update(maker, step))
         continue;
       const bool is_apart = !uses_of(to).is_touched_at(first);
-      if (is_apart || (maker.output_count() == 1 && are_same_view(maker.output(), from) &&
-                       maker.can_write_at(to))) {
+      if (is_apart ||
+          (maker.output_count() == 1 && trace_.sizes.are_same_view(maker.output(), from) &&
+           trace_.can_write_at(maker, to))) {
         moves_.move(from, to);
       }
     }
@@ -63,7 +64,7 @@ class WriteThrough {
           moves_.involves(step.writes[0])) {
         continue;
       }
-      const std::vector<Tensor> parts = parts_of(step);
+      const std::vector<Tensor> parts = parts_of(trace_.sizes, step);
       for (size_t p = 0; p < parts.size(); ++p) {
         const Tensor& input = step["tensors"].toTensorList()[p];
         if (!parts[p].defined() || !can_move(input, parts[p], i)) continue;
@@ -78,7 +79,7 @@ class WriteThrough {
         continue;
       }
       moves_.apply(step);
-      const std::vector<Tensor> parts = parts_of(step);
+      const std::vector<Tensor> parts = parts_of(trace_.sizes, step);
       for (size_t p = 0; p < parts.size(); ++p) {
         if (parts[p].defined())
           trace_.add_copy(parts[p], step["tensors"].toTensorList()[p], step.node);
@@ -102,11 +103,12 @@ class WriteThrough {
 
   /// Whether `maker` starts an update of a part of the tensor that `copy` writes back to, such as
   /// a key-value cache. The module made that in place, where `maker` is.
-  static bool is_indexed_update(const Step& maker, const Step& copy) {
+  bool is_indexed_update(const Step& maker, const Step& copy) const {
     if (!copy.is_write_back) return false;
-    if (maker.is(OpId::copy_out)) return are_same_view(maker["src"].toTensor(), copy.output());
+    if (maker.is(OpId::copy_out))
+      return trace_.sizes.are_same_view(maker["src"].toTensor(), copy.output());
     return maker.updates_first_input && maker.can_fail && maker.arguments[0].isTensor() &&
-           are_same_view(maker.arguments[0].toTensor(), copy.output());
+           trace_.sizes.are_same_view(maker.arguments[0].toTensor(), copy.output());
   }
 
   /// Whether nothing that matters is in the buffer of `tensor` before step `index` writes it.
@@ -177,9 +179,9 @@ void reuse_buffers(Trace& trace) {
       moves.apply(moved);
       Tensor place;
       moved.for_each_input([&](const Tensor& input, size_t /*position*/) {
-        if (!place.defined() && moves.can_move(step.output(), input) &&
-            trace.is_whole_temporary(input) && last_use[trace.known_id(input)] == here &&
-            moved.can_write_at(input)) {
+        if (!place.defined() && input.is_meta() && last_use[trace.known_id(input)] == here &&
+            trace.is_whole_temporary(input) && moves.can_move(step.output(), input) &&
+            trace.can_write_at(moved, input)) {
           place = input;
         }
       });

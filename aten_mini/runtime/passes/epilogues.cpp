@@ -49,8 +49,8 @@ std::optional<Step> fuse(const Pair& pair) {
     return step;
   }
   const Tensor* term = pair.other_operand(OpId::add_out);
-  if (term == nullptr || !term->is_meta() || !have_same_layout(*term, pair.link) ||
-      !step["residual"].isNone()) {
+  if (term == nullptr || !term->is_meta() || !step["residual"].isNone() ||
+      !pair.trace.sizes.have_same_layout(*term, pair.link)) {
     return {};
   }
   step["residual"] = pair.as_produced(*term);

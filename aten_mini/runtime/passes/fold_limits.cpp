@@ -21,7 +21,7 @@ std::vector<double> find_credits(const Trace& trace, const std::vector<bool>& is
   }
   std::vector<double> received = credits;
   for (const Step& step : trace.steps) {
-    if (!is_constant(trace, step) || trace.buffers[step.writes[0]].depends_on_shapes) continue;
+    if (!is_constant(trace, step)) continue;
     step.for_each_input([&](const Tensor& input, size_t /*position*/) {
       if (!input.is_meta() || input.numel() == 0) return;
       const BufferId id = trace.known_id(input);
@@ -49,10 +49,7 @@ void limit_folding(Trace& trace) {
   }
   std::vector<double> credits = find_credits(trace, is_read_by_run);
 
-  // All plans share the first allowance, and each has the second for itself.
-  const double weights = weight_bytes(trace);
-  double shared = (1 << 20) + weights / 16;
-  double own = (256 << 10) + weights / 256;
+  double allowance = (1 << 20) + weight_bytes(trace) / 16;
   std::vector<bool> is_decided(trace.buffers.size());
   for (auto step = trace.steps.rbegin(); step != trace.steps.rend(); ++step) {
     if (!is_constant(trace, *step)) continue;
@@ -60,7 +57,6 @@ void limit_folding(Trace& trace) {
       Buffer& buffer = trace.buffers[id];
       if (is_read_by_run[id] && !is_decided[id]) {
         is_decided[id] = true;
-        double& allowance = buffer.depends_on_shapes ? own : shared;
         const double excess = std::max(bytes_of(buffer) - credits[id], 0.0);
         buffer.is_too_large_to_fold = excess > allowance;
         if (!buffer.is_too_large_to_fold) allowance -= excess;

@@ -3,20 +3,9 @@
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/ops/packed/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
-#include <aten_mini/structured/loop_nest.h>
+#include <aten_mini/runtime/passes/views.h>
 
 namespace at::inline mini::runtime::detail {
-namespace {
-
-Tensor transposed(const Tensor& matrix) {
-  DimVector sizes(matrix.sizes());
-  DimVector strides(matrix.strides());
-  std::swap(sizes[sizes.size() - 1], sizes[sizes.size() - 2]);
-  std::swap(strides[sizes.size() - 1], strides[sizes.size() - 2]);
-  return viewed_as(matrix, sizes, strides);
-}
-
-}  // namespace
 
 std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   Layer layer;
@@ -27,26 +16,28 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
     if (!step["bias"].isNone()) layer.bias = step["bias"].toTensor();
   } else if (step.is(OpId::mm_out)) {
     layer.input = step["self"].toTensor();
-    layer.weight = transposed(step["mat2"].toTensor());
+    layer.weight = transposed(trace.sizes, step["mat2"].toTensor());
   } else if (step.is(OpId::addmm_out) && !step.output().is_complex() &&
              step["alpha"].toScalar().toDouble() == 1 && step["beta"].toScalar().toDouble() == 1) {
     layer.input = step["mat1"].toTensor();
-    layer.weight = transposed(step["mat2"].toTensor());
+    layer.weight = transposed(trace.sizes, step["mat2"].toTensor());
     const Tensor& term = step["self"].toTensor();
-    const IntArrayRef shape = step.output().sizes();
-    const int64_t strides[] = {at::detail::broadcast_stride(term, shape, 0),
-                               at::detail::broadcast_stride(term, shape, 1)};
+    SizeTape& sizes = trace.sizes;
+    const std::vector<Size> shape = sizes.geometry_of(step.output()).sizes;
+    const Size strides[] = {stride_along(sizes, term, step.output(), -2),
+                            stride_along(sizes, term, step.output(), -1)};
     // A packed operator may overwrite its residual, but not its bias.
-    if ((strides[0] == 0 || shape[0] == 1) && !term.is_alias_of(step.output())) {
-      layer.bias = viewed_as(term, shape[1], strides[1]);
+    if ((sizes.are_equal(strides[0], 0) || sizes.are_equal(shape[0], 1)) &&
+        !term.is_alias_of(step.output())) {
+      layer.bias = sizes.view(term, shape[1], strides[1]);
     } else {
-      layer.residual = viewed_as(term, shape, strides);
+      layer.residual = sizes.view(term, shape, strides);
     }
   } else if (step.is(OpId::_grouped_mm_out) && step["self"].toTensor().dim() == 2 &&
              step["mat2"].toTensor().dim() == 3) {
     layer.kind = Kind::Experts;
     layer.input = step["self"].toTensor();
-    layer.weight = transposed(step["mat2"].toTensor());
+    layer.weight = transposed(trace.sizes, step["mat2"].toTensor());
   } else if (step.is(OpId::_recur_out)) {
     layer.kind = Kind::Recurrence;
     layer.input = step["gates"].toTensor();
@@ -59,8 +50,8 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
       layer.input.numel() == 0 || !trace.is_constant(layer.weight) || trace.is_constant(out)) {
     return {};
   }
-  const Buffer& weight = trace.buffer_of(layer.weight);
-  if (weight.depends_on_shapes || weight.is_viewed_by_shapes) return {};
+  if (trace.buffer_of(layer.weight).is_viewed_by_shapes) return {};
+  trace.sizes.fix_all(layer.weight);
   return layer;
 }
 
@@ -70,10 +61,11 @@ bool has_open_epilogue(const Step& step) {
 }
 
 Tensor dense_vector(Trace& trace, const Tensor& vector, size_t node) {
+  trace.sizes.fix_layout(vector);
   if (vector.is_contiguous()) return vector;
   const Tensor copy = trace.call(
       OpId::clone, {{"self", vector}, {"memory_format", MemoryFormat::Contiguous}}, node);
-  trace.buffer_of(copy).depends_on_shapes = true;
+  trace.buffer_of(copy).is_transient = true;
   return copy;
 }
 

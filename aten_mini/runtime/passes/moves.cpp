@@ -1,22 +1,18 @@
-#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/passes/moves.h>
 
 namespace at::inline mini::runtime::detail {
-namespace {
-
-int64_t byte_offset(const Tensor& tensor) {
-  return tensor.storage_offset() * tensor.element_size();
-}
-
-}  // namespace
 
 bool Moves::can_move(const Tensor& from, const Tensor& to) const {
-  return trace_.is_whole_temporary(from) && to.is_meta() && !from.is_alias_of(to) &&
-         have_same_layout(from, to) && trace_.buffer_of(from).alignment == to.element_size();
+  return from.is_meta() && to.is_meta() && !from.is_alias_of(to) &&
+         trace_.buffer_of(from).alignment == to.element_size() && from.dtype() == to.dtype() &&
+         from.dim() == to.dim() && trace_.is_whole_temporary(from) &&
+         trace_.sizes.have_same_layout(from, to);
 }
 
 void Moves::move(const Tensor& from, const Tensor& to) {
-  places_[trace_.id_of(from)] = {to.storage(), byte_offset(to)};
+  const Geometry place = trace_.sizes.geometry_of(to);
+  places_[trace_.id_of(from)] = {to.storage(), place.nbytes,
+                                 trace_.sizes.product(place.offset, to.element_size())};
   is_involved_.resize(trace_.buffers.size());
   is_involved_[trace_.id_of(from)] = is_involved_[trace_.id_of(to)] = true;
 }
@@ -30,9 +26,12 @@ bool Moves::apply(Step& step) const {
     const auto found = tensor.is_meta() ? places_.find(trace_.id_of(tensor)) : places_.end();
     if (found == places_.end()) return tensor;
     const Place& place = found->second;
-    return Tensor(
-        tensor_from_storage(place.storage, tensor.dtype(), tensor.sizes(), tensor.strides(),
-                            (place.byte_offset + byte_offset(tensor)) / tensor.element_size()));
+    Geometry geometry = trace_.sizes.geometry_of(tensor);
+    geometry.nbytes = place.nbytes;
+    geometry.offset =
+        trace_.sizes.apply([](IntArrayRef of) { return of[0] + of[1] / of[2]; },
+                           {geometry.offset, place.byte_offset, tensor.element_size()});
+    return trace_.sizes.place(place.storage, tensor.dtype(), std::move(geometry));
   });
   return true;
 }

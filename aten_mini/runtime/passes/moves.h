@@ -27,7 +27,8 @@ class Moves {
  private:
   struct Place {
     Storage storage;
-    int64_t byte_offset;
+    Size nbytes;
+    Size byte_offset;
   };
 
   Trace& trace_;

@@ -12,11 +12,18 @@ namespace {
 constexpr double kWinogradShare = 0.85;
 
 /// A sequence as an image of height 1.
-Tensor as_image(const Tensor& tensor) {
+Tensor as_image(SizeTape& sizes, const Tensor& tensor) {
   if (tensor.dim() == 4) return tensor;
-  return viewed_as(
-      tensor, {tensor.size(0), tensor.size(1), 1, tensor.size(2)},
-      {tensor.stride(0), tensor.stride(1), tensor.size(2) * tensor.stride(2), tensor.stride(2)});
+  Geometry image = sizes.geometry_of(tensor);
+  image.strides.insert(image.strides.begin() + 2, sizes.product(image.sizes[2], image.strides[2]));
+  image.sizes.insert(image.sizes.begin() + 2, 1);
+  return sizes.view(tensor, image.sizes, image.strides);
+}
+
+/// Of the arguments of `choose_tile_side`, one after another.
+int64_t tile_side_for(IntArrayRef all) {
+  return choose_tile_side(all.slice(0, 4), all.slice(4, 4), all.slice(8, 2), all.slice(10, 2),
+                          all.slice(12, 2), all[14], all[15]);
 }
 
 /// The height's and the width's entry of a convolution's list. A sequence gets `neutral` first.
@@ -89,7 +96,7 @@ class Packer {
 
   Form* find_form(const Tensor& view, int64_t groups) {
     for (Form& form : weights_[trace_.known_id(view)].forms) {
-      if (form.groups == groups && are_same_view(form.view, view)) return &form;
+      if (form.groups == groups && trace_.sizes.are_same_view(form.view, view)) return &form;
     }
     return nullptr;
   }
@@ -104,7 +111,7 @@ class Packer {
   }
 
   void note_plain_reads(const Step& step, const std::optional<Layer>& layer) {
-    if (is_constant(trace_, step) && !trace_.buffers[step.writes[0]].depends_on_shapes) return;
+    if (is_constant(trace_, step)) return;
     const Form* form = layer ? find_form(layer->weight, groups_of(step, *layer)) : table_of(step);
     for (const BufferId id : step.reads) {
       if (form == nullptr || id != trace_.known_id(form->view)) weights_[id].free_bytes = 0;
@@ -127,7 +134,8 @@ class Packer {
         form.groups == 0
             ? trace_.call(OpId::_pack_linear, {{"weight", form.view}}, node)
             : trace_.call(OpId::_pack_convolution,
-                          {{"weight", as_image(form.view)}, {"groups", form.groups}}, node);
+                          {{"weight", as_image(trace_.sizes, form.view)}, {"groups", form.groups}},
+                          node);
     return true;
   }
 
@@ -141,7 +149,7 @@ class Packer {
       const Step& step = trace_.steps[i];
       if (!layers_[i] || !layers_[i]->is_convolution()) continue;
       Form* form = find_form(layers_[i]->weight, groups_of(step, *layers_[i]));
-      if (!allows_winograd(as_image(form->view).sizes(), as_pair(step, "stride", 1),
+      if (!allows_winograd(as_image(trace_.sizes, form->view).sizes(), as_pair(step, "stride", 1),
                            as_pair(step, "dilation", 1), form->groups))
         continue;
       forms.push_back(form);
@@ -173,7 +181,7 @@ class Packer {
       form.winograd = trace_.call(
           OpId::_pack_winograd,
           {{"packed", form.packed}, {"weight_shape", form.view.sizes()}, {"side", side}}, node);
-      trace_.buffer_of(form.winograd).depends_on_shapes = true;
+      trace_.buffer_of(form.winograd).is_transient = true;
     }
     return form.winograd;
   }
@@ -217,8 +225,8 @@ class Packer {
   }
 
   Step packed_convolution(const Step& step, const Layer& layer, Form& form) {
-    const Tensor input = as_image(layer.input);
-    const Tensor weight = as_image(layer.weight);
+    const Tensor input = as_image(trace_.sizes, layer.input);
+    const Tensor weight = as_image(trace_.sizes, layer.weight);
     const std::vector<int64_t> stride = as_pair(step, "stride", 1);
     const std::vector<int64_t> padding = as_pair(step, "padding", 0);
     const std::vector<int64_t> dilation = as_pair(step, "dilation", 1);
@@ -229,10 +237,15 @@ class Packer {
                                     {"padding", padding},
                                     {"dilation", dilation},
                                     {"groups", form.groups},
-                                    {"out", as_image(step.output())}},
+                                    {"out", as_image(trace_.sizes, step.output())}},
                                    step.node);
-    const int64_t side = choose_tile_side(input.sizes(), weight.sizes(), stride, padding, dilation,
-                                          form.groups, form.side);
+    std::vector<Size> settings = trace_.sizes.geometry_of(input).sizes;
+    for (const IntArrayRef list :
+         {weight.sizes(), IntArrayRef(stride), IntArrayRef(padding), IntArrayRef(dilation)}) {
+      settings.insert(settings.end(), list.begin(), list.end());
+    }
+    settings.insert(settings.end(), {form.groups, form.side});
+    const int64_t side = trace_.sizes.fix(trace_.sizes.apply(tile_side_for, settings));
     if (side > 1 && winograd_of(form, side, step.node).defined())
       packed["winograd"] = form.winograd;
     return packed;

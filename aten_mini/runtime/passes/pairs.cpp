@@ -52,7 +52,8 @@ class PairFinder {
   };
 
   std::optional<Step> try_fuse(BufferId id, const Step& consumer) {
-    if (consumer.kind != Step::Kind::Call || consumer.reads.size() > kMaxConsumerInputs ||
+    if (consumer.kind != Step::Kind::Call || consumer.has_varying_number ||
+        consumer.reads.size() > kMaxConsumerInputs ||
         std::count(consumer.reads.begin(), consumer.reads.end(), id) > 1) {
       return {};
     }
@@ -61,8 +62,8 @@ class PairFinder {
       if (input.is_meta() && trace_.known_id(input) == id) link = input;
     });
     const Tensor& out = consumer.output();
-    if (!trace_.is_whole_temporary(link) || !have_same_layout(link, out) ||
-        link.dtype() != kFloat) {
+    if (link.dtype() != kFloat || !trace_.is_whole_temporary(link) ||
+        !trace_.sizes.have_same_layout(link, out)) {
       return {};
     }
     if (uses_[id].last() != index_ && consumer.writes[0] != id) return {};
@@ -76,11 +77,11 @@ class PairFinder {
       // The buffers that are newer than `uses_` are constants.
       if (read < uses_.size() && uses_[read].is_written_between(found.index, index_)) return {};
     }
-    const Pair pair = {producer, consumer, link};
+    const Pair pair = {trace_, producer, consumer, link};
     std::optional<Step> fused = fuse_(pair);
     if (!fused) return {};
     fused->arguments[fused->first_output] = pair.as_produced(out);
-    if (!fused->can_write_at(fused->output())) return {};
+    if (!trace_.can_write_at(*fused, fused->output())) return {};
     absorbed_.push_back(found.position);
     return fused;
   }
@@ -97,7 +98,7 @@ class PairFinder {
 }  // namespace
 
 Tensor Pair::as_produced(const Tensor& tensor) const {
-  return viewed_as(tensor, producer.output().sizes(), producer.output().strides());
+  return trace.sizes.view_like(tensor, producer.output());
 }
 
 const Tensor* Pair::other_operand(OpId id) const {
@@ -111,25 +112,28 @@ const Tensor* Pair::other_operand(OpId id) const {
 
 bool Pair::is_channel_dim(int64_t dim) const {
   const Tensor& produced = producer.output();
-  return link.size(dim) == produced.size(1) &&
-         (produced.size(1) == 1 || link.stride(dim) == produced.stride(1));
+  SizeTape& sizes = trace.sizes;
+  return sizes.are_equal(sizes.size(link, dim), produced.size(1)) &&
+         (produced.size(1) == 1 ||
+          sizes.are_equal(sizes.stride(link, dim), sizes.stride(produced, 1)));
 }
 
-Tensor Pair::per_channel(Trace& trace, const Tensor& operand) const {
+Tensor Pair::per_channel(const Tensor& operand) const {
   if (operand.is_wrapped_number()) {
     const Tensor number(at::detail::allocate_contiguous({}, kFloat, kMeta));
     trace.add_copy(number, operand, consumer.node);
-    trace.buffer_of(number).depends_on_shapes = true;
-    return per_channel(trace, number);
+    trace.buffer_of(number).is_transient = true;
+    return per_channel(number);
   }
   if (!operand.is_meta() || !trace.is_constant(operand) || operand.dtype() != kFloat) return {};
+  trace.sizes.fix_layout(operand);
   int64_t stride = 0;
   for (int64_t d = 1; d <= operand.dim(); ++d) {
     if (operand.size(-d) == 1 || operand.stride(-d) == 0) continue;
     if (!is_channel_dim(-d)) return {};
     stride = operand.stride(-d);
   }
-  return viewed_as(operand, producer.output().size(1), stride);
+  return trace.sizes.view(operand, Size(producer.output().size(1)), Size(stride));
 }
 
 void fuse_pairs(Trace& trace, FunctionRef<bool(const Step&)> is_producer,

@@ -17,11 +17,12 @@ struct Pair {
 
   /// Undefined unless `operand` is a float32 constant that, broadcast against `link`, varies only
   /// along dimension 1 of the producer's output. Then it is those values.
-  Tensor per_channel(Trace& trace, const Tensor& operand) const;
+  Tensor per_channel(const Tensor& operand) const;
 
   /// Whether this dimension of `link` is dimension 1 of the producer's output.
   bool is_channel_dim(int64_t dim) const;
 
+  Trace& trace;
   const Step& producer;
   const Step& consumer;
   /// The producer's result, as the consumer sees it: all of it, but maybe reshaped or permuted.

@@ -12,6 +12,12 @@ void drop_dead_steps(Trace& trace);
 /// Lets the readers of a copy read its source, where neither changes afterwards.
 void read_through_copies(Trace& trace);
 
+/// Turns a product, a softmax and a product into attention, with the scaling and the masks between.
+void fuse_attention(Trace& trace);
+
+/// Lets attention read its operands, repeated heads too, and write its result, without copies.
+void attend_in_place(Trace& trace);
+
 /// Leaves those constants to the run that would make the model's memory outgrow its weights.
 void limit_folding(Trace& trace);
 
@@ -22,6 +28,9 @@ void pack_weights(Trace& trace);
 /// Works a batch norm, or a constant factor or term for each channel, into the packed operator
 /// before it. The weights stay as they are, so nothing overflows or rounds that did not before.
 void fold_scales(Trace& trace);
+
+/// Makes one packed product of neighbours that have the same input.
+void merge_projections(Trace& trace);
 
 /// Works a residual sum and an activation into the packed operator before them.
 void fuse_epilogues(Trace& trace);

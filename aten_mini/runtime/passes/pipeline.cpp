@@ -33,9 +33,12 @@ void fold_constants(Plan& plan) {
 constexpr Pass kPasses[] = {
     {"drop_dead_steps", on_trace<drop_dead_steps>},
     {"read_through_copies", on_trace<read_through_copies>},
+    {"fuse_attention", on_trace<fuse_attention>},
+    {"attend_in_place", on_trace<attend_in_place>},
     {{}, on_trace<limit_folding>, true},
     {"pack_weights", on_trace<pack_weights>, true},
     {"fold_scales", on_trace<fold_scales>, true},
+    {"merge_projections", on_trace<merge_projections>, true},
     {"fuse_epilogues", on_trace<fuse_epilogues>},
     {kFoldConstants, fold_constants},
     {"write_through_copies", on_trace<write_through_copies>},
@@ -55,6 +58,7 @@ Plan plan_with(const std::vector<std::string>& disabled_passes, FunctionRef<Plan
       pass.run(plan);
   }
   add_temporaries(plan.trace);
+  plan.trace.sizes.finish();
   return plan;
 }
 

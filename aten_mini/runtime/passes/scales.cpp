@@ -23,7 +23,7 @@ struct Arithmetic {
   /// The operands may be parts of weights that the shapes chose.
   Tensor call(OpId id, Trace::Named arguments) const {
     const Tensor result = trace.call(id, arguments, node);
-    trace.buffer_of(result).depends_on_shapes = true;
+    trace.buffer_of(result).is_transient = true;
     return result;
   }
 
@@ -60,11 +60,11 @@ std::optional<Affine> affine_of(const Pair& pair, const Arithmetic& math) {
   if (pair.consumer.is(OpId::_native_batch_norm_legit_no_training_out))
     return batch_norm_of(pair, math);
   if (const Tensor* term = pair.other_operand(OpId::add_out)) {
-    const Tensor shift = pair.per_channel(math.trace, *term);
+    const Tensor shift = pair.per_channel(*term);
     if (shift.defined()) return Affine{{}, shift};
   }
   if (const Tensor* factor = pair.other_operand(OpId::mul_out)) {
-    const Tensor scale = pair.per_channel(math.trace, *factor);
+    const Tensor scale = pair.per_channel(*factor);
     if (scale.defined()) return Affine{scale, {}};
   }
   return {};

@@ -131,6 +131,10 @@ int64_t aligned_size(size_t nbytes) {
   return checked_add(static_cast<int64_t>(nbytes), kMask) & ~kMask;
 }
 
+int64_t peak_live_bytes(const std::vector<Block>& blocks) {
+  return std::ranges::max(live_bytes(blocks));
+}
+
 // Largest first, into the tightest gap, is mostly perfect. Where it is not, the blocks that stuck
 // out above the peak move ahead in the order, and it tries again.
 ArenaSize place_blocks(std::vector<Block>& blocks) {

@@ -12,6 +12,9 @@ struct ArenaSize {
   int64_t peak_live_bytes = 0;
 };
 
+/// The most bytes that are in use at one step.
+int64_t peak_live_bytes(const std::vector<Report::Block>& blocks);
+
 /// Sets the offsets, so that blocks that are in use together lie apart.
 AT_API ArenaSize place_blocks(std::vector<Report::Block>& blocks);
 

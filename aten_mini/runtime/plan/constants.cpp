@@ -6,6 +6,18 @@
 #include <aten_mini/runtime/plan/constants.h>
 
 namespace at::inline mini::runtime::detail {
+namespace {
+
+void fix_arguments(SizeTape& sizes, const Step& step) {
+  for (const IValue& argument : step.arguments) {
+    for_each_tensor(argument, [&](const Tensor& tensor) { sizes.fix_all(tensor); });
+  }
+  for (Numbers* numbers : step.numbers) {
+    if (numbers != nullptr) numbers->are_fixed = true;
+  }
+}
+
+}  // namespace
 
 void find_constants(Trace& trace) {
   const std::vector<Uses> uses = find_uses(trace);
@@ -25,27 +37,20 @@ void find_constants(Trace& trace) {
 
   for (Buffer& buffer : trace.buffers) buffer.is_constant = true;
   for (BufferId id = 0; id < trace.buffers.size(); ++id) {
-    const Buffer::Role role = trace.buffers[id].role;
-    if (role == Buffer::Role::Input || role == Buffer::Role::Output ||
-        role == Buffer::Role::State || trace.buffers[id].is_too_large_to_fold) {
+    const Buffer& buffer = trace.buffers[id];
+    if (buffer.role == Buffer::Role::Input || buffer.role == Buffer::Role::Output ||
+        buffer.role == Buffer::Role::State || buffer.is_too_large_to_fold ||
+        buffer.depends_on_shapes) {
       mark_buffer(id);
     }
   }
-  bool has_written = false;
   for (size_t i = 0; i < trace.steps.size(); ++i) {
     // One whose result nothing reads is there for its check, which folding would never make.
     const Step& step = trace.steps[i];
     const bool only_checks =
         step.can_fail && std::all_of(step.writes.begin(), step.writes.end(),
                                      [&](BufferId id) { return uses[id].last() == i; });
-    // Nor may it fail, at some shapes, ahead of a write that outlives the run.
-    const bool fails_late = step.can_fail && has_written && !step.writes.empty() &&
-                            trace.buffers[step.writes[0]].depends_on_shapes;
-    if (step.is_random || only_checks || fails_late) mark_step(i);
-    for (const BufferId id : step.writes) {
-      has_written |= trace.buffers[id].role == Buffer::Role::State ||
-                     trace.buffers[id].role == Buffer::Role::Input;
-    }
+    if (step.is_random || only_checks) mark_step(i);
   }
   while (!pending.empty()) {
     const BufferId id = pending.back();
@@ -61,6 +66,7 @@ std::vector<Step> split_off_constants(Trace& trace) {
     const bool is_folded = is_constant(trace, step);
     if (is_folded) {
       for (const BufferId id : step.writes) trace.buffers[id].role = Buffer::Role::Folded;
+      fix_arguments(trace.sizes, step);
     }
     (is_folded ? constant_steps : trace.steps).push_back(std::move(step));
   }

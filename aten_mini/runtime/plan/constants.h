@@ -6,7 +6,8 @@
 namespace at::inline mini::runtime::detail {
 
 /// Sets `Buffer::is_constant`. A buffer is constant if only constant steps write it, all before any
-/// other step reads it; a step is constant if it is not random and touches only constant buffers.
+/// other step reads it, and shapes have no part in it. A step is constant if it is not random and
+/// touches only constant buffers.
 void find_constants(Trace& trace);
 
 /// After `find_constants`.

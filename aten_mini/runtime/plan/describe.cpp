@@ -36,7 +36,7 @@ double count_flops(const Step& step) {
     const IntArrayRef weight = step["weight_shape"].toIntList();
     return 2 * results * static_cast<double>(weight[1] * weight[2] * weight[3]);
   }
-  if (step.is(OpId::scaled_dot_product_attention_out)) {
+  if (step.is(OpId::scaled_dot_product_attention_out) || step.is(OpId::_attention_out)) {
     const double scores = results / size("value", -1) * size("key", -2);
     return 2 * scores * (size("query", -1) + size("value", -1));
   }
@@ -54,7 +54,7 @@ Report::Shape shape_of(const Tensor& tensor) { return {tensor.dtype(), tensor.si
 
 }  // namespace
 
-Report begin_report(const Graph& graph, const Plan& plan, const ArenaLayout& layout) {
+Report begin_report(const Graph& graph, const Plan& plan, TensorList outputs) {
   Report report;
   std::unordered_set<const void*> counted;
   for (const Weight& weight : graph.weights) {
@@ -64,21 +64,24 @@ Report begin_report(const Graph& graph, const Plan& plan, const ArenaLayout& lay
     }
   }
   report.cut_because = plan.cut_because;
-  for (const Tensor& output : plan.outputs) report.outputs.push_back(shape_of(output));
-  add_to_report(report, graph, plan, layout);
+  for (const Tensor& output : outputs) report.outputs.push_back(shape_of(output));
   return report;
 }
 
-void add_to_report(Report& report, const Graph& graph, const Plan& plan,
-                   const ArenaLayout& layout) {
-  for (Report::Block block : layout.blocks) {
+void add_to_report(Report& report, const Graph& graph, ArrayRef<Step> steps,
+                   const ArenaLayout& layout, int64_t scratch_bytes) {
+  std::vector<Report::Block> blocks = layout.blocks();
+  if (scratch_bytes > 0) {
+    blocks.push_back({layout.nbytes(), scratch_bytes, 0, std::ssize(steps) - 1, true});
+  }
+  report.arena_bytes = std::max(report.arena_bytes, layout.nbytes() + scratch_bytes);
+  report.peak_live_bytes = std::max(report.peak_live_bytes, peak_live_bytes(blocks));
+  for (Report::Block& block : blocks) {
     block.first += std::ssize(report.steps);
     block.last += std::ssize(report.steps);
     report.blocks.push_back(block);
   }
-  report.arena_bytes = std::max(report.arena_bytes, layout.size.nbytes);
-  report.peak_live_bytes = std::max(report.peak_live_bytes, layout.size.peak_live_bytes);
-  for (const Step& step : plan.trace.steps) {
+  for (const Step& step : steps) {
     Report::Step row = {step.node < graph.nodes.size() ? graph.nodes[step.node].name : "output",
                         name_of(step.op),
                         {},

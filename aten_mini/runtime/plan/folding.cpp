@@ -1,74 +1,14 @@
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <set>
 
 #include <aten_mini/core/host_blocks.h>
+#include <aten_mini/runtime/plan/digest.h>
 #include <aten_mini/runtime/plan/folding.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
 
 using Key = WeightStore::Key;
-
-/// A 128-bit hash.
-class Digest {
- public:
-  Key key() const { return state_; }
-
-  void add(uint64_t word) {
-    state_.first = scramble(state_.first ^ word) + state_.second;
-    state_.second = scramble(state_.second + std::rotl(state_.first, 23));
-  }
-
-  void add_bytes(const void* data, size_t nbytes) {
-    add(nbytes);
-    for (size_t done = 0; done < nbytes; done += 8) {
-      uint64_t word = 0;
-      std::memcpy(&word, static_cast<const char*>(data) + done, std::min<size_t>(8, nbytes - done));
-      add(word);
-    }
-  }
-
-  template <class List>
-  void add_list(const List& list) {
-    add_bytes(list.data(), list.size() * sizeof list[0]);
-  }
-
-  /// All but the tensors in `value`.
-  void add_plain(const IValue& value) {
-    add_list(std::string_view(value.type_name()));
-    add_held<bool, int64_t, double, Complex<double>, ScalarType, Layout, MemoryFormat>(value);
-    if (const auto* text = value.get_if<std::string>()) add_list(*text);
-    if (const auto* list = value.get_if<std::vector<int64_t>>()) add_list(*list);
-    if (const auto* list = value.get_if<std::vector<double>>()) add_list(*list);
-    if (const auto* list = value.get_if<std::vector<std::optional<Tensor>>>()) {
-      for (const std::optional<Tensor>& tensor : *list) add(tensor.has_value() ? 1 : 0);
-    }
-  }
-
-  void add_geometry(const Tensor& tensor) {
-    add(static_cast<uint64_t>(tensor.dtype()) * 2 + (tensor.is_wrapped_number() ? 1 : 0));
-    add_list(tensor.sizes());
-    add_list(tensor.strides());
-    add(tensor.storage_offset());
-    add(tensor.storage().nbytes());
-  }
-
- private:
-  /// One to one, and each bit of the result depends on all of `word`.
-  static uint64_t scramble(uint64_t word) {
-    for (int round = 0; round < 3; ++round) word = (word ^ (word >> 29)) * 0x9E3779B97F4A7C15;
-    return word ^ (word >> 32);
-  }
-
-  template <class... T>
-  void add_held(const IValue& value) {
-    ((value.get_if<T>() != nullptr ? add_bytes(value.get_if<T>(), sizeof(T)) : void()), ...);
-  }
-
-  Key state_ = {1, 2};
-};
 
 /// For each buffer, a digest of all the steps that led to its final contents.
 std::vector<Key> find_keys(const Graph& graph, const Trace& trace, ArrayRef<Step> constant_steps) {
@@ -137,9 +77,7 @@ class Folder {
 
   const Buffer& buffer(BufferId id) const { return trace_.buffers[id]; }
   bool is_weight(BufferId id) const { return buffer(id).role == Buffer::Role::Weight; }
-  bool is_lasting(BufferId id) const {
-    return roles_[id].is_wanted && !buffer(id).depends_on_shapes;
-  }
+  bool is_lasting(BufferId id) const { return roles_[id].is_wanted && !buffer(id).is_transient; }
 
   /// What is new lies in the order of its use, so that a kernel can prefetch the next one's
   /// weights.
@@ -172,8 +110,7 @@ class Folder {
       bool runs_again = false;
       for (const BufferId id : steps_[i].writes) {
         if (roles_[id].writer_count++ == 0) roles_[id].last_writer = &steps_[i];
-        runs_again |=
-            buffer(id).depends_on_shapes || (roles_[id].serves_later_plans && !is_lasting(id));
+        runs_again |= buffer(id).is_transient || (roles_[id].serves_later_plans && !is_lasting(id));
       }
       for (const BufferId id : steps_[i].reads) roles_[id].serves_later_plans |= runs_again;
     }

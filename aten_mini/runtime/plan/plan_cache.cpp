@@ -1,7 +1,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <thread>
 
 #include <aten_mini/core/interrupter.h>
@@ -24,13 +23,9 @@ PlanCache::Turn::Turn(PlanCache& cache) : holder_(cache.holder_) {
   }
 }
 
-std::shared_ptr<const Plan> PlanCache::find(size_t key, FunctionRef<bool(const Plan&)> suits) {
+std::vector<std::shared_ptr<const Plan>> PlanCache::find(size_t key) {
   const at::detail::ProcessLock lock;
-  auto& plans = plans_[key];
-  const auto found = std::ranges::find_if(plans, [&](const auto& plan) { return suits(*plan); });
-  if (found == plans.end()) return nullptr;
-  std::rotate(plans.begin(), found, found + 1);
-  return plans.front();
+  return plans_[key];
 }
 
 void PlanCache::add(size_t key, const std::shared_ptr<const Plan>& plan) {
@@ -38,6 +33,7 @@ void PlanCache::add(size_t key, const std::shared_ptr<const Plan>& plan) {
   const at::detail::ProcessLock lock;
   auto& plans = plans_[key];
   plans.insert(plans.begin(), plan);
+  ++count_;
   if (plans.size() <= capacity_) return;
   leaving = std::move(plans.back());
   plans.pop_back();

@@ -29,13 +29,16 @@ class PlanCache {
   /// Where plans for the whole graph are kept. Those for a region are under its first node.
   static constexpr size_t kWholeGraph = SIZE_MAX;
 
-  /// Null if no plan under `key` suits.
-  std::shared_ptr<const Plan> find(size_t key, FunctionRef<bool(const Plan&)> suits);
+  /// The latest comes first.
+  std::vector<std::shared_ptr<const Plan>> find(size_t key);
   void add(size_t key, const std::shared_ptr<const Plan>& plan);
+  /// How many have been added.
+  size_t count() const { return count_; }
 
  private:
   size_t capacity_;
-  /// Under the ProcessLock. The most recently asked for comes first.
+  std::atomic<size_t> count_{0};
+  /// Under the ProcessLock.
   std::map<size_t, std::vector<std::shared_ptr<const Plan>>> plans_;
   /// The process and the thread whose turn it is, or 0.
   std::atomic<uint64_t> holder_{0};

@@ -21,36 +21,55 @@ class GraphRecorder : public Tracer {
       : Tracer(graph, weights, 0, graph.nodes.size(), channels_last) {}
 
   void record(TensorList inputs, Plan& plan) {
-    checker = plan.checker;
-    const std::vector<Tensor> stand_ins = stand_in_inputs(inputs);
-    watch([&] { take_inputs(stand_ins); });
-    run_nodes();
-    std::vector<Tensor> results;
+    checker.expect_inputs(graph_, inputs);
     watch([&] {
-      for (size_t i = 0; i < graph_.outputs.size(); ++i) results.push_back(output(i));
+      for (size_t i = 0; i < inputs.size(); ++i) enter(i, inputs[i]);
     });
-    for (size_t i = 0; i < results.size(); ++i) {
-      const Tensor result = on_meta(results[i]);
+    run_nodes();
+    watch([&] {
+      for (size_t i = 0; i < graph_.outputs.size(); ++i) output(i);
+    });
+    for (size_t i = 0; i < graph_.outputs.size(); ++i) {
+      const Tensor result = on_meta(result_of(i));
       const Tensor& out = plan.outputs.emplace_back(
-          at::detail::allocate_contiguous(result.sizes(), result.dtype(), kMeta));
+          trace.sizes.allocate(trace.sizes.geometry_of(result).sizes, result.dtype()));
       declare(out.storage(), Role::Output, i);
       trace.add_copy(out, result, end_);
     }
-    plan.trace = std::move(trace);
+    finish(plan);
   }
 
  private:
-  std::vector<Tensor> stand_in_inputs(TensorList inputs) {
-    std::vector<Tensor> tensors = inputs.vec();
-    for (size_t i = 0; i < tensors.size(); ++i) {
-      if (graph_.inputs[i].kind == Port::Kind::Number) continue;
-      const Tensor& input = inputs[i];
-      const Storage storage =
-          stand_in(span_bytes(input), Role::Input, i, graph_.input_details[i].may_be_mutated);
-      tensors[i] =
-          Tensor(tensor_from_storage(storage, input.dtype(), input.sizes(), input.strides()));
+  void enter(size_t index, const Tensor& input) {
+    const ValueId id = graph_.input_details[index].value;
+    Signature words;
+    if (graph_.inputs[index].kind == Port::Kind::Number) {
+      set(id, number_in(input));
+      words.add_number(number_in(input));
+      return script_.add_input(id, words, true);
     }
-    return tensors;
+    const Storage storage =
+        stand_in(span_bytes(input), Role::Input, index, graph_.input_details[index].may_be_mutated);
+    const Tensor tensor(
+        tensor_from_storage(storage, input.dtype(), input.sizes(), input.strides()));
+    set(id, tensor);
+    words.add_tensor(tensor, index, false, 0);
+    script_.add_input(id, words, may_vary(id));
+    script_.begin_input(index);
+    take_input(index, tensor);
+    script_.end_turn();
+  }
+
+  Tensor result_of(size_t index) {
+    const ValueId id = graph_.output_values[index];
+    if (graph_.outputs[index].kind == Port::Kind::Tensor) return script_.tensor_of(id);
+    const Tensor number = output(index);
+    const Size bits = script_.bits_of(id);
+    if (number.dtype() == (*this)[id].toScalar().type()) {
+      return trace.sizes.number(number_in(number), bits);
+    }
+    trace.sizes.fix(bits);
+    return number;
   }
 };
 
@@ -71,53 +90,52 @@ class RegionRecorder : public Tracer {
         if (!(*this)[id].isNone() && !graph_.values[id].is_fixed) leave(id);
       }
     }
-    for (const Crossing& input : plan_.region.inputs) {
-      if ((*this)[input.id].isNone()) plan_.region.last_uses.push_back(input.id);
+    for (const ValueId id : plan_.region.inputs) {
+      if ((*this)[id].isNone()) plan_.region.last_uses.push_back(id);
     }
-    plan_.trace = std::move(trace);
+    plan_.region.describe(graph_, run_, plan_.signature);
+    finish(plan_);
     return std::move(plan_);
   }
-
-  const std::vector<Crossing>& inputs() const { return plan_.region.inputs; }
 
  private:
   void provide(ValueId id) override {
     const Value& value = graph_.values[id];
     if (value.is_fixed) return Tracer::provide(id);
-    check(!run_[id].isNone(), "a node reads a value that is None");
-    std::vector<Crossing>& inputs = plan_.region.inputs;
-    Crossing input = {id, run_[id], run_.shift_of(id), Role::Input, inputs.size()};
-    if (input.value.isTensor()) {
+    std::vector<ValueId>& inputs = plan_.region.inputs;
+    inputs.push_back(id);
+    Signature words;
+    const size_t index = plan_.region.describe(graph_, run_, inputs.size() - 1, words);
+    storages_.emplace_back();
+    if (run_[id].isTensor()) {
       const Tensor& real = run_[id].toTensor();
-      const auto first = std::ranges::find_if(inputs, [&](const Crossing& other) {
-        return value.is_placed && lie_together(graph_, run_, other.id, id);
-      });
-      input.index = first - inputs.begin();
-      const size_t nbytes = value.is_placed ? real.storage().nbytes() : span_bytes(real);
-      const Storage storage = first != inputs.end()
-                                  ? first->value.toTensor().storage()
-                                  : stand_in(nbytes, Role::Input, input.index, value.is_written);
-      input.value = Tensor(tensor_from_storage(storage, real.dtype(), real.sizes(), real.strides(),
-                                               value.is_placed ? real.storage_offset() : 0));
+      if (!storages_[index]) {
+        storages_[index] = stand_in(words.words[kBytesWord], Role::Input, index, value.is_written);
+      }
+      set(id,
+          Tensor(tensor_from_storage(storages_[index], real.dtype(), real.sizes(), real.strides(),
+                                     words.words[kOffsetWord])),
+          words.words.back());
+    } else {
+      set(id, run_[id]);
     }
-    inputs.push_back(input);
-    // A header of its own, which an operator such as `resize_` may change.
-    set(id,
-        input.value.isTensor() ? placed_in(input.value.toTensor().storage(), input.value.toTensor())
-                               : input.value,
-        input.shift);
+    script_.add_input(id, words, may_vary(id));
   }
 
   void leave(ValueId id) {
-    Crossing output = {id, (*this)[id], shift_of(id)};
+    Region::Output output = {id, (*this)[id]};
     if (output.value.isTensor()) {
-      Tensor tensor = on_meta(output.value.toTensor());
+      Tensor tensor = on_meta(script_.tensor_of(id));
       if (trace.buffer_of(tensor).role == Role::Temporary) {
-        tensor = placed_in(output_for(tensor), tensor);
+        tensor =
+            trace.sizes.place(output_for(tensor), tensor.dtype(), trace.sizes.geometry_of(tensor));
       }
       output.role = trace.buffer_of(tensor).role;
       output.index = trace.buffer_of(tensor).index;
       output.value = std::move(tensor);
+      output.shift = script_.shift_of(id);
+    } else {
+      output.bits = script_.bits_of(id);
     }
     plan_.region.outputs.push_back(std::move(output));
   }
@@ -126,19 +144,23 @@ class RegionRecorder : public Tracer {
   const Storage& output_for(const Tensor& tensor) {
     Storage& storage = outputs_[trace.id_of(tensor)];
     if (storage) return storage;
-    const size_t nbytes = tensor.storage().nbytes();
-    const ScalarType dtype = nbytes % tensor.element_size() == 0 ? tensor.dtype() : kByte;
-    const auto count = static_cast<int64_t>(nbytes / elementSize(dtype));
-    const Tensor& out =
-        plan_.outputs.emplace_back(at::detail::allocate_contiguous({count}, dtype, kMeta));
+    SizeTape& sizes = trace.sizes;
+    const Size nbytes = sizes.geometry_of(tensor).nbytes;
+    const Size rest = sizes.apply([](IntArrayRef both) { return both[0] % both[1]; },
+                                  {nbytes, tensor.element_size()});
+    const ScalarType dtype = sizes.fix(rest) == 0 ? tensor.dtype() : kByte;
+    const Size count = sizes.quotient(nbytes, static_cast<int64_t>(elementSize(dtype)));
+    const Tensor& out = plan_.outputs.emplace_back(sizes.allocate(count, dtype));
     declare(out.storage(), Role::Output, plan_.outputs.size() - 1);
-    trace.add_copy(out, Tensor(tensor_from_storage(tensor.storage(), dtype, {count}, {1})),
+    trace.add_copy(out, sizes.place(tensor.storage(), dtype, {nbytes, 0, {count}, {1}}),
                    graph_.nodes.size());
     return storage = out.storage();
   }
 
   const Interpreter& run_;
   Plan plan_;
+  /// Of the inputs that are the first in their buffer.
+  std::vector<Storage> storages_;
   /// By the buffer that each is a copy of.
   std::unordered_map<BufferId, Storage> outputs_;
 };
@@ -147,8 +169,8 @@ class RegionRecorder : public Tracer {
 
 Plan record_graph(const Graph& graph, WeightStore& weights, TensorList inputs, bool channels_last) {
   Plan plan;
-  plan.checker = ResultChecker(graph, check_inputs(graph, inputs));
-  plan.signature = Signature(graph, inputs);
+  check_inputs(graph, inputs);
+  plan.signature.assign(graph, inputs);
   const auto marker = std::ranges::find_if(graph.nodes, &Node::is_marker);
   if (marker != graph.nodes.end()) {
     plan.cut_because =
@@ -179,7 +201,7 @@ Plan record_region(const Graph& graph, WeightStore& weights, const Interpreter& 
     end = recorder.next;
     if (end > begin) continue;
     Plan plan;
-    plan.region = {begin, begin, recorder.inputs(), {}, {}};
+    plan.region = {begin, begin, {}, {}, {}};
     return plan;
   }
 }

@@ -2,7 +2,6 @@
 
 #include <aten_mini/runtime/graph/operands.h>
 #include <aten_mini/runtime/plan/region.h>
-#include <aten_mini/runtime/plan/signature.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -29,34 +28,33 @@ bool is_layer(const Graph& graph, const Node& node) {
   return has_weight;
 }
 
+/// Whether two placed values must lie in one buffer.
+bool lie_together(const Graph& graph, const Interpreter& values, ValueId a, ValueId b) {
+  return graph.values[a].root == graph.values[b].root &&
+         values[a].toTensor().is_alias_of(values[b].toTensor());
+}
+
 }  // namespace
 
-bool Region::matches(const Graph& graph, const Interpreter& values) const {
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Crossing& input = inputs[i];
-    const IValue& given = values[input.id];
-    if (!given.isTensor() || !input.value.isTensor()) {
-      if (!given.isScalar() || !input.value.isScalar()) return false;
-      if (!are_identical(given.toScalar(), input.value.toScalar())) return false;
-      continue;
-    }
-    const Tensor& tensor = given.toTensor();
-    const Tensor& known = input.value.toTensor();
-    if (tensor.dtype() != known.dtype() || tensor.sizes() != known.sizes() ||
-        tensor.strides() != known.strides()) {
-      return false;
-    }
-    if (!graph.values[input.id].is_placed) continue;
-    if (tensor.storage_offset() != known.storage_offset() ||
-        tensor.storage().nbytes() != known.storage().nbytes() ||
-        values.shift_of(input.id) != input.shift) {
-      return false;
-    }
-    size_t first = 0;
-    while (!lie_together(graph, values, inputs[first].id, input.id)) ++first;
-    if (first != input.index) return false;
+void Region::describe(const Graph& graph, const Interpreter& values, Signature& signature) const {
+  signature.clear();
+  for (size_t i = 0; i < inputs.size(); ++i) describe(graph, values, i, signature);
+}
+
+size_t Region::describe(const Graph& graph, const Interpreter& values, size_t index,
+                        Signature& signature) const {
+  const ValueId id = inputs[index];
+  check(!values[id].isNone(), "a node reads a value that is None");
+  if (!values[id].isTensor()) {
+    signature.add_number(values[id].toScalar());
+    return index;
   }
-  return true;
+  const bool is_placed = graph.values[id].is_placed;
+  size_t first = is_placed ? 0 : index;
+  while (first < index && !lie_together(graph, values, inputs[first], id)) ++first;
+  signature.add_tensor(values[id].toTensor(), first, is_placed,
+                       is_placed ? values.shift_of(id) : 0);
+  return first;
 }
 
 bool may_start_region(const Graph& graph, const Node& node) {
@@ -77,11 +75,6 @@ size_t furthest_end(const Graph& graph, size_t begin) {
     if (!varies && reads_earlier) break;
   }
   return end;
-}
-
-bool lie_together(const Graph& graph, const Interpreter& values, ValueId a, ValueId b) {
-  return graph.values[a].root == graph.values[b].root &&
-         values[a].toTensor().is_alias_of(values[b].toTensor());
 }
 
 }  // namespace at::inline mini::runtime::detail

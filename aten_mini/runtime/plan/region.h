@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aten_mini/runtime/graph/interpreter.h>
+#include <aten_mini/runtime/plan/signature.h>
 #include <aten_mini/runtime/plan/trace.h>
 
 namespace at::inline mini::runtime::detail {
@@ -13,32 +14,35 @@ namespace at::inline mini::runtime::detail {
 // A region does to the interpreter's values what its nodes would do. Its results keep their strides
 // and share what they would share, so a write in a later region reaches all that it should.
 //
-// A plan holds for one set of sizes, and planning a step costs far more than interpreting it. So a
-// node that reads what depends on values is interpreted, unless it is a layer or follows one, where
-// packed weights pay for a plan at each size.
-
-/// A value that enters or leaves a region.
-struct Crossing {
-  ValueId id = 0;
-  /// A number, or a Meta tensor in one of the trace's buffers. An input that is not placed starts
-  /// its buffer, wherever it lies in its own storage.
-  IValue value;
-  int64_t shift = 0;
-  /// Of a tensor's buffer: an Input, which is that of the first input in it, an Output or a Weight.
-  Buffer::Role role = Buffer::Role::Input;
-  size_t index = 0;
-};
+// Binding a step to new sizes costs more than interpreting it. So a node that reads what depends on
+// values is interpreted, unless it is a layer or follows one, where packed weights pay for it.
 
 /// The nodes that a plan covers. See Note [Regions].
 struct Region {
-  /// Whether the values are such inputs.
-  bool matches(const Graph& graph, const Interpreter& values) const;
+  struct Output {
+    ValueId id;
+    /// A number, or a Meta tensor in one of the trace's buffers.
+    IValue value;
+    /// Of the number; of the tensor.
+    Size bits = {};
+    Size shift = {};
+    /// Of a tensor's buffer: an Input, an Output or a Weight.
+    Buffer::Role role = Buffer::Role::Input;
+    size_t index = 0;
+  };
+
+  /// Gives `signature` the words of the inputs that `values` holds.
+  void describe(const Graph& graph, const Interpreter& values, Signature& signature) const;
+  /// Adds those of one input, and returns the first input in its buffer.
+  size_t describe(const Graph& graph, const Interpreter& values, size_t index,
+                  Signature& signature) const;
 
   size_t begin = 0;
   /// It is `begin` if that node has to be interpreted.
   size_t end = 0;
-  std::vector<Crossing> inputs;
-  std::vector<Crossing> outputs;
+  /// A tensor that is not placed starts its buffer, wherever it lies in its own storage.
+  std::vector<ValueId> inputs;
+  std::vector<Output> outputs;
   /// The inputs that no later node needs.
   std::vector<ValueId> last_uses;
 };
@@ -48,8 +52,5 @@ bool may_start_region(const Graph& graph, const Node& node);
 
 /// The end of the longest region that could start at `begin`, if none of its nodes needs values.
 size_t furthest_end(const Graph& graph, size_t begin);
-
-/// Whether two placed values must lie in one buffer.
-bool lie_together(const Graph& graph, const Interpreter& values, ValueId a, ValueId b);
 
 }  // namespace at::inline mini::runtime::detail

@@ -31,7 +31,7 @@ struct Report {
     int64_t nbytes = 0;
     int64_t first = 0;
     int64_t last = 0;
-    /// The working memory of a kernel, not a tensor.
+    /// The working memory that the kernels share, not a tensor.
     bool is_scratch = false;
   };
 

@@ -1,42 +1,60 @@
 #include <bit>
 
+#include <aten_mini/core/geometry.h>
 #include <aten_mini/runtime/plan/signature.h>
 
 namespace at::inline mini::runtime::detail {
 
-bool are_identical(const Scalar& a, const Scalar& b) {
-  if (a.type() != b.type()) return false;
-  if (!a.isFloatingPoint()) return a.cast<int64_t>() == b.cast<int64_t>();
-  return std::bit_cast<uint64_t>(a.toDouble()) == std::bit_cast<uint64_t>(b.toDouble());
-}
-
-Signature::Signature(const Graph& graph, TensorList inputs) {
+void Signature::assign(const Graph& graph, TensorList inputs) {
+  clear();
   for (size_t i = 0; i < inputs.size(); ++i) {
-    Input input = {inputs[i].dtype(), inputs[i].sizes().vec(), {}};
-    for (const int64_t stride : inputs[i].strides()) input.sizes_and_strides.push_back(stride);
-    if (graph.inputs[i].kind == Port::Kind::Number) {
-      input.number = Scalar::load(inputs[i].raw_data(), input.dtype);
-    }
-    inputs_.push_back(std::move(input));
+    graph.inputs[i].kind == Port::Kind::Number ? add_number(number_in(inputs[i]))
+                                               : add_tensor(inputs[i], i, false, 0);
   }
 }
 
-bool Signature::matches(TensorList inputs) const {
-  if (inputs.size() != inputs_.size()) return false;
+bool Signature::matches(const Graph& graph, TensorList inputs) const {
+  if (inputs.size() != graph.inputs.size()) return false;
+  const int64_t* next = words.data();
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Tensor& given = inputs[i];
-    const Input& known = inputs_[i];
-    const at::detail::TensorImpl& header = *given.unsafeGetTensorImpl();
-    if (!given.is_cpu() || given.dtype() != known.dtype ||
-        IntArrayRef(header.dims, size_t{2} * header.rank) != known.sizes_and_strides) {
+    if (!given.is_cpu()) return false;
+    if (graph.inputs[i].kind == Port::Kind::Number) {
+      if (given.dtype() != graph.inputs[i].dtype || given.dim() != 0 ||
+          bits_of(number_in(given)) != next[kBitsWord]) {
+        return false;
+      }
+      next += kNumberWords;
+      continue;
+    }
+    const IntArrayRef dims(given.unsafeGetTensorImpl()->dims, 2 * given.sizes().size());
+    if (kind_word(given, i) != next[kKindWord] ||
+        dims != IntArrayRef(next + kFirstSizeWord, dims.size())) {
       return false;
     }
-    if (known.number &&
-        !are_identical(*known.number, Scalar::load(given.raw_data(), known.dtype))) {
-      return false;
-    }
+    next += count_words(given) + 1;
   }
   return true;
+}
+
+void Signature::add_number(const Scalar& number) {
+  words.insert(words.end(), {static_cast<int64_t>(number.type()), bits_of(number),
+                             std::bit_cast<int64_t>(number.toComplexDouble().imag())});
+}
+
+void Signature::add_tensor(const Tensor& tensor, size_t storage, bool is_placed, int64_t shift) {
+  const size_t nbytes = is_placed
+                            ? tensor.storage().nbytes()
+                            : storage_bytes(tensor.sizes(), tensor.strides(), 0, tensor.dtype());
+  words.push_back(kind_word(tensor, storage));
+  words.push_back(static_cast<int64_t>(nbytes));
+  words.push_back(is_placed ? tensor.storage_offset() : 0);
+  for (const int64_t size : tensor.sizes()) {
+    words.push_back(size);
+    ones = std::rotl(ones, 1) + (size == 1 ? 1 : 0);
+  }
+  for (const int64_t stride : tensor.strides()) words.push_back(stride);
+  words.push_back(shift);
 }
 
 }  // namespace at::inline mini::runtime::detail

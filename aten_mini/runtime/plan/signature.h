@@ -1,29 +1,31 @@
 #pragma once
 
 #include <aten_mini/runtime/graph/graph.h>
+#include <aten_mini/runtime/plan/words.h>
 
 namespace at::inline mini::runtime::detail {
 
-/// Whether two numbers have the same kind and bits.
-bool are_identical(const Scalar& a, const Scalar& b);
-
-/// All of a run's inputs that a plan depends on: dtypes, sizes, strides and the values of numbers.
+/// The words of a plan's inputs, one after another. See Note [Sizes as words].
 class Signature {
  public:
-  Signature() = default;
-  Signature(const Graph& graph, TensorList inputs);
-
+  /// For the whole graph, whose inputs have been checked. It keeps its memory.
+  void assign(const Graph& graph, TensorList inputs);
   /// Whether these are such inputs, on the CPU.
-  bool matches(TensorList inputs) const;
+  bool matches(const Graph& graph, TensorList inputs) const;
 
- private:
-  struct Input {
-    ScalarType dtype;
-    std::vector<int64_t> sizes_and_strides;
-    std::optional<Scalar> number;
-  };
+  void add_number(const Scalar& number);
+  /// Unless it `is_placed`, the tensor counts as starting a storage that ends with it.
+  void add_tensor(const Tensor& tensor, size_t storage, bool is_placed, int64_t shift);
 
-  std::vector<Input> inputs_;
+  bool operator==(const Signature& other) const { return words == other.words; }
+  void clear() {
+    words.clear();
+    ones = 0;
+  }
+
+  std::vector<int64_t> words;
+  /// Tells which sizes are 1. Plans mostly differ in that.
+  uint64_t ones = 0;
 };
 
 }  // namespace at::inline mini::runtime::detail

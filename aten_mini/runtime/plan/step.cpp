@@ -1,4 +1,3 @@
-#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/plan/step.h>
 
 namespace at::inline mini::runtime::detail {
@@ -27,21 +26,18 @@ size_t Step::position(std::string_view name) const {
   fail(op->schema().text, " has no argument ", name);
 }
 
+size_t Step::look_at(std::string_view name) const {
+  const size_t index = position(name);
+  if (!numbers.empty() && numbers[index] != nullptr) numbers[index]->are_fixed = true;
+  return index;
+}
+
 void Step::for_each_input(FunctionRef<void(const Tensor&, size_t)> visit) const {
   // The `self` of a copy or a fill is its output. See Note [Copies and fills].
   const size_t first = is_copy_or_fill() ? 1 : 0;
   for (size_t i = first; i < first_output; ++i) {
     for_each_tensor(arguments[i], [&](const Tensor& tensor) { visit(tensor, i); });
   }
-}
-
-bool Step::can_write_at(const Tensor& place) const {
-  bool can = true;
-  for_each_input([&](const Tensor& input, size_t position) {
-    const bool may_be_it = is_elementwise || (updates_first_input && position == 0);
-    can &= !input.is_alias_of(place) || (may_be_it && are_same_view(input, place));
-  });
-  return can;
 }
 
 void for_each_tensor(const IValue& value, FunctionRef<void(const Tensor&)> visit) {
@@ -71,22 +67,6 @@ void map_tensors(Stack& values, FunctionRef<Tensor(const Tensor&)> map) {
       value = std::move(tensors);
     }
   }
-}
-
-bool have_same_layout(const Tensor& a, const Tensor& b) {
-  if (a.dtype() != b.dtype() || a.sizes() != b.sizes()) return false;
-  for (int64_t d = 0; d < a.dim(); ++d) {
-    if (a.size(d) > 1 && a.stride(d) != b.stride(d)) return false;
-  }
-  return true;
-}
-
-bool are_same_view(const Tensor& a, const Tensor& b) {
-  return a.is_alias_of(b) && a.storage_offset() == b.storage_offset() && have_same_layout(a, b);
-}
-
-Tensor viewed_as(const Tensor& tensor, IntArrayRef sizes, IntArrayRef strides) {
-  return Tensor(at::detail::make_view(tensor, sizes, strides, tensor.storage_offset()));
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -6,6 +6,7 @@
 #include <aten_mini/core/function_ref.h>
 #include <aten_mini/dispatch/ivalue.h>
 #include <aten_mini/dispatch/operator.h>
+#include <aten_mini/runtime/plan/size_tape.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -32,9 +33,11 @@ struct Step {
   bool is(OpId id) const { return kind == Kind::Call && op->id() == id; }
   bool is_copy_or_fill() const { return is(OpId::copy_out) || is(OpId::fill_Scalar_out); }
 
-  /// The argument of this name, which the schema must have.
-  const IValue& operator[](std::string_view name) const { return arguments[position(name)]; }
-  IValue& operator[](std::string_view name) { return arguments[position(name)]; }
+  /// The argument of this name, which the schema must have. If it is a number or a list of them,
+  /// the plan then holds only where it is the same.
+  const IValue& operator[](std::string_view name) const { return arguments[look_at(name)]; }
+  IValue& operator[](std::string_view name) { return arguments[look_at(name)]; }
+  size_t position(std::string_view name) const;
 
   const Tensor& output(size_t index = 0) const {
     return arguments[first_output + index].toTensor();
@@ -44,13 +47,12 @@ struct Step {
   /// Visits each tensor whose elements it reads, with the position of its argument.
   void for_each_input(FunctionRef<void(const Tensor&, size_t)> visit) const;
 
-  /// Whether its inputs allow the output to be `place`.
-  bool can_write_at(const Tensor& place) const;
-
   Kind kind;
   /// Of a call.
   const Operator* op = nullptr;
   Stack arguments;
+  /// Empty, or for each argument null or the words of its numbers.
+  std::vector<Numbers*> numbers;
   /// The position of the first `out=` argument.
   size_t first_output = 0;
   /// Indexes `Graph::nodes`, or is their number for the copy of an output.
@@ -58,6 +60,8 @@ struct Step {
 
   /// See `Node::is_write_back`.
   bool is_write_back = false;
+  /// Whether its node reads a number that the sizes decide.
+  bool has_varying_number = false;
 
   // What `Trace::add` works out.
 
@@ -71,7 +75,7 @@ struct Step {
   bool needs_temporary = false;
 
  private:
-  size_t position(std::string_view name) const;
+  size_t look_at(std::string_view name) const;
 };
 
 /// Visits each defined tensor in `value`.
@@ -79,14 +83,5 @@ void for_each_tensor(const IValue& value, FunctionRef<void(const Tensor&)> visit
 
 /// Replaces each defined tensor in `values`.
 void map_tensors(Stack& values, FunctionRef<Tensor(const Tensor&)> map);
-
-/// Whether both have the same dtype and shape, and the same strides where one is ever taken.
-bool have_same_layout(const Tensor& a, const Tensor& b);
-
-/// Whether each element of one is the element of the other at the same index.
-bool are_same_view(const Tensor& a, const Tensor& b);
-
-/// The same memory under another geometry, from the same first element.
-Tensor viewed_as(const Tensor& tensor, IntArrayRef sizes, IntArrayRef strides);
 
 }  // namespace at::inline mini::runtime::detail

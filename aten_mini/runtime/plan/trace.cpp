@@ -12,18 +12,13 @@ namespace {
 
 using at::detail::PreparedCall;
 
-/// A header of its own, since an operator such as `resize_` may change the one that it was given.
-Tensor snapshot(const Tensor& tensor) {
-  return tensor.is_meta() ? viewed_as(tensor, tensor.sizes(), tensor.strides()) : tensor;
-}
-
-/// Each element of `tensor` once, though it may be expanded.
-Tensor unexpanded(const Tensor& tensor) {
-  DimVector sizes(tensor.sizes());
-  for (size_t d = 0; d < sizes.size(); ++d) {
-    if (sizes[d] > 1 && tensor.strides()[d] == 0) sizes[d] = 1;
-  }
-  return viewed_as(tensor, sizes, tensor.strides());
+/// Null unless just one input of a `cat` has elements, as when a cache starts empty.
+const Tensor* only_part_of(const Step& cat) {
+  const TensorList parts = cat["tensors"].toTensorList();
+  const auto has_elements = [](const Tensor& part) { return part.numel() > 0; };
+  const Tensor* first = std::ranges::find_if(parts, has_elements);
+  const bool is_alone = first != parts.end() && std::none_of(first + 1, parts.end(), has_elements);
+  return is_alone && first->dtype() == cat.output().dtype() ? first : nullptr;
 }
 
 bool can_fail(const Step& step) {
@@ -54,9 +49,53 @@ BufferId Trace::id_of(const Storage& storage) {
 }
 
 bool Trace::is_whole_temporary(const Tensor& tensor) {
-  return tensor.is_meta() && tensor.numel() > 0 && tensor.is_non_overlapping_and_dense() &&
-         tensor.nbytes() == tensor.storage().nbytes() &&
-         buffer_of(tensor).role == Buffer::Role::Temporary;
+  return tensor.is_meta() && buffer_of(tensor).role == Buffer::Role::Temporary &&
+         sizes.fills_storage(tensor);
+}
+
+bool Trace::can_write_at(const Step& step, const Tensor& place) {
+  bool can = true;
+  step.for_each_input([&](const Tensor& input, size_t position) {
+    const bool may_be_it = step.is_elementwise || (step.updates_first_input && position == 0);
+    can = can && (!input.is_alias_of(place) || (may_be_it && sizes.are_same_view(input, place)));
+  });
+  return can;
+}
+
+/// A header of its own, since an operator such as `resize_` may change the one that it was given.
+Tensor Trace::snapshot(const Tensor& tensor) {
+  return tensor.is_meta() ? sizes.view_like(tensor, tensor) : tensor;
+}
+
+/// Each element of `tensor` once, though it may be expanded.
+Tensor Trace::unexpanded(const Tensor& tensor) {
+  Geometry geometry = sizes.geometry_of(tensor);
+  for (size_t d = 0; d < geometry.sizes.size(); ++d) {
+    geometry.sizes[d] = sizes.apply(
+        [](IntArrayRef dim) { return dim[1] == 0 ? std::min<int64_t>(dim[0], 1) : dim[0]; },
+        {geometry.sizes[d], geometry.strides[d]});
+  }
+  return sizes.view(tensor, geometry.sizes, geometry.strides);
+}
+
+/// See Note [Copies and fills].
+void Trace::add_copy_of(const Step& step, const Tensor& source) {
+  bool is_argument = false;
+  step.for_each_input([&](const Tensor& input, size_t) { is_argument |= input.is_same(source); });
+  if (!is_argument && sizes.find(step.output()) != nullptr) sizes.give_up();
+  add_copy(step.output(), source, step.node);
+}
+
+void Trace::add_fill_of(const Step& step, const Scalar& value) {
+  const Tensor& out = step.output();
+  Step fill =
+      make_step(OpId::fill_Scalar_out, {{"self", out}, {"value", value}, {"out", out}}, step.node);
+  for (size_t i = 0; i < step.numbers.size(); ++i) {
+    if (step.numbers[i] == nullptr || !step.arguments[i].isScalar()) continue;
+    step.numbers[i]->are_fixed |= !are_identical(step.arguments[i].toScalar(), value);
+    fill.numbers = {nullptr, step.numbers[i], nullptr};
+  }
+  add(std::move(fill));
 }
 
 BufferId Trace::note_use(const Tensor& tensor) {
@@ -67,6 +106,9 @@ BufferId Trace::note_use(const Tensor& tensor) {
 
 void Trace::add(Step step) {
   if (step.kind == Step::Kind::Call) {
+    if (const Tensor* only = step.is(OpId::cat_out) ? only_part_of(step) : nullptr) {
+      return add_copy(step.output(), *only, step.node);
+    }
     const Schema& schema = step.op->schema();
     const at::detail::UnboxedArguments arguments(schema, step.arguments);
     const PreparedCall call(*step.op, arguments.get());
@@ -74,13 +116,11 @@ void Trace::add(Step step) {
     if (call.impl() == PreparedCall::Impl::Copy || call.impl() == PreparedCall::Impl::Fill) {
       const Tensor& out = step.output();
       const bool is_copy = call.impl() == PreparedCall::Impl::Copy;
-      if (!step.is_copy_or_fill() || !are_same_view(step["self"].toTensor(), out)) {
-        if (is_copy) return add_copy(out, Tensor(call.iterator().operand(1)), step.node);
-        const Scalar& value = call.iterator().constants()[0];
-        return add(make_step(OpId::fill_Scalar_out, {{"self", out}, {"value", value}, {"out", out}},
-                             step.node));
+      if (!step.is_copy_or_fill() || !sizes.are_same_view(step["self"].toTensor(), out)) {
+        return is_copy ? add_copy_of(step, Tensor(call.iterator().operand(1)))
+                       : add_fill_of(step, call.iterator().constants()[0]);
       }
-      if (is_copy && are_same_view(step["src"].toTensor(), out)) return;
+      if (is_copy && sizes.are_same_view(step["src"].toTensor(), out)) return;
     }
     step.is_elementwise = call.has(MetaBase::kElementwise);
     step.updates_first_input = call.has(MetaBase::kUpdatesFirstInput);
@@ -120,10 +160,12 @@ void Trace::add_copy(const Tensor& to, const Tensor& from, size_t node) {
                 node));
 }
 
-void Trace::add_call(const Operator& op, Stack arguments, ArrayRef<IValue> results, size_t node) {
+void Trace::add_call(const Operator& op, Stack arguments, ArrayRef<Numbers*> numbers,
+                     ArrayRef<IValue> results, size_t node) {
   Step step(op.out_form() != nullptr ? *op.out_form() : op, node);
   if (step.op == &op) {
     step.arguments = std::move(arguments);
+    step.numbers = numbers.vec();
   } else {
     const ArrayRef<SchemaArgument> given = op.schema().arguments;
     // Only a fill may write to an expanded tensor, and only in place.
@@ -132,14 +174,16 @@ void Trace::add_call(const Operator& op, Stack arguments, ArrayRef<IValue> resul
       results = ArrayRef<IValue>(arguments).slice(0, 1);
     }
     size_t from = 0;
+    if (!numbers.empty()) step.numbers.resize(step.arguments.size());
     for (size_t i = 0; i < step.first_output; ++i) {
       // A factory's options have no place in its `out=` form.
       while (given[from].name != std::string_view(step.op->schema().arguments[i].name)) ++from;
+      if (!numbers.empty()) step.numbers[i] = numbers[from];
       step.arguments[i] = arguments[from++];
     }
     std::copy(results.begin(), results.end(), step.arguments.end() - std::ssize(results));
   }
-  map_tensors(step.arguments, [](const Tensor& tensor) { return snapshot(tensor); });
+  map_tensors(step.arguments, [this](const Tensor& tensor) { return snapshot(tensor); });
   add(std::move(step));
 }
 
@@ -151,9 +195,12 @@ Step Trace::make_step(OpId id, Named arguments, size_t node) {
 
 Tensor Trace::call(OpId id, Named arguments, size_t node) {
   Step functional = make_step(id, arguments, node);
+  for (const IValue& argument : functional.arguments) {
+    for_each_tensor(argument, [this](const Tensor& tensor) { sizes.fix_layout(tensor); });
+  }
   Stack results = functional.arguments;
   functional.op->call_boxed(results);
-  add_call(*functional.op, std::move(functional.arguments), results, node);
+  add_call(*functional.op, std::move(functional.arguments), {}, results, node);
   return results[0].toTensor();
 }
 
@@ -162,8 +209,20 @@ Tensor Trace::adopt(const Tensor& tensor, size_t node) {
   // The original may be the caller's, and change.
   Tensor kept(at::detail::allocate_contiguous(tensor.sizes(), tensor.dtype(), kCPU));
   at::detail::copy_elements(kept, tensor);
+  if (const Geometry* number = sizes.find(tensor)) {
+    kept = sizes.number(number_in(tensor), number->offset);
+    buffer_of(copy).depends_on_shapes = true;
+  }
   add_copy(snapshot(copy), kept, node);
   return copy;
+}
+
+void Trace::replace(std::map<size_t, Step> others) {
+  size_t index = 0;
+  for (Step& step : take_steps()) {
+    const auto other = others.find(index++);
+    other != others.end() ? add(std::move(other->second)) : steps.push_back(std::move(step));
+  }
 }
 
 bool Uses::is_touched_at(size_t step) const {

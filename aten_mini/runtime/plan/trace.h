@@ -32,10 +32,12 @@ struct Buffer {
   size_t index = 0;
   /// Whether it holds the same in every run. See `find_constants`.
   bool is_constant = false;
-  /// Whether a plan for other shapes may find other contents in it.
+  /// Whether a run on other shapes may find other contents in it.
   bool depends_on_shapes = false;
-  /// Whether a plan for other shapes may read other parts of it.
+  /// Whether a run on other shapes may read other parts of it.
   bool is_viewed_by_shapes = false;
+  /// For a constant: whether it is kept only for this plan, as another may do without it.
+  bool is_transient = false;
   /// Whether each run works it out although it is constant, as it is too large to keep.
   bool is_too_large_to_fold = false;
   /// For a weight: whether another region reads it too.
@@ -44,7 +46,7 @@ struct Buffer {
   int64_t alignment = 1;
 };
 
-/// A model's run on given shapes, as a list of kernels. Views have no step.
+/// A model's run, as a list of kernels. Views have no step.
 class Trace {
  public:
   using Named = std::initializer_list<std::pair<std::string_view, IValue>>;
@@ -62,17 +64,20 @@ class Trace {
 
   /// Whether `tensor` is all of a Temporary.
   bool is_whole_temporary(const Tensor& tensor);
+  /// Whether the inputs of `step` allow its output to be `place`.
+  bool can_write_at(const Step& step, const Tensor& place);
 
   /// Checks a step and appends it, unless it computes nothing.
   void add(Step step);
   void add_copy(const Tensor& to, const Tensor& from, size_t node);
 
   /// Appends a call, of any form of a structured operator, that has just returned `results` on
-  /// Meta.
-  void add_call(const Operator& op, Stack arguments, ArrayRef<IValue> results, size_t node);
+  /// Meta. `numbers` are as in a Step.
+  void add_call(const Operator& op, Stack arguments, ArrayRef<Numbers*> numbers,
+                ArrayRef<IValue> results, size_t node);
 
   /// Calls a functional structured operator with one result, such as OpId::mul_Tensor, on Meta,
-  /// and appends it. An argument that is left out is None.
+  /// and appends it. An argument that is left out is None. The tensors' layouts become fixed.
   Tensor call(OpId id, Named arguments, size_t node);
 
   /// A step that is not appended yet, for an operator such as OpId::mul_out.
@@ -84,10 +89,18 @@ class Trace {
   /// For a pass, which then adds the steps that it wants.
   std::vector<Step> take_steps() { return std::exchange(steps, {}); }
 
+  /// Puts other steps in the place of those at these indices.
+  void replace(std::map<size_t, Step> others);
+
   std::vector<Buffer> buffers;
   std::vector<Step> steps;
+  SizeTape sizes;
 
  private:
+  Tensor snapshot(const Tensor& tensor);
+  Tensor unexpanded(const Tensor& tensor);
+  void add_copy_of(const Step& step, const Tensor& source);
+  void add_fill_of(const Step& step, const Scalar& value);
   BufferId note_use(const Tensor& tensor);
 
   std::unordered_map<const void*, BufferId> ids_;

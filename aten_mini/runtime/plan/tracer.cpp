@@ -3,15 +3,15 @@
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/dispatch/boxing.h>
 #include <aten_mini/dispatch/registration.h>
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/plan/constants.h>
+#include <aten_mini/runtime/plan/plan.h>
 #include <aten_mini/runtime/plan/tracer.h>
 
 namespace at::inline mini::runtime::detail {
-namespace {
 
-/// For a batch of images or of sequences.
 Tensor with_channels_last(const Tensor& model) {
   DimVector strides(model.sizes());
   strides[1] = 1;
@@ -24,14 +24,11 @@ Tensor with_channels_last(const Tensor& model) {
   return Tensor(at::detail::allocate_strided(model.sizes(), strides, model.dtype(), kMeta));
 }
 
-}  // namespace
-
-thread_local Tracer* Tracer::active_ = nullptr;
-
 Tracer::Tracer(const Graph& graph, WeightStore& weights, size_t begin, size_t end,
                bool channels_last)
     : Interpreter(graph, kMeta),
       next(begin),
+      script_(graph, *this, trace),
       begin_(begin),
       end_(end),
       weights_(weights),
@@ -40,10 +37,9 @@ Tracer::Tracer(const Graph& graph, WeightStore& weights, size_t begin, size_t en
       node_(graph.nodes.size()) {}
 
 void Tracer::watch(FunctionRef<void()> work) {
-  const at::detail::ThreadTracer tracer([](const Operator& op, Stack& stack) {
-    const TracerGuard untraced(false);
-    active_->intercept(op, stack);
-  });
+  const auto handler = [this](const Operator& op, const void* const* arguments,
+                              UntypedResults& results) { intercept(op, arguments, results); };
+  const at::detail::ThreadTracer tracer(handler);
   work();
   before_node(graph_.nodes.size());
 }
@@ -75,11 +71,20 @@ void Tracer::before_node(size_t index) {
   finish_node();
   finished_steps_ = trace.steps.size();
   node_ = index;
+  if (index < graph_.nodes.size()) script_.begin_node(index);
 }
 
 void Tracer::require(const Tensor& condition, const std::string& message) {
   const TracerGuard untraced(false);
-  trace.add(Step(viewed_as(on_meta(condition), {}, {}), message, node_));
+  script_.note_condition(condition);
+  trace.add(Step(trace.sizes.view(on_meta(condition), {}, {}), message, node_));
+}
+
+void Tracer::finish(Plan& plan) {
+  // Such an input would have to be followed through the nodes that write to it.
+  if (has_stand_ins()) trace.sizes.give_up();
+  plan.script = std::move(script_).finish();
+  plan.trace = std::move(trace);
 }
 
 void Tracer::declare(const Storage& storage, Buffer::Role role, size_t index) {
@@ -99,15 +104,23 @@ Tensor Tracer::on_meta(const Tensor& tensor) {
   return tensor.is_meta() ? tensor : trace.adopt(tensor, node_);
 }
 
-void Tracer::intercept(const Operator& op, Stack& stack) {
+void Tracer::intercept(const Operator& op, const void* const* arguments, UntypedResults& results) {
+  const Schema& schema = op.schema();
   const bool is_structured = op.kind() == Operator::Kind::Structured;
-  if (!is_structured && !op.has_kernel(DispatchKey::Composite)) return run_on_values(op, stack);
+  Stack stack = at::detail::box_arguments(schema, arguments);
+  if (!is_structured && !op.has_kernel(DispatchKey::Composite)) {
+    run_on_values(op, stack);
+    return at::detail::take_results(schema, stack, results);
+  }
 
   for (size_t i = 0; i < stack.size(); ++i) {
-    if (op.schema().arguments[i].type == SchemaType::Device) stack[i] = Device(kMeta);
+    if (schema.arguments[i].type == SchemaType::Device) stack[i] = Device(kMeta);
   }
-  if (!is_structured) return op.call_boxed(stack);  // a view or an allocation
+  if (!is_structured) {  // a view or an allocation
+    return op.call_untyped(at::detail::UnboxedArguments(schema, stack).get(), results);
+  }
 
+  const std::vector<Numbers*> numbers = script_.note_arguments(op, arguments);
   // A call on nothing but wrapped numbers would run on the CPU, and only now.
   bool has_meta = false;
   for (const IValue& value : stack) {
@@ -116,13 +129,16 @@ void Tracer::intercept(const Operator& op, Stack& stack) {
   map_tensors(stack, [&](const Tensor& tensor) {
     return tensor.is_wrapped_number() && has_meta ? tensor : on_meta(tensor);
   });
-  Stack arguments = stack;
-  op.call_boxed(stack);
-  if (channels_last_ && wants_channels_last(op, arguments)) {
-    const Tensor result = stack[0].toTensor();
-    if (result.dtype() == kFloat && result.numel() > 0) stack[0] = with_channels_last(result);
-  }
-  trace.add_call(op, std::move(arguments), stack, node_);
+  op.call_untyped(at::detail::UnboxedArguments(schema, stack).get(), results);
+  Tensor& first = results.tensors[0];
+  const bool is_channels_last = channels_last_ && wants_channels_last(op, stack) &&
+                                first.dtype() == kFloat && first.numel() > 0;
+  if (is_channels_last) first = with_channels_last(first);
+  script_.note_results(schema, arguments, results, is_channels_last);
+  Stack outputs;
+  UntypedResults kept = results;
+  at::detail::push_results(schema, stack, kept, outputs);
+  trace.add_call(op, std::move(stack), numbers, outputs, node_);
 }
 
 /// Tells the steps of the node that has ended, and their buffers, what the graph knows of it.
@@ -130,7 +146,8 @@ void Tracer::finish_node() {
   for (; finished_steps_ < trace.steps.size() && node_ < graph_.nodes.size(); ++finished_steps_) {
     Step& step = trace.steps[finished_steps_];
     step.is_write_back = graph_.nodes[node_].is_write_back;
-    const ShapeDependence& dependence = dependence_[node_];
+    const ShapeDependence::OfNode& dependence = dependence_.nodes[node_];
+    step.has_varying_number = dependence.reads_varying_number;
     bool varies = dependence.varies && (dependence.reads_varying_view || !rearranges(step));
     for (const BufferId id : step.reads) {
       trace.buffers[id].is_viewed_by_shapes |= dependence.reads_varying_view;
@@ -142,10 +159,10 @@ void Tracer::finish_node() {
 
 /// Such as the copy in which `einsum` reorders a weight. The other operand's size is not in it.
 bool Tracer::rearranges(const Step& step) {
-  if (!step.is(OpId::copy_out) || !trace.is_whole_temporary(step.output())) return false;
+  if (!step.is(OpId::copy_out) || !trace.is_constant(step.output())) return false;
   const Tensor& source = step["src"].toTensor();
   return source.is_meta() && source.sizes() == step.output().sizes() &&
-         source.is_non_overlapping_and_dense();
+         source.is_non_overlapping_and_dense() && trace.is_whole_temporary(step.output());
 }
 
 /// A batch norm follows an image's layout by itself, but not a sequence's.
@@ -166,6 +183,7 @@ void Tracer::run_on_values(const Operator& op, Stack& stack) {
                           ", which needs the values of its arguments")};
   };
   if (op.traits().is_random) refuse();
+  if (script_.is_in_turn()) trace.sizes.give_up();
   for (const SchemaArgument& argument : op.schema().arguments) {
     if (argument.is_written()) refuse();
   }

@@ -86,22 +86,22 @@ std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes) {
   return storages;
 }
 
-WeightStore::WeightStore(const Graph& graph, std::shared_ptr<const File> file, bool maps)
-    : file_(std::move(file)) {
-  if (maps) {
-    mapping_ = file_->map();
-  } else {
-    read_all(graph.weights);
-  }
+WeightStore::WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files,
+                         bool maps)
+    : files_(std::move(files)) {
+  if (!maps) read_all(graphs);
+  for (size_t i = 0; maps && i < files_.size(); ++i) mappings_.push_back(files_[i]->map());
 }
 
-void WeightStore::read_all(ArrayRef<Weight> weights) {
+void WeightStore::read_all(ArrayRef<Graph> graphs) {
   std::vector<const Weight*> owners;
   std::vector<size_t> sizes;
-  for (const Weight& weight : weights) {
-    if (!entries_.try_emplace(key_of(weight)).second) continue;
-    owners.push_back(&weight);
-    sizes.push_back(weight.range.size);
+  for (const Graph& graph : graphs) {
+    for (const Weight& weight : graph.weights) {
+      if (!entries_.try_emplace(key_of(weight)).second) continue;
+      owners.push_back(&weight);
+      sizes.push_back(weight.range.size);
+    }
   }
   const std::vector<Storage> storages = allocate_in_a_row(sizes);
   for (size_t i = 0; i < owners.size(); ++i) {
@@ -111,7 +111,7 @@ void WeightStore::read_all(ArrayRef<Weight> weights) {
 }
 
 StoredValue WeightStore::read(const Weight& weight, const Storage& memory, bool is_first) const {
-  const bool is_intact = file_->read_checked(memory.data(), weight.range);
+  const bool is_intact = files_[weight.file]->read_checked(memory.data(), weight.range);
   check_intact(is_intact || !is_first, "the weight ", weight.name, " does not match its checksum");
   check(is_intact, "these inputs need the weight ", weight.name,
         " from the model's file, which has changed since it was loaded. Load the model again");
@@ -124,9 +124,10 @@ StoredValue WeightStore::read(const Weight& weight, const Storage& memory, bool 
   return std::make_shared<const Storage>(lend(memory.data(), memory.nbytes(), true, memory));
 }
 
-StoredValue WeightStore::map(const FileRange& range) const {
-  char* data = mapping_.get() + range.offset;
-  const auto forget = [mapping = mapping_, range](char* start) {
+StoredValue WeightStore::map(const Weight& weight) const {
+  const FileRange& range = weight.range;
+  char* data = mappings_[weight.file].get() + range.offset;
+  const auto forget = [mapping = mappings_[weight.file], range](char* start) {
     at::detail::discard_pages(start, range.size);
   };
   return std::make_shared<const Storage>(
@@ -141,11 +142,11 @@ StoredValue WeightStore::plain(const Weight& weight) {
     is_first = found == entries_.end();
     if (StoredValue known = is_first ? nullptr : found->second.known.lock()) return known;
   }
-  const bool is_mapped = mapping_ != nullptr && weight.range.offset % sizeof(double) == 0;
-  return add(key_of(weight),
-             is_mapped ? map(weight.range)
-                       : read(weight, allocate_in_a_row(weight.range.size)[0], is_first),
-             is_first);
+  const bool is_mapped = !mappings_.empty() && weight.range.offset % sizeof(double) == 0;
+  return add(
+      key_of(weight),
+      is_mapped ? map(weight) : read(weight, allocate_in_a_row(weight.range.size)[0], is_first),
+      is_first);
 }
 
 void WeightStore::let_go(const Weight& weight) {

@@ -6,8 +6,9 @@
 #include <aten_mini/runtime/graph/graph.h>
 
 // Note [The weight store]
-// A Program's store owns its weights in the forms that runs use: as the file has them, and as
-// folding has worked them out, such as packed. Plans, Sessions and copies of a model refer to them.
+// The store of a Program, or of a Package, owns its weights in the forms that runs use: as the file
+// has them, and as folding has worked them out, such as packed. Plans, Sessions and copies of a
+// model refer to them.
 //
 // A weight that only serves to work out other values is let go of once those are there, so that it
 // is not held twice. Rarely, a plan for other shapes needs it after all. It is then read again, and
@@ -23,12 +24,14 @@ class WeightStore {
  public:
   /// Names a value by how it is worked out.
   using Key = std::pair<uint64_t, uint64_t>;
-  static Key key_of(const Weight& weight) { return {1, weight.range.offset}; }
+  static Key key_of(const Weight& weight) {
+    return {1, weight.range.offset ^ uint64_t{weight.file} << 44U};
+  }
 
-  /// Reads and checks all weights, unless it is to map them. The graph must outlive it.
-  WeightStore(const Graph& graph, std::shared_ptr<const File> file, bool maps);
+  /// Reads and checks all weights, unless it is to map them.
+  WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files, bool maps);
 
-  const File& file() const { return *file_; }
+  ArrayRef<std::shared_ptr<const File>> files() const { return files_; }
 
   /// The read-only storage behind a weight.
   StoredValue plain(const Weight& weight);
@@ -48,13 +51,13 @@ class WeightStore {
     StoredValue kept;
   };
 
-  void read_all(ArrayRef<Weight> weights);
+  void read_all(ArrayRef<Graph> graphs);
   StoredValue read(const Weight& weight, const Storage& memory, bool is_first) const;
-  StoredValue map(const FileRange& range) const;
+  StoredValue map(const Weight& weight) const;
 
-  std::shared_ptr<const File> file_;
-  /// Null unless the weights are mapped.
-  std::shared_ptr<char> mapping_;
+  std::vector<std::shared_ptr<const File>> files_;
+  /// One for each file, if the weights are mapped.
+  std::vector<std::shared_ptr<char>> mappings_;
   /// Under the ProcessLock.
   std::map<Key, Entry> entries_;
   size_t entries_at_next_sweep_ = 0;

@@ -12,12 +12,11 @@ namespace {
 /// the regions whose inputs are known without data.
 class Previewer : Interpreter {
  public:
-  Previewer(const ProgramImpl& program, const Plan& whole, Report& report)
-      : Interpreter(program.graph(), kMeta), program_(program), report_(report) {
-    checker = whole.checker;
-  }
+  Previewer(const ProgramImpl& program, Report& report)
+      : Interpreter(program.graph(), kMeta), program_(program), report_(report) {}
 
   void run(TensorList inputs) {
+    checker.expect_inputs(graph_, inputs);
     for (size_t i = 0; i < inputs.size(); ++i) {
       const Tensor& input = inputs[i];
       const ValueId id = graph_.input_details[i].value;
@@ -38,8 +37,9 @@ class Previewer : Interpreter {
     if (may_start_region(graph_, node)) {
       const Plan plan =
           make_plan(graph_, program_.weights(), *this, index, program_.options().disabled_passes);
-      add_to_report(report_, graph_, plan, ArenaLayout(plan.trace, {}));
-      for (const Crossing& output : plan.region.outputs) set(output.id, output.value, output.shift);
+      add_to_report(report_, graph_, plan.trace.steps, ArenaLayout(plan.trace));
+      for (const Region::Output& output : plan.region.outputs)
+        set(output.id, output.value, output.shift.value);
       if (plan.region.end > index) return plan.region.end;
     }
     if (node.op != nullptr) add_to_report(report_, node);
@@ -77,8 +77,9 @@ class Previewer : Interpreter {
 Report preview(const ProgramImpl& program, TensorList inputs) {
   const Plan plan =
       make_plan(program.graph(), program.weights(), inputs, program.options().disabled_passes);
-  Report report = begin_report(program.graph(), plan, ArenaLayout(plan.trace, {}));
-  if (!plan.cut_because.empty()) Previewer(program, plan, report).run(inputs);
+  Report report = begin_report(program.graph(), plan, plan.outputs);
+  add_to_report(report, program.graph(), plan.trace.steps, ArenaLayout(plan.trace));
+  if (!plan.cut_because.empty()) Previewer(program, report).run(inputs);
   return report;
 }
 

@@ -1,8 +1,5 @@
 #include <aten_mini/core/call_context.h>
-#include <aten_mini/core/error.h>
-#include <aten_mini/core/worker_pool.h>
 #include <aten_mini/runtime/archive/archive.h>
-#include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/folding.h>
 #include <aten_mini/runtime/session/preview.h>
@@ -11,34 +8,18 @@
 namespace at::inline mini::runtime {
 namespace detail {
 
-ProgramImpl::ProgramImpl(Archive& archive, Options options)
-    : graph_(read_graph(archive)),
-      options_(std::move(options)),
-      checksum_(archive.checksum()),
-      weights_(graph_, archive.file(), options_.mmap),
-      plans_(options_.max_plans) {}
+ProgramImpl::ProgramImpl(Graph graph, std::shared_ptr<Holdings> holdings)
+    : graph_(std::move(graph)), holdings_(std::move(holdings)), plans_(options().max_plans) {}
 
-std::shared_ptr<const Plan> ProgramImpl::plan_for(TensorList inputs) const {
-  return find_or_make(
-      PlanCache::kWholeGraph, [&](const Plan& plan) { return plan.signature.matches(inputs); },
-      [&] { return make_plan(graph_, weights_, inputs, options_.disabled_passes); });
-}
-
-std::shared_ptr<const Plan> ProgramImpl::plan_for(const Interpreter& run, size_t begin) const {
-  return find_or_make(
-      begin, [&](const Plan& plan) { return plan.region.matches(graph_, run); },
-      [&] { return make_plan(graph_, weights_, run, begin, options_.disabled_passes); });
-}
-
-std::shared_ptr<const Plan> ProgramImpl::find_or_make(size_t key,
-                                                      FunctionRef<bool(const Plan&)> suits,
-                                                      FunctionRef<Plan()> make) const {
-  if (std::shared_ptr<const Plan> known = plans_.find(key, suits)) return known;
-  const at::detail::CallContext context(kCPU, options_.threads);
+std::shared_ptr<const Plan> ProgramImpl::add_plan(size_t key, FunctionRef<Plan()> make) const {
+  const at::detail::CallContext context(kCPU, options().threads);
   const auto plan = std::make_shared<Plan>(make());
   const PlanCache::Turn turn(plans_);
-  if (std::shared_ptr<const Plan> known = plans_.find(key, suits)) return known;
-  plan->values = fold(graph_, weights_, plan->trace, std::exchange(plan->constant_steps, {}));
+  // Another thread may have been quicker.
+  for (std::shared_ptr<const Plan>& known : plans_.find(key)) {
+    if (known->signature == plan->signature && known->region.end == plan->region.end) return known;
+  }
+  plan->values = fold(graph_, weights(), plan->trace, std::exchange(plan->constant_steps, {}));
   plans_.add(key, plan);
   return plan;
 }
@@ -48,19 +29,17 @@ std::shared_ptr<const Plan> ProgramImpl::find_or_make(size_t key,
 std::vector<std::string> pass_names() { return detail::names_of_passes(); }
 
 Program Program::load(const std::string& path, const Options& options) {
-  check<ValueError>(options.max_plans > 0, "max_plans must be at least 1");
-  check<ValueError>(options.threads >= 0 && options.threads <= at::detail::kMaxThreads,
-                    "threads must be from 1 to ", at::detail::kMaxThreads, ", got ",
-                    options.threads);
-  detail::check_pass_names(options.disabled_passes);
-  try {
-    check<ValueError>(path.find('\0') == std::string::npos, "a path cannot hold a null character");
+  std::shared_ptr<detail::ProgramImpl> impl;
+  detail::load_from(path, options, [&](std::string& /*part*/) {
     detail::Archive archive(path);
-    return Program(std::make_shared<detail::ProgramImpl>(archive, options));
-  } catch (Error& error) {
-    error.set_operator(detail::printable(path));
-    throw;
-  }
+    archive.choose_the_model();
+    std::vector<detail::Graph> graphs;
+    graphs.push_back(read_graph(archive, {}));
+    const auto holdings = std::make_shared<detail::Holdings>(graphs, std::vector{archive.file()},
+                                                             archive.checksum(), options);
+    impl = std::make_shared<detail::ProgramImpl>(std::move(graphs[0]), holdings);
+  });
+  return Program(std::move(impl));
 }
 
 ArrayRef<Port> Program::inputs() const { return impl_->graph().inputs; }

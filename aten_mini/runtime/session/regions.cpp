@@ -3,27 +3,29 @@
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/graph/operands.h>
+#include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/describe.h>
 #include <aten_mini/runtime/session/regions.h>
 
 namespace at::inline mini::runtime::detail {
 
-Regions::Regions(const ProgramImpl& program, State& state, Workspace& workspace)
+Regions::Regions(const ProgramImpl& program, State& state, Workspace& workspace, Binder& binder)
     : Interpreter(program.graph(), kCPU),
       program_(program),
       state_(state),
       workspace_(workspace),
+      binder_(binder),
       stops_(graph_.nodes.size()),
       weights_(graph_.weights.size()) {}
 
 Regions::~Regions() = default;
 
-void Regions::run(const Plan& whole, TensorList inputs, Observer* observer,
+void Regions::run(const ResultChecker& sizes, TensorList inputs, Observer* observer,
                   std::vector<Tensor>& results) {
   const TracerGuard untraced(false);
-  const Execution::Arena::Use use(workspace_.arena);
+  const Binding::Arena::Use use(workspace_.arena);
   workspace_.note_run(std::exchange(most_bytes_, 0));
-  checker = whole.checker;
+  checker = sizes;
   observer_ = observer;
   visits_.clear();
   step_count_ = begun_ = 0;
@@ -31,7 +33,7 @@ void Regions::run(const Plan& whole, TensorList inputs, Observer* observer,
   size_t index = 0;
   try {
     take_inputs(inputs);
-    for (size_t i = 0; !state_.is_empty() && i < graph_.weights.size(); ++i) {
+    for (size_t i = 0; has_state_ && i < graph_.weights.size(); ++i) {
       const Weight& weight = graph_.weights[i];
       if (weight.is_mutated)
         place(weight.value, placed_in(state_.storage_of(weight), weight.tensor));
@@ -41,7 +43,7 @@ void Regions::run(const Plan& whole, TensorList inputs, Observer* observer,
   } catch (...) {
     clear();
     output_storages_.clear();
-    if (!state_.is_empty() && (is_observing_ || !is_models_own_failure())) judge_state(index);
+    if (has_state_ && (is_observing_ || !is_models_own_failure())) judge_state(index);
     throw;
   }
   clear();
@@ -49,8 +51,8 @@ void Regions::run(const Plan& whole, TensorList inputs, Observer* observer,
 
 void Regions::add_to(Report& report) const {
   for (const Visit& visit : visits_) {
-    if (visit.execution != nullptr) {
-      add_to_report(report, graph_, visit.execution->plan(), visit.execution->layout());
+    if (visit.binding != nullptr) {
+      visit.binding->add_to(report);
     } else {
       add_to_report(report, graph_.nodes[visit.node]);
     }
@@ -80,12 +82,12 @@ size_t Regions::advance(size_t index) {
   if (node.is_fixed) return index + 1;
   at::detail::poll_interrupter();
   if (!may_start_region(graph_, node)) return interpret(index);
-  const std::shared_ptr<Execution>& execution = execution_at(index);
-  const size_t end = execution->plan().region.end;
+  const std::shared_ptr<Binding>& binding = binding_at(index);
+  const size_t end = binding->plan().region.end;
   if (end == index) return interpret(index);
-  note_visit(index, execution);
+  note_visit(index, binding);
   begun_ = std::max(begun_, end);
-  run_region(*execution);
+  run_region(*binding);
   return end;
 }
 
@@ -99,66 +101,68 @@ size_t Regions::interpret(size_t index) {
   return next;
 }
 
-const std::shared_ptr<Execution>& Regions::execution_at(size_t index) {
-  auto& executions = stops_[index].executions;
-  const auto known = std::ranges::find_if(executions, [&](const auto& execution) {
-    return execution->plan().region.matches(graph_, *this);
-  });
-  if (known != executions.end()) {
-    std::rotate(executions.begin(), known, known + 1);
-  } else {
-    executions.insert(executions.begin(),
-                      std::make_shared<Execution>(graph_, program_.plan_for(*this, index), state_));
-    if (executions.size() > program_.options().max_plans) executions.pop_back();
+const std::shared_ptr<Binding>& Regions::binding_at(size_t index) {
+  Bindings& bindings = stops_[index].bindings;
+  const auto inputs_of = [this](const Plan& plan) -> const Signature& {
+    plan.region.describe(graph_, *this, signature_);
+    return signature_;
+  };
+  if (!bring_to_front(bindings, [&](const Binding& known) {
+        return known.inputs() == inputs_of(known.plan());
+      })) {
+    binder_.bind(bindings, index, checker, inputs_of, [&] {
+      return make_plan(graph_, program_.weights(), *this, index,
+                       program_.options().disabled_passes);
+    });
   }
-  return executions.front();
+  return bindings.front();
 }
 
-void Regions::run_region(Execution& execution) {
-  const Region& region = execution.plan().region;
+void Regions::run_region(Binding& binding) {
+  const Region& region = binding.plan().region;
   const auto input_at = [&](size_t index) -> const Tensor& {
-    return (*this)[region.inputs[index].id].toTensor();
+    return (*this)[region.inputs[index]].toTensor();
   };
   for (size_t i = 0; i < region.inputs.size(); ++i) {
-    if (!region.inputs[i].value.isTensor()) continue;
-    const bool is_placed = graph_.values[region.inputs[i].id].is_placed;
-    execution.point_input(i, is_placed ? input_at(i).storage().data() : input_at(i).raw_data());
+    if (!(*this)[region.inputs[i]].isTensor()) continue;
+    const bool is_placed = graph_.values[region.inputs[i]].is_placed;
+    binding.point_input(i, is_placed ? input_at(i).storage().data() : input_at(i).raw_data());
   }
-  for (const size_t index : execution.mutated_inputs()) {
+  for (const size_t index : binding.mutated_inputs()) {
     check(!input_at(index).storage().is_read_only(), "node ", graph_.nodes[region.begin].name,
           " or a later one writes to an input that is read-only");
   }
-  for (const Tensor& output : execution.plan().outputs) {
+  for (const Tensor& output : binding.outputs()) {
     const Storage& storage = output_storages_.emplace_back(output.nbytes(), kCPU);
-    execution.point_output(output_storages_.size() - 1, storage.data());
+    binding.point_output(output_storages_.size() - 1, storage.data());
   }
-  most_bytes_ = std::max<size_t>(most_bytes_, execution.layout().size.nbytes);
+  most_bytes_ = std::max(most_bytes_, binding.arena_bytes());
   const auto write_all_back = [&] {
-    for (const size_t index : execution.mutated_inputs()) write_back(input_at(index));
+    for (const size_t index : binding.mutated_inputs()) write_back(input_at(index));
   };
   try {
     at::detail::CallContext context(kCPU, program_.options().threads);
-    execution.run(workspace_.arena, context, observer_ != nullptr ? this : nullptr);
+    binding.run(workspace_.arena, context, observer_ != nullptr ? this : nullptr);
   } catch (...) {
     write_all_back();
     throw;
   }
   write_all_back();
-  for (const Crossing& output : region.outputs) take_output(region, output);
+  for (const Region::Output& output : binding.region_outputs()) take_output(region, output);
   output_storages_.clear();
   for (const ValueId id : region.last_uses) set(id, {});
 }
 
-void Regions::take_output(const Region& region, const Crossing& output) {
+void Regions::take_output(const Region& region, const Region::Output& output) {
   if (!output.value.isTensor()) return set(output.id, output.value);
   const Tensor& model = output.value.toTensor();
   int64_t offset = model.storage_offset();
   const Storage* storage = nullptr;
   if (output.role == Buffer::Role::Input) {
-    const Crossing& input = region.inputs[output.index];
-    const Tensor& base = (*this)[input.id].toTensor();
+    const ValueId input = region.inputs[output.index];
+    const Tensor& base = (*this)[input].toTensor();
     const int64_t bytes =
-        (base.storage_offset() - input.value.toTensor().storage_offset()) * base.element_size();
+        graph_.values[input].is_placed ? 0 : base.storage_offset() * base.element_size();
     check(bytes % model.element_size() == 0, "a view as ", model.dtype(),
           " must start at a multiple of its element's size");
     offset += bytes / model.element_size();
@@ -169,22 +173,22 @@ void Regions::take_output(const Region& region, const Crossing& output) {
   }
   set(output.id,
       Tensor(tensor_from_storage(*storage, model.dtype(), model.sizes(), model.strides(), offset)),
-      output.shift);
+      output.shift.value);
 }
 
 /// Without an observer, only the first plan at a node is noted: a loop may go through any number.
-void Regions::note_visit(size_t index, const std::shared_ptr<Execution>& execution) {
+void Regions::note_visit(size_t index, const std::shared_ptr<Binding>& binding) {
   size_t& last = stops_[index].last_visit;
   if (last >= visits_.size() || visits_[last].node != index) last = SIZE_MAX;
   for (size_t known = last; known != SIZE_MAX; known = visits_[known].previous) {
-    if (observer_ != nullptr && visits_[known].execution != execution) continue;
+    if (observer_ != nullptr && visits_[known].binding != binding) continue;
     first_step_ = visits_[known].first_step;
     return;
   }
   first_step_ = step_count_;
-  visits_.push_back({index, execution, first_step_, last});
+  visits_.push_back({index, binding, first_step_, last});
   last = visits_.size() - 1;
-  step_count_ += execution != nullptr ? execution->plan().trace.steps.size() : 1;
+  step_count_ += binding != nullptr ? binding->plan().trace.steps.size() : 1;
 }
 
 const Storage& Regions::plain_weight(size_t index) {

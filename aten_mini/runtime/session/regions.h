@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aten_mini/runtime/session/execution.h>
+#include <aten_mini/runtime/session/binder.h>
 #include <aten_mini/runtime/session/program_impl.h>
 #include <aten_mini/runtime/session/workspace.h>
 
@@ -9,15 +9,16 @@ namespace at::inline mini::runtime::detail {
 /// A Session's runs of a graph that is cut. See Note [Regions].
 class Regions final : Interpreter, Observer {
  public:
-  /// All three must outlive it.
-  Regions(const ProgramImpl& program, State& state, Workspace& workspace);
+  /// All four must outlive it.
+  Regions(const ProgramImpl& program, State& state, Workspace& workspace, Binder& binder);
   Regions(const Regions&) = delete;
   Regions& operator=(const Regions&) = delete;
   ~Regions() override;
 
-  /// `whole` is the plan for the inputs, and `observer` may be null. It appends the results, which
+  /// `sizes` are those for the inputs, and `observer` may be null. It appends the results, which
   /// may share memory with anything.
-  void run(const Plan& whole, TensorList inputs, Observer* observer, std::vector<Tensor>& results);
+  void run(const ResultChecker& sizes, TensorList inputs, Observer* observer,
+           std::vector<Tensor>& results);
 
   /// The steps of the last run.
   void add_to(Report& report) const;
@@ -26,7 +27,7 @@ class Regions final : Interpreter, Observer {
   /// A part of the last run: a region, or else the one node.
   struct Visit {
     size_t node;
-    std::shared_ptr<const Execution> execution;
+    std::shared_ptr<const Binding> binding;
     size_t first_step;
     /// The visit before it that began at this node too, or SIZE_MAX.
     size_t previous;
@@ -34,8 +35,7 @@ class Regions final : Interpreter, Observer {
 
   /// What is known of the runs that reached a node.
   struct Stop {
-    /// The most recently run comes first.
-    std::vector<std::shared_ptr<Execution>> executions;
+    Bindings bindings;
     /// Indexes `visits_`, unless it is from an earlier run.
     size_t last_visit = SIZE_MAX;
   };
@@ -46,22 +46,25 @@ class Regions final : Interpreter, Observer {
 
   size_t advance(size_t index);
   size_t interpret(size_t index);
-  const std::shared_ptr<Execution>& execution_at(size_t index);
-  void run_region(Execution& execution);
-  void take_output(const Region& region, const Crossing& output);
-  void note_visit(size_t index, const std::shared_ptr<Execution>& execution);
+  const std::shared_ptr<Binding>& binding_at(size_t index);
+  void run_region(Binding& binding);
+  void take_output(const Region& region, const Region::Output& output);
+  void note_visit(size_t index, const std::shared_ptr<Binding>& binding);
   const Storage& plain_weight(size_t index);
   bool writes_state(size_t begin, size_t end) const;
   void judge_state(size_t index);
 
   const ProgramImpl& program_;
   State& state_;
+  bool has_state_ = has_state(graph_);
   Workspace& workspace_;
+  Binder& binder_;
   /// By node.
   std::vector<Stop> stops_;
   /// By weight: those that have been read outside a plan.
   std::vector<StoredValue> weights_;
   /// Of the region that is running.
+  Signature signature_;
   std::vector<Storage> output_storages_;
 
   // Of the last run.

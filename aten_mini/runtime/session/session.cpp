@@ -4,8 +4,9 @@
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/copy/copy.h>
+#include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/describe.h>
-#include <aten_mini/runtime/session/execution.h>
+#include <aten_mini/runtime/session/binder.h>
 #include <aten_mini/runtime/session/program_impl.h>
 #include <aten_mini/runtime/session/regions.h>
 #include <aten_mini/runtime/session/workspace.h>
@@ -28,107 +29,111 @@ Tensor allocate_like(const Tensor& model) {
 
 class SessionImpl {
  public:
-  explicit SessionImpl(Program program)
-      : state(program.unsafe_impl().graph(), program.unsafe_impl().weights()),
+  /// `partner` may be null.
+  SessionImpl(Program program, const SessionImpl* partner)
+      : state(partner != nullptr ? partner->state
+                                 : std::make_shared<State>(program.unsafe_impl().holdings())),
         program_(std::move(program)),
         graph_(program_.unsafe_impl().graph()) {
+    check<ValueError>(
+        partner == nullptr ||
+            &partner->program_.unsafe_impl().holdings() == &program_.unsafe_impl().holdings(),
+        "Sessions can share their buffers only if their programs were loaded together");
     for (size_t i = 0; i < graph_.inputs.size(); ++i) {
       if (graph_.input_details[i].is_mutated) mutated_inputs_.push_back(i);
     }
   }
 
   std::vector<Tensor> run(TensorList inputs) {
-    Execution& execution = execution_for(inputs);
-    if (!execution.plan().cut_because.empty()) {
-      run_regions(execution, inputs);
+    Binding& binding = binding_for(inputs);
+    if (!binding.plan().cut_because.empty()) {
+      run_regions(binding, inputs);
       return std::exchange(results_, {});
     }
     std::vector<Tensor> outputs;
     outputs.reserve(graph_.outputs.size());
-    for (const Tensor& model : execution.plan().outputs) outputs.push_back(allocate_like(model));
-    run_planned(execution, inputs, outputs);
+    for (const Tensor& model : binding.outputs()) outputs.push_back(allocate_like(model));
+    run_planned(binding, inputs, outputs);
     return outputs;
   }
 
   void run(TensorList inputs, TensorList outputs) {
     check(outputs.size() == graph_.outputs.size(), "the model has ", graph_.outputs.size(),
           " outputs, got ", outputs.size(), " tensors for them");
-    Execution& execution = execution_for(inputs);
-    if (!execution.plan().cut_because.empty()) {
-      run_regions(execution, inputs);
+    Binding& binding = binding_for(inputs);
+    if (!binding.plan().cut_because.empty()) {
+      run_regions(binding, inputs);
       fit_outputs(inputs, outputs, results_);
       for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], results_[i]);
       results_.clear();
       return;
     }
-    const std::vector<Tensor>& models = execution.plan().outputs;
-    if (fit_outputs(inputs, outputs, models)) return run_planned(execution, inputs, outputs);
+    const TensorList models = binding.outputs();
+    if (fit_outputs(inputs, outputs, models)) return run_planned(binding, inputs, outputs);
     // These outputs are strided, or overlap an input or the state.
     const TensorList stand_ins = workspace_.stand_ins_for(models);
-    run_planned(execution, inputs, stand_ins);
+    run_planned(binding, inputs, stand_ins);
     for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], stand_ins[i]);
   }
 
-  bool is_brief(TensorList inputs) {
-    return bring_to_front(inputs) && executions_.front()->is_brief();
-  }
+  bool is_brief(TensorList inputs) { return is_bound_to(inputs) && bindings_.front()->is_brief(); }
 
   size_t held_bytes() const { return workspace_.nbytes(); }
 
   Report report() const {
-    check(!executions_.empty(), "the Session has not run yet");
-    const Execution& last = *executions_.front();
-    Report report = begin_report(graph_, last.plan(), last.layout());
+    check(!bindings_.empty(), "the Session has not run yet");
+    const Binding& last = *bindings_.front();
+    Report report = begin_report(graph_, last.plan(), last.outputs());
+    last.add_to(report);
     if (!report.cut_because.empty() && regions_ != nullptr) regions_->add_to(report);
     return report;
   }
 
-  State state;
+  const std::shared_ptr<State> state;
   Observer* observer = nullptr;
 
  private:
-  Execution& execution_for(TensorList inputs) {
-    check(!state.is_half_written,
+  Binding& binding_for(TensorList inputs) {
+    check(!has_state_ || !state->is_half_written,
           "the last run was interrupted with the model's buffers half written; reset the state or "
           "load one");
-    if (!bring_to_front(inputs)) [[unlikely]] {
-      add_execution(inputs);
+    if (!is_bound_to(inputs)) [[unlikely]] {
+      bind(inputs);
     }
     for (const size_t index : mutated_inputs_) check_mutable(inputs, index);
-    for (const size_t index : executions_.front()->mutated_inputs()) {
+    for (const size_t index : bindings_.front()->mutated_inputs()) {
       if (!graph_.input_details[index].is_mutated) check_mutable(inputs, index);
     }
-    for (size_t i = 0; !state.is_empty() && i < inputs.size(); ++i) {
-      check(!state.holds(inputs[i]), "input ", graph_.inputs[i].name,
+    for (size_t i = 0; has_state_ && i < inputs.size(); ++i) {
+      check(!state->holds(inputs[i]), "input ", graph_.inputs[i].name,
             " shares memory with the Session's state; clone it");
     }
-    return *executions_.front();
+    return *bindings_.front();
   }
 
-  /// False if there is no Execution for these inputs.
-  bool bring_to_front(TensorList inputs) {
-    for (auto known = executions_.begin(); known != executions_.end(); ++known) {
-      if (!(*known)->plan().signature.matches(inputs)) continue;
-      if (known != executions_.begin()) std::rotate(executions_.begin(), known, known + 1);
-      return true;
-    }
-    return false;
+  bool is_bound_to(TensorList inputs) {
+    return bring_to_front(bindings_, [&](const Binding& binding) {
+      return binding.inputs().matches(graph_, inputs);
+    });
   }
 
-  void add_execution(TensorList inputs) {
-    check_inputs(graph_, inputs);
+  void bind(TensorList inputs) {
+    checker_.expect_inputs(graph_, inputs);
     for (size_t i = 0; i < inputs.size(); ++i) {
       check(inputs[i].is_cpu(), "input ", graph_.inputs[i].name, " must be on the CPU, got ",
             inputs[i].device());
     }
+    signature_.assign(graph_, inputs);
     const ProgramImpl& program = program_.unsafe_impl();
-    executions_.insert(executions_.begin(),
-                       std::make_unique<Execution>(graph_, program.plan_for(inputs), state));
-    if (executions_.size() > program.options().max_plans) executions_.pop_back();
-    // The results for each earlier shape would wait there for a run of their size.
-    if (executions_.front()->output_bytes() > at::detail::kNotableBytes) {
-      at::detail::free_cached_blocks();
-    }
+    binder_.bind(
+        bindings_, PlanCache::kWholeGraph, checker_,
+        [this](const Plan&) -> const Signature& { return signature_; },
+        [&] {
+          return make_plan(graph_, program.weights(), inputs, program.options().disabled_passes);
+        });
+    Binding& binding = *bindings_.front();
+    if (!binding.plan().cut_because.empty()) binding.checker = checker_;
+    workspace_.note_outputs(binding.outputs());
   }
 
   /// The graph was traced on inputs that share no memory.
@@ -171,7 +176,7 @@ class SessionImpl {
         is_direct &= has_shape ? !overlap(out, input) : !out.storage().is_borrowed();
       }
       if (has_shape) {
-        is_direct &= out.is_contiguous() && !state.holds(out);
+        is_direct &= out.is_contiguous() && !state->holds(out);
         continue;
       }
       require(out.storage().use_count() == 1, "has shape ", out.sizes(),
@@ -187,23 +192,23 @@ class SessionImpl {
     return is_direct;
   }
 
-  void run_planned(Execution& execution, TensorList inputs, TensorList outputs) {
-    const Execution::Arena::Use use(workspace_.arena);
-    workspace_.note_run(execution.layout().size.nbytes + execution.output_bytes());
+  void run_planned(Binding& binding, TensorList inputs, TensorList outputs) {
+    const Binding::Arena::Use use(workspace_.arena);
+    workspace_.note_run(binding.arena_bytes() + binding.output_bytes());
     at::detail::CallContext context(kCPU, threads_);
-    for (size_t i = 0; i < inputs.size(); ++i) execution.point_input(i, inputs[i].raw_data());
-    for (size_t i = 0; i < outputs.size(); ++i) execution.point_output(i, outputs[i].raw_data());
-    execution.run(workspace_.arena, context, observer);
+    for (size_t i = 0; i < inputs.size(); ++i) binding.point_input(i, inputs[i].raw_data());
+    for (size_t i = 0; i < outputs.size(); ++i) binding.point_output(i, outputs[i].raw_data());
+    binding.run(workspace_.arena, context, observer);
   }
 
   /// Leaves new, contiguous tensors in `results_`.
-  void run_regions(const Execution& execution, TensorList inputs) {
+  void run_regions(const Binding& binding, TensorList inputs) {
     if (regions_ == nullptr) {
-      regions_ = std::make_unique<Regions>(program_.unsafe_impl(), state, workspace_);
+      regions_ = std::make_unique<Regions>(program_.unsafe_impl(), *state, workspace_, binder_);
     }
     const at::detail::CallContext context(kCPU, threads_);
     results_.clear();
-    regions_->run(execution.plan(), inputs, observer, results_);
+    regions_->run(binding.checker, inputs, observer, results_);
     for (Tensor& result : results_) {
       const bool is_own = result.use_count() == 1 && result.storage().use_count() == 1 &&
                           !result.storage().is_borrowed() &&
@@ -217,9 +222,13 @@ class SessionImpl {
 
   Program program_;
   const Graph& graph_;
+  bool has_state_ = has_state(graph_);
   int threads_ = program_.unsafe_impl().options().threads;
-  /// The most recently run comes first.
-  std::vector<std::unique_ptr<Execution>> executions_;
+  Binder binder_{program_.unsafe_impl(), *state};
+  Bindings bindings_;
+  /// Of the inputs that were last bound.
+  ResultChecker checker_;
+  Signature signature_;
   Workspace workspace_;
   /// Those that the exported example wrote to.
   std::vector<size_t> mutated_inputs_;
@@ -231,17 +240,19 @@ class SessionImpl {
 }  // namespace detail
 
 Session::Session(Program program)
-    : impl_(std::make_unique<detail::SessionImpl>(std::move(program))) {}
+    : impl_(std::make_unique<detail::SessionImpl>(std::move(program), nullptr)) {}
+Session::Session(Program program, const Session& partner)
+    : impl_(std::make_unique<detail::SessionImpl>(std::move(program), partner.impl_.get())) {}
 Session::Session(Session&& other) noexcept = default;
 Session& Session::operator=(Session&& other) noexcept = default;
 Session::~Session() = default;
 
 std::vector<Tensor> Session::run(TensorList inputs) { return impl_->run(inputs); }
 void Session::run(TensorList inputs, TensorList outputs) { impl_->run(inputs, outputs); }
-void Session::reset() { impl_->state.reset(); }
-std::vector<Tensor> Session::state() const { return impl_->state.tensors(); }
-void Session::load_state(TensorList values) { impl_->state.load(values); }
-bool Session::is_state_whole() const { return !impl_->state.is_half_written; }
+void Session::reset() { impl_->state->reset(); }
+std::vector<Tensor> Session::state() const { return impl_->state->tensors(); }
+void Session::load_state(TensorList values) { impl_->state->load(values); }
+bool Session::is_state_whole() const { return !impl_->state->is_half_written; }
 void Session::set_observer(Observer* observer) { impl_->observer = observer; }
 Report Session::report() const { return impl_->report(); }
 bool Session::unsafe_is_brief(TensorList inputs) { return impl_->is_brief(inputs); }

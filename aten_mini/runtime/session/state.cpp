@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/make_tensor.h>
@@ -22,60 +21,46 @@ bool is_models_own_failure() {
   }
 }
 
-std::vector<const Weight*> mutable_weights(const Graph& graph) {
-  std::vector<const Weight*> weights;
-  std::set<std::string_view> names;
-  for (const Weight& weight : graph.weights) {
-    if (weight.is_mutated && names.insert(weight.name).second) weights.push_back(&weight);
-  }
-  return weights;
+bool has_state(const Graph& graph) {
+  return std::ranges::any_of(graph.weights, &Weight::is_mutated);
 }
 
-State::State(const Graph& graph, WeightStore& store) : graph_(graph) {
-  for (const Weight& weight : graph.weights) {
-    if (!weight.is_mutated) continue;
-    Copy& copy = copies_[weight.tensor.storage().identity()];
-    if (copy.storage) continue;
-    copy = {Storage(weight.range.size, kCPU), store.plain(weight)};
-    copy.storage.pin();  // `tensors` hands it out
+State::State(Holdings& holdings) : buffers_(holdings.buffers) {
+  for (const Weight& weight : buffers_) {
+    if (weight.state_index < copies_.size()) continue;
+    copies_.push_back({Storage(weight.range.size, kCPU), holdings.weights.plain(weight)});
+    copies_.back().storage.pin();  // `tensors` hands it out
   }
   reset();
 }
 
-const Storage& State::storage_of(const Weight& weight) const {
-  return copies_.at(weight.tensor.storage().identity()).storage;
-}
-
 bool State::holds(const Tensor& tensor) const {
-  return std::any_of(copies_.begin(), copies_.end(), [&](const auto& entry) {
-    return entry.second.storage.is_alias_of(tensor.storage());
-  });
+  return std::ranges::any_of(
+      copies_, [&](const Copy& copy) { return copy.storage.is_alias_of(tensor.storage()); });
 }
 
 std::vector<Tensor> State::tensors() const {
   std::vector<Tensor> tensors;
-  for (const Weight* weight : mutable_weights(graph_)) {
-    tensors.push_back(placed_in(storage_of(*weight), weight->tensor));
-  }
+  tensors.reserve(buffers_.size());
+  for (const Weight& weight : buffers_)
+    tensors.push_back(placed_in(storage_of(weight), weight.tensor));
   return tensors;
 }
 
 void State::reset() {
-  for (const auto& entry : copies_) {
-    const Copy& copy = entry.second;
+  for (const Copy& copy : copies_) {
     std::memcpy(copy.storage.data(), copy.initial->data(), copy.storage.nbytes());
   }
   is_half_written = false;
 }
 
 void State::load(TensorList values) {
-  const std::vector<const Weight*> weights = mutable_weights(graph_);
-  check<ValueError>(values.size() == weights.size(), "the model has ", weights.size(),
+  check<ValueError>(values.size() == buffers_.size(), "the model has ", buffers_.size(),
                     " mutable buffers, got ", values.size());
   std::vector<Tensor> sources = values.vec();
   for (size_t i = 0; i < sources.size(); ++i) {
-    const Tensor& model = weights[i]->tensor;
-    const std::string& name = weights[i]->name;
+    const Tensor& model = buffers_[i].tensor;
+    const std::string& name = buffers_[i].name;
     check<TypeError>(values[i].is_cpu() && values[i].dtype() == model.dtype(), "the buffer ", name,
                      " must be a CPU tensor of dtype ", model.dtype(), ", got ", values[i].dtype(),
                      " on ", values[i].device());

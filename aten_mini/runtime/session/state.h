@@ -1,21 +1,22 @@
 #pragma once
 
-#include <aten_mini/runtime/plan/weight_store.h>
+#include <aten_mini/runtime/session/holdings.h>
 
 namespace at::inline mini::runtime::detail {
 
-/// A Session's copies of the weights that runs write to.
+/// Copies of the weights that runs write to, for one Session or for partners.
 class State {
  public:
-  /// The graph must outlive it.
-  State(const Graph& graph, WeightStore& store);
+  /// They must outlive its use.
+  explicit State(Holdings& holdings);
 
-  bool is_empty() const { return copies_.empty(); }
   /// For a weight that is mutated.
-  const Storage& storage_of(const Weight& weight) const;
+  const Storage& storage_of(const Weight& weight) const {
+    return copies_[weight.state_index].storage;
+  }
   bool holds(const Tensor& tensor) const;
 
-  /// One for each of `mutable_weights`.
+  /// One for each of `Holdings::buffers`.
   std::vector<Tensor> tensors() const;
   void reset();
   void load(TensorList values);
@@ -29,16 +30,15 @@ class State {
     StoredValue initial;
   };
 
-  const Graph& graph_;
-  /// By the identity of the weight's Meta storage.
-  std::map<const void*, Copy> copies_;
+  ArrayRef<Weight> buffers_;
+  std::vector<Copy> copies_;
 };
 
 /// Whether the exception being handled is one that the exported module would raise at the same
 /// place, as for an index out of range. Such a failure leaves the state as it leaves the module's.
 bool is_models_own_failure();
 
-/// The weights that runs write to, in the file's order and with each name once.
-AT_API std::vector<const Weight*> mutable_weights(const Graph& graph);
+/// Whether a run reads or writes any of the state.
+AT_API bool has_state(const Graph& graph);
 
 }  // namespace at::inline mini::runtime::detail

@@ -1,4 +1,5 @@
 #include <aten_mini/core/host_blocks.h>
+#include <aten_mini/core/host_pool.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/runtime/session/workspace.h>
 
@@ -17,6 +18,17 @@ TensorList Workspace::stand_ins_for(TensorList models) {
     tensor.unsafeGetTensorImpl()->set_geometry(model.sizes(), model.strides(), 0);
   }
   return stand_ins_;
+}
+
+/// Results of other classes of size would wait in the cache for a run that needs them again.
+void Workspace::note_outputs(TensorList outputs) {
+  size_t nbytes = 0;
+  for (const Tensor& output : outputs) {
+    nbytes += at::detail::class_bytes(at::detail::size_class(output.nbytes() + kStoragePadding));
+  }
+  if (std::exchange(output_bytes_, nbytes) != nbytes && nbytes > at::detail::kNotableBytes) {
+    at::detail::free_cached_blocks();
+  }
 }
 
 /// Only the pages go, and the addresses stay, so a large run still allocates nothing later.

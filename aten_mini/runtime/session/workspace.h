@@ -21,6 +21,9 @@ class Workspace {
     }
   }
 
+  /// With tensors like the outputs, at new sizes.
+  void note_outputs(TensorList outputs);
+
   /// What it may hold now.
   size_t nbytes() const { return std::max(held_bytes_, recent_bytes_); }
 
@@ -36,6 +39,8 @@ class Workspace {
   size_t recent_bytes_ = 0;
   size_t held_bytes_ = 0;
   int runs_ = 0;
+  /// Of the blocks that the outputs took at the last sizes.
+  size_t output_bytes_ = 0;
 };
 
 }  // namespace at::inline mini::runtime::detail

@@ -5,6 +5,7 @@
 TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
 if TYPE_CHECKING:
     from ._model import Model, load, pass_names
+    from ._package import Package, load_package
     from ._records import Block, Port, Report, Shape, Size, Step
     from ._structure import Fields
 else:
@@ -12,9 +13,9 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import _model, _records, _structure
+        from . import _model, _package, _records, _structure
 
-        parts = vars(_structure) | vars(_records) | vars(_model)
+        parts = vars(_structure) | vars(_records) | vars(_model) | vars(_package)
         globals().update({key: parts[key] for key in __all__})
         return parts[name]
 
@@ -28,11 +29,13 @@ __all__ = [
     "Block",
     "Fields",
     "Model",
+    "Package",
     "Port",
     "Report",
     "Shape",
     "Size",
     "Step",
     "load",
+    "load_package",
     "pass_names",
 ]

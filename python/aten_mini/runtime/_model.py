@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import _C
 from .._exchange import from_dlpack
@@ -14,10 +14,19 @@ from ._source import Reference, Source, locate
 from ._structure import Parameters, read_structure, unflatten
 
 _PICKLE_VERSION = 2
+PACKAGE_PICKLE_VERSION = 1
 
-_Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-_Options = tuple[int, tuple[str, ...], bool, int]
+Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Options = tuple[int, tuple[str, ...], bool, int]
 """`max_plans`, `disabled_passes`, `mmap`, and `threads` or 0."""
+
+
+class Origin(NamedTuple):
+    """What was loaded, and how."""
+
+    sources: tuple[Source, ...]
+    is_folder: bool
+    options: Options
 
 
 class Model(_C._Model):
@@ -28,22 +37,20 @@ class Model(_C._Model):
 
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
-    _source: Source
+    _origin: Origin
+    _name: str | None
+    """In its package."""
 
-    def __new__(cls, path: _Path, options: _Options) -> Model:
-        source = Source(path)
-        model = super().__new__(cls, os.fsencode(path), *options)
-        model._source = source
-        return model
-
-    def __init__(self, path: _Path, options: _Options) -> None:
+    def _set_up(self, origin: Origin, name: str | None) -> Model:
         inputs, outputs, examples, names, arguments, result = _C._model_signature(self)
         self.inputs = tuple(read_port(*port) for port in inputs)
         self.outputs = tuple(read_port(*port) for port in outputs)
         self._examples: tuple[tuple[int, ...], ...] = examples
         self._parameters = Parameters(names, read_structure(*arguments))
         self._result = read_structure(*result)
-        self._options = options
+        self._origin = origin
+        self._name = name
+        return self
 
     def __repr__(self) -> str:
         return f"<aten_mini.runtime.Model({self._parameters})>"
@@ -80,28 +87,48 @@ class Model(_C._Model):
 
     def __copy__(self) -> Model:
         """A model with a state of its own, which shares the weights and plans."""
-        state = self._whole_state()
-        twin = _C._Model.__new__(type(self), self)
-        vars(twin).update(vars(self))
-        _C._set_model_state(twin, state)
-        return twin
+        return self._with_state_of_self(twins_of([self])[0])
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Model:
         return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        descriptor, checksum = _C._model_file(self)
-        reference = self._source.reference(descriptor)
-        return rebuild, (_PICKLE_VERSION, reference, self._options, self._whole_state(), checksum)
+        if self._name is not None:
+            from ._package import member_of
+
+            return member_of, (self._name, *self._package_fields())
+        [(_, reference)], checksum = self._references()
+        options = self._origin.options
+        return rebuild, (_PICKLE_VERSION, reference, options, self._whole_state(), checksum)
+
+    def _references(self) -> tuple[list[tuple[bytes, Reference]], int]:
+        """The name of each file with what `locate` takes, and their checksum."""
+        files, checksum = _C._model_files(self)
+        pairs = zip(files, self._origin.sources, strict=True)
+        return [(os.path.basename(path), s.reference(fd)) for (path, fd), s in pairs], checksum
+
+    def _package_fields(self) -> tuple[Any, ...]:
+        files, checksum = self._references()
+        _, is_folder, options = self._origin
+        return PACKAGE_PICKLE_VERSION, files, is_folder, options, self._whole_state(), checksum
 
     def _whole_state(self) -> tuple[_C.Tensor, ...]:
         state, is_whole = _C._get_model_state(self)
-        if not is_whole:
-            raise RuntimeError(
-                "the model cannot be copied, as its last run was interrupted with its buffers half "
-                "written; reset the state or load one"
-            )
+        _check_whole(is_whole)
         return state
+
+    def _with_state_of_self(self, twin: Model) -> Model:
+        _check_whole(_C._copy_model_state(self, twin))
+        return twin
+
+    def _resume(self, state: tuple[_C.Tensor, ...], checksum: int | None) -> None:
+        """With what a pickle has."""
+        if checksum not in (None, _C._model_files(self)[1]):
+            raise RuntimeError(
+                "the model's file has changed since the model was loaded, so its pickle cannot be "
+                "opened. Load the model from its file in this process"
+            )
+        _C._set_model_state(self, state)
 
     def _flatten(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         return self._parameters.flatten(args, kwargs)
@@ -119,6 +146,22 @@ class Model(_C._Model):
         return from_dlpack(value.detach() if getattr(value, "requires_grad", False) else value)
 
 
+def _check_whole(is_whole: bool) -> None:
+    if not is_whole:
+        raise RuntimeError(
+            "the model cannot be copied, as its last run was interrupted with its buffers half "
+            "written; reset the state or load one"
+        )
+
+
+def twins_of(models: list[Model]) -> list[Model]:
+    """With the same weights and plans. They share new buffers, which are as in the file."""
+    twins = _C._twin_models(models)
+    for twin, model in zip(twins, models, strict=True):
+        vars(twin).update(vars(model))
+    return twins
+
+
 def stand_in(port: Port, sizes: tuple[int, ...]) -> Any:
     """An input without data. The one size of an integer is its value."""
     if port.is_number:
@@ -127,7 +170,7 @@ def stand_in(port: Port, sizes: tuple[int, ...]) -> Any:
 
 
 def load(
-    path: _Path,
+    path: Path,
     *,
     max_plans: int = 16,
     disabled_passes: Iterable[str] = (),
@@ -136,15 +179,26 @@ def load(
 ) -> Model:
     """Reads a file from `torch.export.save`, and checks it against its checksums.
 
-    A plan is kept for each of the last `max_plans` sets of input shapes. `disabled_passes` takes
+    `max_plans` plans are kept, each for a class of input shapes. `disabled_passes` takes
     names from `pass_names()`, or "all". With `mmap`, the weights are mapped and not checked, and
     the file must not be written to while the model lives. `threads` takes the place of
     `get_num_threads()` for this model.
     """
+    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads))
+
+
+def pack_options(
+    max_plans: int, disabled_passes: Iterable[str], mmap: bool, threads: int | None
+) -> Options:
     if threads is not None and threads < 1:
         raise ValueError(f"threads must be at least 1, got {threads}")
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
-    return Model(path, (max_plans, names, mmap, threads or 0))
+    return max_plans, names, mmap, threads or 0
+
+
+def _open(path: Path, options: Options) -> Model:
+    origin = Origin((Source(path),), False, options)
+    return _C._load_model(Model, os.fsencode(path), options)._set_up(origin, None)
 
 
 def pass_names() -> tuple[str, ...]:
@@ -163,11 +217,6 @@ def rebuild(version: int, *fields: Any) -> Model:
     else:
         raise ValueError(f"a pickled Model must have version 1 or {_PICKLE_VERSION}, got {version}")
     with locate(reference) as path:
-        model = Model(path, options)
-    if checksum not in (None, _C._model_file(model)[1]):
-        raise RuntimeError(
-            "the model's file has changed since the model was loaded, so its pickle cannot be "
-            "opened. Load the model from its file in this process"
-        )
-    _C._set_model_state(model, state)
+        model = _open(path, options)
+    model._resume(state, checksum)
     return model

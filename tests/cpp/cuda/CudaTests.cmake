@@ -23,7 +23,8 @@ add_library(aten_mini_fake_cuda SHARED ${backend}
 get_target_property(cpu_loops aten_mini ATEN_MINI_CPU_LOOPS)
 get_target_property(dependencies aten_mini LINK_LIBRARIES)
 target_link_libraries(aten_mini_fake_cuda PRIVATE
-  ${cpu_loops} aten_mini_long_tail aten_mini_reader aten_mini_planner ${dependencies})
+  ${cpu_loops} aten_mini_long_tail aten_mini_reader aten_mini_planner aten_mini_running
+  ${dependencies})
 add_dependencies(aten_mini_fake_cuda aten_mini)
 target_include_directories(aten_mini_fake_cuda
   PUBLIC "${PROJECT_SOURCE_DIR}" "${ATEN_MINI_GENERATED_DIR}")

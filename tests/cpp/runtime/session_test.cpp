@@ -6,7 +6,9 @@
 #include <aten_mini/core/activity.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/dispatch/registration.h>
+#include <aten_mini/runtime/package.h>
 #include <aten_mini/runtime/session.h>
+#include <aten_mini/runtime/session/program_impl.h>
 
 #include "helpers.h"
 
@@ -125,23 +127,35 @@ int count_packings(const at::ActivityScope& scope) {
 TEST(Session, WeightsArePackedOnceThoughPlansComeAndGo) {
   const Program program = circle({.max_plans = 1, .disabled_passes = {}});
   const at::ActivityScope scope;
-  for (int64_t count = 2; count < 6; ++count) Session(program).run(points(count));
+  for (int64_t count : {2, 0, 3, 0, 1}) Session(program).run(points(count));
   EXPECT_EQ(count_packings(scope), 2);
 }
 
-TEST(Session, KeepsTheLatestPlans) {
-  Session session(circle({.max_plans = 2, .disabled_passes = {}}));
-  const auto plans = [&](int64_t count) {
-    const at::Tensor input = points(count);
-    const at::ActivityScope scope;
-    session.run(input);
-    return !scope.kernels().empty();
+TEST(Session, BindsAPlanToOtherSizesAndKeepsTheLatestPlans) {
+  const Program program = circle({.max_plans = 1, .disabled_passes = {}});
+  Session session(program);
+  const auto plans_after = [&](int64_t count) {
+    EXPECT_EQ(values(session.run(points(count))[0]), expected(points(count)));
+    EXPECT_EQ(session.report().outputs[0].sizes[0], count);
+    return program.unsafe_impl().plans().count();
   };
-  EXPECT_TRUE(plans(2) && plans(3));
-  EXPECT_FALSE(plans(2));
-  EXPECT_TRUE(plans(4));
-  EXPECT_FALSE(plans(2));
-  EXPECT_TRUE(plans(3));
+  EXPECT_EQ(plans_after(2), 1U);
+  EXPECT_EQ(plans_after(300), 1U);
+  EXPECT_EQ(plans_after(0), 2U);
+  EXPECT_EQ(plans_after(3), 3U);
+}
+
+TEST(Session, SharesItsBuffersWithAPartner) {
+  const auto package = at::runtime::Package::load(ATEN_MINI_SOURCE_DIR "/tests/cpp/runtime");
+  ASSERT_EQ(package.names().vec(), std::vector<std::string>{"counter"});
+  Session first(package["counter"]);
+  Session second(package["counter"], first);
+  first.run(at::ones({2}));
+  second.run(at::ones({2}));
+  // It starts at 1.
+  EXPECT_EQ(values(first.state()[0]), helpers::Values(2, 3));
+  EXPECT_TRUE(fails_with<at::ValueError>("loaded together", [&] { Session(circle({}), first); }));
+  EXPECT_TRUE(fails_with<at::ValueError>("it has counter", [&] { package["decode"]; }));
 }
 
 TEST(Session, EightThreadsShareAProgram) {
@@ -167,7 +181,7 @@ TEST(Session, AChildCanPlanThoughAnotherThreadWasPlanning) {
   const helpers::Values wanted = expected(points(9));
   std::atomic<bool> stop = false;
   std::thread planner([&] {
-    for (int64_t i = 0; !stop; ++i) Session(program).run(points(2 + i % 2));
+    for (int64_t i = 0; !stop; ++i) Session(program).run(points(2 * (i % 2)));
   });
   for (int i = 0; i < 200 && !HasFailure(); ++i) {
     const pid_t child = fork();

@@ -105,10 +105,13 @@ def assert_results(overload, actual, expected, rounds=False):
             assert (type(mine), mine) == (type(wanted), wanted)
             continue
         assert (tuple(mine.shape), theirs(mine.dtype)) == (tuple(wanted.shape), wanted.dtype)
-        if not (overload.op.uninitialised or overload.op.normwise):
-            assert_values(to_torch(mine), wanted, rounds or overload.op.rounds)
-    if overload.op.normwise:
-        invariants = overload.op.invariants or (lambda *results: results)
-        pairs = zip(invariants(*map(to_torch, actual)), invariants(*expected), strict=True)
-        for mine, wanted in pairs:
+    pairs = [(a, e) for a, e in zip(actual, expected, strict=True) if isinstance(e, torch.Tensor)]
+    if overload.op.uninitialised or not pairs:
+        return
+    invariants = overload.op.invariants or (lambda *results: results)
+    ours = invariants(*(to_torch(a) for a, _ in pairs))
+    for mine, wanted in zip(ours, invariants(*(e for _, e in pairs)), strict=True):
+        if overload.op.normwise:
             assert_normwise(mine, wanted)
+        else:
+            assert_values(mine, wanted, rounds or overload.op.rounds)

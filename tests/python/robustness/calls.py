@@ -23,6 +23,7 @@ OPERATORS = {
 OF_VALUES = re.compile(
     r"index -?\d+ is out of range|division by zero|cannot allocate"
     r"|normal: std must be|bernoulli_?: p must be|linspace: \w+ must fit"
+    r"|true elements of mask are out of range|multinomial: the probabilities"
 )
 OF_META = re.compile("a Meta tensor (has no data|lacks)")
 

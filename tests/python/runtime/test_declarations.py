@@ -87,7 +87,7 @@ def changed(path, change):
     ("meta", "message"),
     [
         ({"dtype": 4}, "node relu.*declares a result of dtype int32, but .* float32"),
-        ({"dtype": 10}, "a dtype that aten_mini lacks"),
+        ({"dtype": 9}, "a dtype that aten_mini lacks"),
         ({"sizes": [], "strides": []}, r"of 0 dimensions, but the operator gives shape \[3\]"),
         ({"sizes": [{"as_int": 4}]}, r"size 4 in dimension 0, but the operator gives shape \[3\]"),
         (

@@ -26,12 +26,12 @@ def operators_of(path):
     ids=["lstm", "projected", "gru", "relu"],
 )
 @pytest.mark.filterwarnings("ignore:.*tensor attributes", "ignore:LSTM with projections")
-def test_a_recurrent_layer_is_two_steps_for_each_direction(path, layer):
+def test_a_recurrent_layer_is_one_product_and_a_step_for_each_direction(path, layer):
     export(path, layer, (torch.randn(3, 8, 7),), dynamic_shapes=[{0: Dim.DYNAMIC}])
     check_runs(path, layer, *((torch.randn(batch, 8, 7),) for batch in (1, 3, 13)))
     names = operators_of(path)
-    count = layer.num_layers * (1 + layer.bidirectional)
-    assert names.count("_packed_linear") == names.count("_recur") == count
+    assert names.count("_packed_linear") == layer.num_layers
+    assert names.count("_recur") == layer.num_layers * (1 + layer.bidirectional)
 
 
 def test_a_cell_keeps_its_state_in_buffers(path):

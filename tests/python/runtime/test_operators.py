@@ -26,8 +26,6 @@ def _is_functional(overload):
     is_exported &= overload.overload != "tensor_indices_or_sections"
     # Its tracing of these depends on values.
     is_exported &= overload.name not in ("cov", "corrcoef", "combinations")
-    # It decomposes these into an operator that is none of ATen's.
-    is_exported &= "xlog" not in overload.name or "calar" not in overload.overload
     is_exported &= overload.overload != "data" and overload.name != "linalg_lstsq"
     return returns_tensors and is_repeatable and not writes and is_exported
 

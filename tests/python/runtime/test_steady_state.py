@@ -1,4 +1,4 @@
-"""After its first run at a shape, a C++ program's run is only impls over one arena."""
+"""After its first run, a C++ program's runs allocate nothing, at that shape or a smaller one."""
 
 import os
 import platform
@@ -24,12 +24,13 @@ def check_steady(tmp_path_factory, cmake_dir):
     source = Path(__file__).with_name("steady_state")
     program = build_project(source, tmp_path_factory.mktemp("steady"), cmake_dir) / "steady_state"
 
-    def check(path, rounds=2):
+    def check(path, warm_up=1):
+        sizes = [23] * warm_up + [23, 3, 3, 19, 7, 22, 23]
         for threads in ("1", "3"):
-            lines = run(program, path, rounds, env=os.environ | {"ATEN_MINI_NUM_THREADS": threads})
-            first, *_, last, (arena, peak) = ([*map(int, n.split())] for n in lines.splitlines())
-            assert min(first) > 0, "the counters see nothing"
-            assert last == [0, 0]
+            lines = run(program, path, *sizes, env=os.environ | {"ATEN_MINI_NUM_THREADS": threads})
+            *runs, (arena, peak) = ([*map(int, n.split())] for n in lines.splitlines())
+            assert min(runs[0]) > 0, "the counters see nothing"
+            assert runs[warm_up:] == [[0, 0]] * 7
             assert arena <= 1.15 * peak
 
     return check
@@ -107,6 +108,24 @@ def test_the_kernels_that_count_search_and_select(dtype, check_steady, path):
     check_steady(export(path, forward, inputs))
 
 
+def test_composites_that_make_lists(check_steady, path):
+    def forward(self, x):
+        rows = torch.arange(x.shape[0])
+        grid = torch.stack(torch.meshgrid(rows, rows + x.shape[1], indexing="ij"))
+        first, second = x.chunk(2, 2)
+        product = torch.einsum("abc,abd->acd", first, second)
+        return (
+            grid,
+            product[rows, :, rows % 4],
+            x.diff(dim=1),
+            torch.hstack(x.unbind(2)),
+            x.shape[1] * 2,
+        )
+
+    sizes = [{0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}]
+    check_steady(export(path, forward, (torch.ones(5, 6, 8),), dynamic_shapes=sizes))
+
+
 def test_recurrent_layers(check_steady, path):
     check_steady(export(path, torch.nn.GRU(6, 9, 2, bidirectional=True), (torch.ones(8, 9, 6),)))
 
@@ -121,4 +140,4 @@ def test_branches_and_loops(check_steady, path):
 
     with torch.no_grad():
         # The first run's plans take some of the blocks that its values left in the pools.
-        check_steady(export(path, forward, (torch.ones(32, 32),)), rounds=3)
+        check_steady(export(path, forward, (torch.ones(32, 32),)), warm_up=4)

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import torch
 
@@ -61,9 +62,11 @@ OPERATORS = {
         [Call(T(*LARGE, values=[2, 3.5, 7]), 3)],
         rounds=True,
     ),
-    **{
-        name: binary(SPECIAL_PAIRS, numbers=(), rounds=True) for name in ("logaddexp", "logaddexp2")
-    },
+    "logaddexp": binary(SPECIAL_PAIRS, numbers=(), rounds=True),
+    # For -1 and -1 it is 0 exactly, and PyTorch's error of rounding gives that zero a sign.
+    "logaddexp2": replace(
+        binary(SPECIAL_PAIRS, numbers=(), rounds=True), invariants=lambda result: [result + 0]
+    ),
     **dict.fromkeys(("xlogy", "special_xlogy", "special_xlog1py"), WITH_NUMBERS),
     "polygamma": Op(
         [

@@ -1,5 +1,6 @@
-// Runs a model in some rounds at each of two shapes, and prints what each round did:
-// calls of the C library's allocator, and kernels that went through a table or a meta function.
+// Runs a model once for each argument after its path, which is what its dynamic sizes then are. It
+// prints what each run did: calls of the C library's allocator, and, where the size is the last
+// run's, kernels that went through a table or a meta function.
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -9,6 +10,7 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <string>
 
 #include <aten_mini/ATen.h>
@@ -52,28 +54,30 @@ void* mmap(void* address, size_t nbytes, int protection, int flags, int file,
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
 
-int main(int /*argc*/, char** argv) try {
+int main(int argc, char** argv) try {
   const auto program = at::runtime::Program::load(argv[1]);
   at::runtime::Session session(program);
-  std::vector<at::Tensor> inputs[2];
-  std::vector<at::Tensor> outputs[2];
-  for (int shape = 0; shape < 2; ++shape) {
+  std::vector<at::Tensor> outputs;
+  for (const at::runtime::Port& port : program.outputs())
+    outputs.push_back(at::empty({0}, port.dtype));
+  // The inputs all come first, as making them takes blocks from the pools.
+  std::vector<std::vector<at::Tensor>> inputs(argc);
+  for (int run = 2; run < argc; ++run) {
     for (const at::runtime::Port& port : program.inputs()) {
       std::vector<int64_t> sizes;
       sizes.reserve(port.sizes.size());
       for (const auto& size : port.sizes)
-        sizes.push_back(std::clamp<int64_t>(3 + 20 * shape, size.min, size.max));
-      inputs[shape].push_back(at::ones(sizes, port.dtype));
+        sizes.push_back(std::clamp<int64_t>(std::stoi(argv[run]), size.min, size.max));
+      inputs[run].push_back(at::ones(sizes, port.dtype));
     }
-    for (const at::runtime::Port& port : program.outputs())
-      outputs[shape].push_back(at::empty({0}, port.dtype));
   }
-  for (int round = 0; round < std::stoi(argv[2]); ++round) {
-    const at::ActivityScope scope;
+  for (int run = 2; run < argc; ++run) {
+    std::optional<at::ActivityScope> scope;
+    if (run == 2 || std::stoi(argv[run]) == std::stoi(argv[run - 1])) scope.emplace();
     const int64_t before = allocations;
-    for (int shape = 0; shape < 2; ++shape) session.run(inputs[shape], outputs[shape]);
+    session.run(inputs[run], outputs);
     const int64_t count = allocations - before;
-    std::printf("%ld %zu\n", count, scope.kernels().size());
+    std::printf("%ld %zu\n", count, scope ? scope->kernels().size() : 0);
   }
   const at::runtime::Report report = session.report();
   std::printf("%ld %ld\n", report.arena_bytes, report.peak_live_bytes);
