@@ -8,7 +8,7 @@ if(NOT TARGET aten_mini::aten_mini)
   find_package(aten_mini CONFIG REQUIRED)
 endif()
 
-foreach(example direct_calls custom_generator logging_fallback run_model)
+foreach(example direct_calls custom_generator logging_fallback run_model decode)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE aten_mini::aten_mini)
 endforeach()

@@ -27,6 +27,7 @@ HEADERS = (
     "ops/formula.h",
     "ops/random_operator.h",
     "ops/view_iterator.h",
+    "runtime/package.h",
     "runtime/session.h",
 )
 # For those who work on the library.
@@ -40,6 +41,7 @@ MODULES = (
     "",
     ".cuda",
     ".fft",
+    ".integrations.transformers",
     ".linalg",
     ".nn",
     ".nn.functional",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from .. import _C, _destinations
-from . import bench, inputs, inspect, run
+from . import bench, generate, inputs, inspect, run
 
 _EXIT_ON_INTERRUPT = 130
 
@@ -45,6 +45,8 @@ def _make_parser() -> argparse.ArgumentParser:
             help="switch an optimisation off, or all",
         )
         command.set_defaults(command=module.main, runs_model=module is not inspect)
+    command = commands.add_parser("generate", help=generate.__doc__, description=generate.__doc__)
+    generate.add_arguments(command)
     return parser
 
 
@@ -74,6 +76,8 @@ def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.cmake_dir:
         _print_cmake_dir()
+    elif hasattr(arguments, "package"):
+        generate.main(arguments)
     elif hasattr(arguments, "command"):
         from .. import ops, runtime
 

@@ -292,7 +292,7 @@ def test_values_and_indices_are_a_named_tuple(text):
 
 
 def test_public_names_are_pytorchs():
-    own = {"Activity", "get_cpu_capability", "has_xnnpack", "runtime"}
+    own = {"Activity", "get_cpu_capability", "has_xnnpack", "integrations", "runtime"}
     pairs = [(am, torch), (am.Tensor, torch.Tensor), (am.nn.functional, torch.nn.functional)]
     pairs += [(am.linalg, torch.linalg), (am.return_types, torch.return_types)]
     for ours, theirs in pairs:

@@ -6,10 +6,12 @@ import sys
 from pathlib import Path
 
 import pytest
+import tiny_models
 import torch
 from outside_project import build_project, run
 
 import aten_mini
+import aten_mini.integrations.transformers
 
 ROOT = Path(__file__).parents[3]
 
@@ -53,6 +55,17 @@ def test_a_fallback_logs_what_composites_lower_to(examples):
 def test_a_model_runs_from_cpp(examples):
     lines = run(examples / "run_model", ROOT / "examples/circle.pt2").splitlines()
     assert lines == ["(0.0, 0.5) is inside", "(0.6, 0.5) is inside", "(1.2, 0.5) is outside"]
+
+
+@pytest.mark.parametrize("kind", ["llama", "t5"])
+def test_a_decoding_loop_in_cpp(examples, kind, tmp_path):
+    model, tokenizer = tiny_models.make(kind)
+    aten_mini.integrations.transformers.export(model, tmp_path, max_length=32, tokenizer=tokenizer)
+    prompt = [258, 3, 1, 4, 1, 5]
+    given = torch.tensor([prompt[1:] if kind == "t5" else prompt])
+    expected = model.generate(given, attention_mask=torch.ones_like(given), max_new_tokens=8)
+    tokens = run(examples / "decode", tmp_path, 8, *prompt).split()
+    assert [*map(int, tokens)] == expected[0, -8:].tolist()
 
 
 def test_outside_operators_from_cpp(examples):

@@ -39,7 +39,8 @@ def folder(tmp_path):
     return tmp_path
 
 
-@for_pages([page for page in PAGES if blocks(page, "python")])
+# That of generation.md names a model to download, and runs with the tests of the integration.
+@for_pages([page for page in PAGES if blocks(page, "python") and page.name != "generation.md"])
 def test_the_python_runs(page, folder):
     run(sys.executable, "-c", "\n".join(blocks(page, "python")), cwd=folder)
 

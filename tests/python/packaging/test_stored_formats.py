@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import aten_mini
+from aten_mini.integrations import transformers
 from codegen.generate import generate
 from codegen.loader import load_library
 
@@ -75,3 +76,14 @@ def test_a_checkpoint():
         [3, 4, 5],
     )
     assert stored["row"].data_ptr() == stored["weight"][1].data_ptr()
+
+
+def test_a_pickled_package_continues_from_its_state():
+    package = unpickle("package_v1.pickle")  # "add" adds to a total, which "read" multiplies
+    package["add"](aten_mini.tensor([10.0, 20.0]))
+    assert package["read"](aten_mini.tensor([2.0, 2.0])).tolist() == [22, 44]
+
+
+def test_a_package_that_generates_text():
+    stream = transformers.generate(STORED / "generation_v1", "ab", max_new_tokens=4)
+    assert ("".join(stream), stream.tokens) == ("cdab", [2, 3, 0, 1])

@@ -1,0 +1,1 @@
+"""Thin layers over other libraries. Each is imported only on request."""
