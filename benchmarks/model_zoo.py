@@ -32,9 +32,12 @@ class Case:
     def export(self) -> torch.export.ExportedProgram:
         return torch.export.export(self.module, self.example, dynamic_shapes=self.dynamic_shapes)
 
-    def save_onnx(self, path: Path) -> None:
-        """For the timed shapes alone, which is the best case for ONNX Runtime."""
-        torch.onnx.export(self.module, self.inputs, path, external_data=False, verbose=False)
+    def save_onnx(self, path: Path, dynamic: bool = False) -> None:
+        """By default for the timed shapes alone, which is the best case for ONNX Runtime."""
+        inputs, sizes = (self.example, self.dynamic_shapes) if dynamic else (self.inputs, None)
+        torch.onnx.export(
+            self.module, inputs, path, dynamic_shapes=sizes, external_data=False, verbose=False
+        )
 
 
 def fixed_case(module: nn.Module, *shapes: tuple[int, ...]) -> Case:
