@@ -70,7 +70,7 @@ void ScriptWriter::begin_node(size_t index) {
   std::vector<ValueId> arguments;
   for_each_value(node, [&](ValueId id) { arguments.push_back(id); });
   std::ranges::sort(arguments);
-  arguments.erase(std::ranges::unique(arguments).begin(), arguments.end());
+  arguments.erase(std::unique(arguments.begin(), arguments.end()), arguments.end());
 
   Digest digest;
   digest.add(reinterpret_cast<uintptr_t>(node.op));
