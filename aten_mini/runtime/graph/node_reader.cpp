@@ -44,7 +44,7 @@ JsonIndex index_if_present(const Json* object) {
 
 }  // namespace
 
-NodeReader::NodeReader(Reading& reading, const Json& graph)
+NodeReader::NodeReader(ReadSoFar& reading, const Json& graph)
     : reading_(reading),
       graph_(graph),
       metas_(index_members(graph["tensor_values"])),

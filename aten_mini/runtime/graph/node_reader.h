@@ -8,7 +8,7 @@
 namespace at::inline mini::runtime::detail {
 
 /// What the readers of one file's graph and subgraphs have in common.
-struct Reading {
+struct ReadSoFar {
   Builder builder;
   SizeReader sizes;
   /// What the file needs and we lack. Reading goes on, so that all of it can be listed.
@@ -19,7 +19,7 @@ struct Reading {
 /// Reads the nodes of one graph or subgraph, and knows what its names stand for.
 class NodeReader {
  public:
-  NodeReader(Reading& reading, const Json& graph);
+  NodeReader(ReadSoFar& reading, const Json& graph);
 
   /// Each name is defined once, before it is used.
   void define(std::string_view name, const Operand& operand);
@@ -45,7 +45,7 @@ class NodeReader {
   bool computes_in_reals(const Json& node, const Call& call) const;
   std::vector<Operand> read_call(const Json& node, const std::string& target, size_t result_count);
 
-  Reading& reading_;
+  ReadSoFar& reading_;
   const Json& graph_;
   JsonIndex metas_;
   JsonIndex integers_;

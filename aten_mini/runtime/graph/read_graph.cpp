@@ -210,7 +210,7 @@ class ProgramReader {
 
   Graph& graph_;
   const Json& module_;
-  Reading reading_;
+  ReadSoFar reading_;
   NodeReader nodes_;
   WeightReader weights_;
   SizeReader& sizes_;
