@@ -5,6 +5,26 @@
 
 namespace at::inline mini::detail {
 
+class WorkerPool;
+
+/// Counts a thread among the callers, from `enter` on. See Note [Callers share the workers].
+class AT_API Presence {
+ public:
+  Presence() = default;
+  Presence(const Presence&) = delete;
+  Presence& operator=(const Presence&) = delete;
+  ~Presence() {
+    if (pool_ != nullptr) leave();
+  }
+
+  void enter();
+
+ private:
+  void leave();
+
+  WorkerPool* pool_ = nullptr;
+};
+
 /// Where, and with what, prepared calls run. While it lives, it also serves whatever else its
 /// thread calls, which is how an impl's `parallel_for` and scratch find it.
 class AT_API CallContext {
@@ -24,8 +44,12 @@ class AT_API CallContext {
   /// See Note [Scratch space].
   ScratchSpace scratch;
 
+  /// That of the outermost context of the thread.
+  Presence& presence() const { return outer_ != nullptr ? outer_->presence() : presence_; }
+
  private:
   const CallContext* outer_;
+  mutable Presence presence_;
 };
 
 }  // namespace at::inline mini::detail

@@ -65,15 +65,18 @@ void run_alone(int64_t begin, int64_t end, int64_t chunks, detail::RangeFunction
   function(context, begin, end);
 }
 
-}  // namespace
-
-int get_num_threads() {
-  const detail::CallContext* context = detail::CallContext::current();
-  if (context != nullptr && context->threads > 0) return context->threads;
+int process_thread_count() {
   int count = thread_count.load(std::memory_order_relaxed);
   if (count != 0) return count;
   const int initial = default_thread_count();
   return thread_count.compare_exchange_strong(count, initial) ? initial : count;
+}
+
+}  // namespace
+
+int get_num_threads() {
+  const detail::CallContext* context = detail::CallContext::current();
+  return context != nullptr && context->threads > 0 ? context->threads : process_thread_count();
 }
 
 void set_num_threads(int count) {
@@ -112,8 +115,12 @@ void run_parallel(int64_t begin, int64_t end, int64_t grain, RangeFunction funct
 
   const LongWorkScope long_work;
   const ParallelRegion region;
+  const int capacity = std::max(threads, process_thread_count());
+  Presence own;
+  const CallContext* call = CallContext::current();
+  if (capacity > 1) (call != nullptr ? call->presence() : own).enter();
   if (useful_threads == 1 || !run_on_workers(begin, end, chunks - chunks % useful_threads,
-                                             useful_threads, function, context)) {
+                                             useful_threads, capacity, function, context)) {
     run_alone(begin, end, chunks, function, context);
   }
 }

@@ -11,6 +11,7 @@
 #include <new>
 #include <utility>
 
+#include <aten_mini/core/call_context.h>
 #include <aten_mini/core/cpu_set.h>
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/core/worker_pool.h>
@@ -99,141 +100,181 @@ class Doorbell {
   pthread_cond_t woken_ = PTHREAD_COND_INITIALIZER;
 };
 
-struct Job {
-  int64_t begin;
-  int64_t end;
-  int64_t chunk_size;
-  int threads;
-  RangeFunction function;
-  const void* context;
-};
-
-class WorkerPool;
-
-/// What belongs to one thread of a job. Seat 0 is the caller's.
-struct alignas(128) Seat {
-  enum State : uint8_t { kStarting, kIdle, kInvited, kWorking };
-
-  bool move(State from, State to) { return state.compare_exchange_strong(from, to); }
-
-  WorkerPool* pool = nullptr;
-  int index = 0;
-  std::atomic<State> state{kStarting};
+/// The chunks on which one thread of a job starts.
+struct Share {
   std::atomic<int64_t> next_chunk{0};
   int64_t end_chunk = 0;
-  Doorbell doorbell;
+  /// The shares of a job form a ring.
+  Share* next = this;
 };
 
 /// Each thread starts on a share of its own, so that repeated calls find their data in the same
-/// core's cache, and then takes what is left of the others. Nobody waits for a worker to wake.
-class WorkerPool {
- public:
-  WorkerPool() { seats_[0] = &caller_; }
-
-  bool try_acquire() { return !busy_.exchange(true, std::memory_order_acquire); }
-
-  /// Runs the job and releases the pool.
-  void run(const Job& job) {
-    if (seat_count_ < job.threads) start_workers(job.threads);
-    job_ = job;
-    std::fegetenv(&floating_point_mode_);
-    job_.threads = std::min(job.threads, seat_count_);
-    const int64_t chunks = (job.end - job.begin - 1) / job.chunk_size + 1;
-    for (int i = 0; i < job_.threads; ++i) {
-      seats_[i]->next_chunk.store(chunks * i / job_.threads, std::memory_order_relaxed);
-      seats_[i]->end_chunk = chunks * (i + 1) / job_.threads;
-    }
-    for (int i = 1; i < job_.threads; ++i) {
-      seats_[i]->state.store(Seat::kInvited);
-      seats_[i]->doorbell.ring();
-    }
-    work(0, Interrupter::current());
-    for (int i = 1; i < job_.threads; ++i) {
-      Seat& seat = *seats_[i];
-      if (seat.move(Seat::kInvited, Seat::kIdle)) continue;
-      caller_.doorbell.wait_until([&] { return seat.state.load() == Seat::kIdle; });
-    }
-    const std::exception_ptr error = std::exchange(error_, nullptr);
-    failed_.store(false, std::memory_order_relaxed);
-    busy_.store(false, std::memory_order_release);
-    if (error) std::rethrow_exception(error);
-  }
-
- private:
-  void work(int own_seat, Interrupter* interrupter) noexcept {
-    try {
-      for (int i = 0; i < job_.threads; ++i) {
-        drain(*seats_[(own_seat + i) % job_.threads], interrupter);
+/// core's cache, and then takes what is left of the others.
+struct Job {
+  void work(Share& own, Interrupter* interrupter) noexcept try {
+    Share* share = &own;
+    do {
+      while (!has_failed.load(std::memory_order_relaxed)) {
+        const int64_t chunk = share->next_chunk.fetch_add(1, std::memory_order_relaxed);
+        if (chunk >= share->end_chunk) break;
+        const int64_t first = begin + chunk * chunk_size;
+        function(context, first, first + std::min(chunk_size, end - first));
+        if (interrupter != nullptr) interrupter->poll();
       }
-    } catch (...) {
-      if (!failed_.exchange(true)) error_ = std::current_exception();
-    }
+      share = share->next;
+    } while (share != &own);
+  } catch (...) {
+    if (!has_failed.exchange(true)) error = std::current_exception();
   }
 
-  void drain(Seat& seat, Interrupter* interrupter) {
-    while (!failed_.load(std::memory_order_relaxed)) {
-      const int64_t chunk = seat.next_chunk.fetch_add(1, std::memory_order_relaxed);
-      if (chunk >= seat.end_chunk) return;
-      const int64_t first = job_.begin + chunk * job_.chunk_size;
-      job_.function(job_.context, first, first + std::min(job_.chunk_size, job_.end - first));
-      if (interrupter != nullptr) interrupter->poll();
-    }
+  int64_t begin;
+  int64_t end;
+  int64_t chunk_size;
+  RangeFunction function;
+  const void* context;
+  /// The caller's rounding, and whether it flushes subnormals to zero.
+  std::fenv_t floating_point_mode = {};
+  std::atomic<bool> has_failed{false};
+  std::exception_ptr error = nullptr;
+};
+
+/// A worker. The caller that hires it has it until the whole job is done.
+struct alignas(128) Seat : Share {
+  enum State : uint8_t { kFree, kHired, kInvited, kWorking, kDone };
+
+  bool move(State from, State to) { return state.compare_exchange_strong(from, to); }
+  void wait_until_done() {
+    callers_doorbell.wait_until([&] { return state.load() == kDone; });
   }
 
   static void* serve(void* argument) {
     Seat& seat = *static_cast<Seat*>(argument);
-    WorkerPool& pool = *seat.pool;
     in_parallel_region = true;
-    pool.cpus_.apply();
+    seat.cpus->apply();
     allocate_thread_data();
     while (true) {
-      seat.state.store(Seat::kIdle);
-      pool.caller_.doorbell.ring();
+      seat.state.store(kDone);
+      seat.callers_doorbell.ring();
       do {
-        seat.doorbell.wait_until([&] { return seat.state.load() == Seat::kInvited; },
-                                 /*is_worker=*/true);
-      } while (!seat.move(Seat::kInvited, Seat::kWorking));
-      std::fesetenv(&pool.floating_point_mode_);
-      pool.work(seat.index, nullptr);
+        seat.doorbell.wait_until([&] { return seat.state.load() == kInvited; }, /*is_worker=*/true);
+      } while (!seat.move(kInvited, kWorking));
+      std::fesetenv(&seat.job->floating_point_mode);
+      seat.job->work(seat, nullptr);
     }
   }
 
-  /// If a thread cannot start, the job runs on those that there are. The new ones have all that
-  /// they need before the job can use memory up.
-  void start_workers(int threads) {
-    allocate_thread_data();
-    const int first = seat_count_;
-    while (seat_count_ < threads && start_worker()) ++seat_count_;
-    for (int i = first; i < seat_count_; ++i) {
-      caller_.doorbell.wait_until([&] { return seats_[i]->state.load() == Seat::kIdle; });
-    }
-  }
+  std::atomic<State> state{kWorking};
+  Job* job = nullptr;
+  const CpuSet* cpus = nullptr;
+  Doorbell doorbell;
+  Doorbell callers_doorbell;
+};
 
-  bool start_worker() {
-    auto* seat = new (std::nothrow) Seat;
-    if (seat == nullptr) return false;
-    seat->pool = this;
-    seat->index = seat_count_;
-    if (!start_worker_thread(serve, seat, seat_count_)) {
-      delete seat;
-      return false;
+}  // namespace
+
+/// See Note [Callers share the workers].
+class WorkerPool {
+ public:
+  /// Says whether it found a worker. Nobody waits for one to wake.
+  bool run(Job& job, int threads, int capacity) {
+    Share own;
+    const int hired = hire(own, threads - 1, capacity);
+    if (hired == 0) return false;
+    std::fegetenv(&job.floating_point_mode);
+    const int64_t chunks = (job.end - job.begin - 1) / job.chunk_size + 1;
+    Share* share = &own;
+    for (int i = 0; i <= hired; ++i, share = share->next) {
+      share->next_chunk.store(chunks * i / (hired + 1), std::memory_order_relaxed);
+      share->end_chunk = chunks * (i + 1) / (hired + 1);
     }
-    seats_[seat_count_] = seat;
+    for_each_seat(own, [&](Seat& seat) {
+      seat.job = &job;
+      seat.state.store(Seat::kInvited);
+      seat.doorbell.ring();
+    });
+    job.work(own, Interrupter::current());
+    for_each_seat(own, [](Seat& seat) {
+      if (!seat.move(Seat::kInvited, Seat::kDone)) seat.wait_until_done();
+    });
+    for_each_seat(own,
+                  [](Seat& seat) { seat.state.store(Seat::kFree, std::memory_order_release); });
+    hired_.fetch_sub(hired, std::memory_order_release);
+    if (job.error) std::rethrow_exception(job.error);
     return true;
   }
 
-  Seat caller_;
-  Job job_ = {};
-  /// The caller's rounding, and whether it flushes subnormals to zero.
-  std::fenv_t floating_point_mode_ = {};
-  std::atomic<bool> busy_{false};
-  std::atomic<bool> failed_{false};
-  std::exception_ptr error_;
-  int seat_count_ = 1;
+  std::atomic<int> callers{0};
+
+ private:
+  template <class F>
+  static void for_each_seat(Share& own, F visit) {
+    for (Share* share = own.next; share != &own;) {
+      visit(*static_cast<Seat*>(std::exchange(share, share->next)));
+    }
+  }
+
+  /// Links free workers into the ring, and returns their number.
+  int hire(Share& own, int most, int capacity) {
+    const int others = callers.load(std::memory_order_relaxed) - 1;
+    // No more than an even part, so that each caller finds some.
+    most = std::min(most, (capacity - 1) / (others + 1));
+    int taken = hired_.load(std::memory_order_relaxed);
+    int allowed = 0;
+    do {
+      allowed = std::min(most, capacity - 1 - others - taken);
+      if (allowed <= 0) return 0;
+    } while (!hired_.compare_exchange_weak(taken, taken + allowed, std::memory_order_acquire));
+    if (count_.load(std::memory_order_acquire) < taken + allowed) start_workers(taken + allowed);
+    int hired = 0;
+    Share* last = &own;
+    for (int i = 0; hired < allowed && i < count_.load(std::memory_order_acquire); ++i) {
+      if (seats_[i]->state.load() != Seat::kFree || !seats_[i]->move(Seat::kFree, Seat::kHired))
+        continue;
+      last = last->next = seats_[i];
+      ++hired;
+    }
+    last->next = &own;
+    if (hired < allowed) hired_.fetch_sub(allowed - hired, std::memory_order_relaxed);
+    return hired;
+  }
+
+  /// If a thread cannot start, jobs run on those that there are. The new ones have all that they
+  /// need before a job can use memory up.
+  void start_workers(int wanted) {
+    if (is_starting_.exchange(true, std::memory_order_acquire)) return;
+    allocate_thread_data();
+    const int first = count_.load();
+    int count = first;
+    while (count < wanted && start_worker(count)) ++count;
+    for (int i = first; i < count; ++i) {
+      seats_[i]->wait_until_done();
+      seats_[i]->state.store(Seat::kFree);
+    }
+    count_.store(count);
+    is_starting_.store(false, std::memory_order_release);
+  }
+
+  bool start_worker(int index) {
+    auto* seat = new (std::nothrow) Seat;
+    if (seat == nullptr) return false;
+    seat->cpus = &cpus_;
+    if (!start_worker_thread(Seat::serve, seat, index + 1)) {
+      delete seat;
+      return false;
+    }
+    seats_[index] = seat;
+    return true;
+  }
+
+  std::atomic<int> hired_{0};
+  std::atomic<int> count_{0};
+  std::atomic<bool> is_starting_{false};
   Seat* seats_[kMaxThreads] = {};
   /// A worker would otherwise keep the CPUs of whichever thread started it.
   const CpuSet cpus_ = CpuSet::of_process();
 };
+
+namespace {
 
 // Never destroyed: workers sleep through the exit of the process.
 constinit std::atomic<WorkerPool*> process_pool{nullptr};
@@ -252,12 +293,18 @@ WorkerPool& get_pool() {
 
 }  // namespace
 
-bool run_on_workers(int64_t begin, int64_t end, int64_t chunks, int threads, RangeFunction function,
-                    const void* context) {
-  WorkerPool& pool = get_pool();
-  if (!pool.try_acquire()) return false;
-  pool.run({begin, end, (end - begin - 1) / chunks + 1, threads, function, context});
-  return true;
+void Presence::enter() {
+  if (pool_ != nullptr) return;
+  pool_ = &get_pool();
+  pool_->callers.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Presence::leave() { pool_->callers.fetch_sub(1, std::memory_order_relaxed); }
+
+bool run_on_workers(int64_t begin, int64_t end, int64_t chunks, int threads, int capacity,
+                    RangeFunction function, const void* context) {
+  Job job = {begin, end, (end - begin - 1) / chunks + 1, function, context};
+  return get_pool().run(job, threads, capacity);
 }
 
 }  // namespace at::inline mini::detail

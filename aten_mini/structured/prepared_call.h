@@ -38,7 +38,7 @@ class AT_API PreparedCall {
   void run(const CallContext& context) const { run_(closure_, context); }
 
   Impl impl() const { return impl_; }
-  /// For a copy or a fill: its inputs and constants.
+  /// For a copy, a fill or a pointwise operator: its inputs and constants.
   const TensorIteratorBase& iterator() const;
   bool has(MetaBase::Trait trait) const { return (traits_ & trait) != 0; }
 

@@ -12,6 +12,7 @@
 #include <thread>
 #include <vector>
 
+#include <aten_mini/core/call_context.h>
 #include <aten_mini/core/cpu_count.h>
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/interrupter.h>
@@ -87,6 +88,33 @@ TEST_F(Parallel, CallersMayOverlap) {
       for (int call = 0; call < 300; ++call) EXPECT_TRUE(visits_each_index_once(0, 500, 1));
     });
   }
+}
+
+TEST_F(Parallel, TwoCallersEachGetAWorker) {
+  // All four threads must be inside at once.
+  std::atomic<int> inside = 0;
+  const auto call = [&] {
+    const detail::CallContext context(kCPU, 2);
+    on_each_thread(2, [&] {
+      ++inside;
+      while (inside < 4) std::this_thread::yield();
+    });
+  };
+  on_each_thread(4, [] {});
+  std::jthread other(call);
+  call();
+  other.join();
+  EXPECT_EQ(inside, 4);
+}
+
+TEST_F(Parallel, ACallerGetsNoWorkerWhileOthersFillTheCores) {
+  detail::Presence others[3];
+  for (detail::Presence& other : others) other.enter();
+  const auto caller = std::this_thread::get_id();
+  parallel_for(0, 64, 1, [&](int64_t, int64_t) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+  });
 }
 
 TEST_F(Parallel, AWokenWorkerKeepsItsAffinity) {
