@@ -68,10 +68,16 @@ struct Sigmoid {
   }
 };
 
+/// Vectors of floats have a quicker form of their own.
+template <class T>
+AT_HOST_DEVICE T one_plus_exp(T x) {
+  return T(1) + exp(x);
+}
+
 struct Silu {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
-    return x / (T(1) + exp(-x));
+    return x / one_plus_exp(-x);
   }
 };
 
@@ -93,10 +99,16 @@ struct Glu {
   }
 };
 
+/// Some vectors have a quicker form of their own.
+template <class T>
+AT_HOST_DEVICE T normal_cdf(T x) {
+  return T(0.5) * (T(1) + erf(x * T(0.7071067811865476)));
+}
+
 struct Gelu {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
-    return x * T(0.5) * (T(1) + erf(x * T(0.7071067811865476)));
+    return x * normal_cdf(x);
   }
 };
 
@@ -107,7 +119,7 @@ struct GeluTanh {
   template <class T>
   AT_HOST_DEVICE T operator()(T x) const {
     const T inner = x * fma(x * x, T(0.044715 * kFactor), T(kFactor));
-    return x / (T(1) + exp(inner));
+    return x / one_plus_exp(inner);
   }
 };
 

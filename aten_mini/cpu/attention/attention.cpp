@@ -1,5 +1,5 @@
 // Attention in blocks of queries and keys, with a running softmax, so that the scores of a whole
-// sequence never exist at once. How the work is cut does not depend on the number of threads.
+// sequence never exist at once. No result depends on the number of threads.
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +20,8 @@ using namespace detail;
 
 /// With fewer keys, looking for hidden ones does not pay.
 constexpr int64_t kLeastKeysToSkip = 32;
+/// A block that is cut from more queries has about this many, or more.
+constexpr int64_t kLeastQueries = 96;
 /// Fewer blocks than this, of few queries each, also share their keys out, in pieces of this many.
 constexpr int64_t kEnoughBlocks = 64;
 constexpr int64_t kKeysOfPiece = 128;
@@ -65,9 +67,12 @@ class Blocks {
     // Each block packs the keys again. Small ones skip more hidden keys, and serve more threads.
     const bool may_skip = scoring.is_causal || (operands.mask.defined() &&
                                                 Matrix::of(operands.mask).tile.row_stride != 0);
-    const bool wants_small_blocks = may_skip || heads * queries_ < 8 * kMostQueries;
-    size_ = divide_up(queries_,
-                      divide_up(queries_, wants_small_blocks ? kMostQueries / 4 : kMostQueries));
+    // Without a mask, a query's result does not depend on the others of its block.
+    const int64_t enough = operands.mask.defined() ? 16 : 4 * get_num_threads();
+    const int64_t most = may_skip
+                             ? kLeastQueries
+                             : std::clamp(heads * queries_ / enough, kLeastQueries, kMostQueries);
+    size_ = divide_up(queries_, divide_up(queries_, most));
     in_head_ = divide_up(queries_, size_);
     count_ = heads / group_ * in_head_;
   }

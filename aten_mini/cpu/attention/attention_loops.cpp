@@ -16,10 +16,13 @@ constexpr float kInfinity = elementary::kInfinity;
 /// e^x for x up to 0. Subnormal weights would count for nothing and slow the product with the
 /// values many times over, so they are 0.
 AT_INLINE Floats weight_of(Floats x) {
-  const Floats least(-87);
-  const elementary::ExpParts<float> parts(native::greater(least.lanes, x.lanes));
-  const Floats power = parts.power();
-  return select(x < least, Floats(0), fma(parts.rest, power, power));
+  using namespace elementary;
+  // At the least x, the bits of the power of 2 are those of 0.
+  const Floats rounder(kRounder<float> + kExponentBias<float>);
+  x = native::greater(Floats(-88).lanes, x.lanes);
+  const Floats shifted = fma(x, Floats(kLog2OfE), rounder);
+  const Floats power = native::Floats(Bits<float>(shifted.lanes) << kFractionBits<float>);
+  return fit::exp2(fma(x, Floats(kLog2OfE), rounder - shifted)) * power;
 }
 
 AT_INLINE Doubles weight_of(Doubles x) { return exp(x); }
@@ -76,16 +79,36 @@ AT_INLINE T score(const ScoreBlock<T>& block, int64_t i) {
   return largest_lane(largest);
 }
 
+/// Of a row of whole vectors.
+template <class T>
+AT_INLINE T largest_of(const T* row, int64_t keys) {
+  using V = Vec<T>;
+  auto even = V(-kInfinity).lanes;
+  auto odd = native::greater(V::load(row + keys - V::kLanes).lanes, even);
+  for (int64_t j = 0; j + 2 * V::kLanes <= keys; j += 2 * V::kLanes) {
+    even = native::greater(V::load(row + j).lanes, even);
+    odd = native::greater(V::load(row + j + V::kLanes).lanes, odd);
+  }
+  return largest_lane(V(native::greater(even, odd)));
+}
+
 /// A few rows go through each step together, so that their latencies overlap.
 template <class T>
 void weigh(const ScoreBlock<T>& block) {
   using V = Vec<T>;
   constexpr int64_t kRows = 8;
   const int64_t keys = block.keys;
+  // Where no key is hidden, the products can be scaled as they are weighed.
+  const bool is_plain = block.mask.data == nullptr && block.visible >= keys && keys > 0 &&
+                        keys % V::kLanes == 0 && block.scale > 0;
+  const V scale(is_plain ? block.scale : 1);
   for (int64_t first = 0; first < block.queries; first += kRows) {
     const int64_t count = block.queries - first < kRows ? block.queries - first : kRows;
     T found[kRows];
-    for (int64_t i = 0; i < count; ++i) found[i] = score(block, first + i);
+    for (int64_t i = 0; i < count; ++i) {
+      const T* row = block.scores.data + (first + i) * block.scores.stride;
+      found[i] = is_plain ? largest_of(row, keys) * block.scale : score(block, first + i);
+    }
     for (int64_t i = first; i < first + count; ++i) {
       const T before = block.factors != nullptr ? block.largest[i] : -kInfinity;
       const T largest = found[i - first] > before ? found[i - first] : before;
@@ -93,7 +116,7 @@ void weigh(const ScoreBlock<T>& block) {
       T* row = block.scores.data + i * block.scores.stride;
       V sum(0);
       for (int64_t j = 0; j < keys; j += V::kLanes) {
-        const V weight = weight_of(V::load(row + j) - shift);
+        const V weight = weight_of(V::load(row + j) * scale - shift);
         weight.store(row + j);
         sum = sum + weight;
       }

@@ -3,13 +3,15 @@
 #include <limits>
 
 #include <aten_mini/cpu/attention/query_block.h>
-#include <aten_mini/cpu/product/product.h>
 #include <aten_mini/cpu/scratch.h>
+#include <aten_mini/cpu/tile/grid.h>
 
 namespace at::inline mini::detail {
 namespace {
 
 constexpr int64_t kMostKeys = 256;
+/// The scores of so many queries stay in the first-level cache.
+constexpr int64_t kStripQueries = 3 * kTileRows;
 
 template <class T>
 const AttentionLoops<T>& attention_loops() {
@@ -31,30 +33,52 @@ RowsOf<const T> rows_of(const Matrix& matrix) {
           matrix.tile.row_stride / int64_t{sizeof(T)}};
 }
 
-/// A term of the scores, as rows of T: where it lies, or else converted piece by piece.
+/// A piece of a term of the scores, as rows of T: where it lies, or else converted into `room`.
 template <class T>
-class Term {
+RowsOf<const T> read(const Matrix& term, Range queries, Range keys, RowsOf<T> room) {
+  if (!term.is_defined()) return {};
+  const Matrix part = term.from(queries.begin, keys.begin);
+  if (part.is_dense(dtype_of<T>, 0)) return rows_of<T>(part);
+  const bool is_one_row = part.tile.row_stride == 0;
+  part.copy_to(matrix_of(room), {keys.size(), is_one_row ? 1 : queries.size()});
+  return {room.data, is_one_row ? 0 : room.stride};
+}
+
+/// Some keys, or their values, as the right side of the products of many strips of queries.
+template <class T>
+class Packed {
  public:
-  Term(const Matrix& matrix, int64_t queries)
-      : matrix_(matrix),
-        staged_rows_(!matrix.is_defined() || matrix.is_dense(dtype_of<T>, 0) ? 0
-                     : matrix.tile.row_stride == 0                           ? 1
-                                                                             : queries) {}
+  explicit Packed(T* room) : room_(reinterpret_cast<char*>(room)) {}
 
-  int64_t staged_rows() const { return staged_rows_; }
+  void pack(const Matrix& matrix, int64_t depth, int64_t columns) {
+    right_ = {room_, loops_.cut(columns), depth};
+    format_.pack(format_, room_, right_.panels, matrix, depth);
+    // What the last vector of the last row reads.
+    std::fill_n(reinterpret_cast<T*>(room_) + depth * columns, kPackedSlack, 0);
+  }
 
-  RowsOf<const T> read(Range keys, RowsOf<T> room) const {
-    if (!matrix_.is_defined() || keys.size() == 0) return {};
-    const Matrix part = matrix_.from(0, keys.begin);
-    if (staged_rows_ == 0) return rows_of<T>(part);
-    part.copy_to(matrix_of(room), {keys.size(), staged_rows_});
-    return {room.data, staged_rows_ == 1 ? 0 : room.stride};
+  void multiply(RowsOf<const T> left, int64_t count, RowsOf<T> out, bool adds) const {
+    constexpr int64_t kSize = sizeof(T);
+    char* const sums = reinterpret_cast<char*>(out.data);
+    loops_.multiply({.left = {count, right_.depth, reinterpret_cast<const char*>(left.data),
+                              left.stride * kSize},
+                     .right = right_,
+                     .epilogue = {sums, out.stride * kSize},
+                     .partial = adds ? sums : nullptr,
+                     .partial_stride = out.stride * kSize});
   }
 
  private:
-  const Matrix& matrix_;
-  int64_t staged_rows_;
+  const WeightFormat& format_ = WeightFormat::of(dtype_of<T>);
+  const ProductLoops& loops_ = format_.loops();
+  char* room_;
+  RightRows right_ = {};
 };
+
+template <class T>
+RowsOf<T> from_row(RowsOf<T> rows, int64_t row) {
+  return {rows.data + row * rows.stride, rows.stride};
+}
 
 }  // namespace
 
@@ -63,57 +87,77 @@ void attend(const QueryBlock& block, const Scoring& scoring, Range keys, const u
             const Weighted<T>& result) {
   const int64_t count = block.count;
   if (scoring.is_causal) keys.end = std::min(keys.end, block.first + count);
-  const int64_t stride = (std::min(keys.size(), kMostKeys) + 15) & -16;
-  const Term<T> bias(block.bias, count);
-  const Term<T> mask(block.mask.entries, count);
-  const Scratch<T> scratch((count + std::max(bias.staged_rows(), mask.staged_rows())) * stride);
-  const RowsOf<T> scores = {scratch.data(), stride};
-  const RowsOf<T> staged = {scratch.data() + count * stride, stride};
-  const Matrix sums = matrix_of(result.sums);
   const AttentionLoops<T>& loops = attention_loops<T>();
-  const bool is_few = count <= kFewQueries && loops.score_few != nullptr &&
-                      block.query.is_dense(dtype_of<T>, 0) && block.key.is_dense(dtype_of<T>, 0) &&
-                      block.value.is_dense(dtype_of<T>, 0);
-  T factors[kMostQueries];
+  const bool has_dense_queries = block.query.is_dense(dtype_of<T>, 0);
+  const bool is_few = count <= kFewQueries && loops.score_few != nullptr && has_dense_queries &&
+                      block.key.is_dense(dtype_of<T>, 0) && block.value.is_dense(dtype_of<T>, 0);
+  const int64_t strips = divide_up(count, kStripQueries);
+  const int64_t height = std::min(count, kStripQueries);
+  const int64_t stride = (std::min(keys.size(), kMostKeys) + 15) & -16;
+  const int64_t key_room = is_few ? 0 : stride * scoring.features + kPackedSlack;
+  const int64_t value_room = is_few ? 0 : stride * scoring.values + kPackedSlack;
+  const Scratch<T> scratch(2 * height * stride + key_room + value_room +
+                           (has_dense_queries ? 0 : count * scoring.features));
+  const RowsOf<T> scores = {scratch.data(), stride};
+  const RowsOf<T> staged = from_row(scores, height);
+  T* const rest = staged.data + height * stride;
+  Packed<T> packed_keys(rest);
+  Packed<T> packed_values(rest + key_room);
+  RowsOf<const T> queries = rows_of<T>(block.query);
+  if (!has_dense_queries) {
+    const RowsOf<T> copy = {rest + key_room + value_room, scoring.features};
+    if (scoring.features > 0) block.query.copy_to(matrix_of(copy), {scoring.features, count});
+    queries = {copy.data, copy.stride};
+  }
+  for (int64_t i = 0; i < count; ++i) result.largest[i] = -HUGE_VALF, result.totals[i] = 0;
 
-  Range part = next_seen_keys(seen, keys, kMostKeys);
-  // Even without keys there is one turn, which clears the sums.
-  for (bool is_first = true; is_first || part.size() > 0; is_first = false) {
+  bool is_first = true;
+  for (Range part = next_seen_keys(seen, keys, kMostKeys); part.size() > 0;
+       part = next_seen_keys(seen, {part.end, keys.end}, kMostKeys), is_first = false) {
     const int64_t width = part.size();
     const Matrix key = block.key.from(part.begin, 0);
     const Matrix value = block.value.from(part.begin, 0);
-    ScoreBlock<T> products = {count,
-                              width,
-                              scores,
-                              static_cast<T>(scoring.scale),
-                              {},
-                              block.mask.masking,
-                              static_cast<T>(block.mask.fill),
-                              scoring.is_causal ? block.first + 1 - part.begin : width,
-                              result.largest,
-                              result.totals,
-                              is_first ? nullptr : factors};
-    if (is_few) {
-      loops.score_few(products, rows_of<T>(block.query), rows_of<T>(key), scoring.features,
-                      rows_of<T>(value));
-    } else {
-      multiply_here({count, width, scoring.features},
-                    {matrix_of(scores), block.query, key.transposed()});
+    if (!is_few) {
+      packed_keys.pack(key.transposed(), scoring.features, width);
+      packed_values.pack(value, width, scoring.values);
     }
-    if (scoring.cap != 0 || block.bias.is_defined()) {
-      loops.adjust(products, static_cast<T>(scoring.cap), bias.read(part, staged));
-      products.scale = 1;
+    for (int64_t strip = 0; strip < strips; ++strip) {
+      const Range rows = {strip * kStripQueries, std::min(count, (strip + 1) * kStripQueries)};
+      const RowsOf<T> sums = from_row(result.sums, rows.begin);
+      T factors[kStripQueries];
+      ScoreBlock<T> products = {
+          rows.size(),
+          width,
+          scores,
+          static_cast<T>(scoring.scale),
+          {},
+          block.mask.masking,
+          static_cast<T>(block.mask.fill),
+          scoring.is_causal ? block.first + rows.begin + 1 - part.begin : width,
+          result.largest + rows.begin,
+          result.totals + rows.begin,
+          is_first ? nullptr : factors};
+      if (is_few) {
+        loops.score_few(products, queries, rows_of<T>(key), scoring.features, rows_of<T>(value));
+      } else {
+        packed_keys.multiply(from_row(queries, rows.begin), rows.size(), scores, false);
+      }
+      if (scoring.cap != 0 || block.bias.is_defined()) {
+        loops.adjust(products, static_cast<T>(scoring.cap), read(block.bias, rows, part, staged));
+        products.scale = 1;
+      }
+      products.mask = read(block.mask.entries, rows, part, staged);
+      loops.weigh(products);
+      if (!is_first) loops.scale_rows(sums, rows.size(), scoring.values, factors);
+      if (is_few) {
+        loops.sum_few(products, rows_of<T>(value), scoring.values, sums);
+      } else {
+        packed_values.multiply({scores.data, stride}, rows.size(), sums, !is_first);
+      }
     }
-    products.mask = mask.read(part, staged);
-    loops.weigh(products);
-    if (!is_first) loops.scale_rows(result.sums, count, scoring.values, factors);
-    if (is_few) {
-      loops.sum_few(products, rows_of<T>(value), scoring.values, result.sums);
-    } else {
-      multiply_here({count, scoring.values, width},
-                    {sums, matrix_of(scores), value, is_first ? Matrix() : sums});
-    }
-    part = next_seen_keys(seen, {part.end, keys.end}, kMostKeys);
+  }
+  for (int64_t i = 0; is_first && i < count; ++i) {
+    std::fill_n(from_row(result.sums, i).data, scoring.values, 0);
   }
 }
 

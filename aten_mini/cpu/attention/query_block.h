@@ -31,7 +31,7 @@ struct QueryBlock {
   Matrix out;
 };
 
-inline constexpr int64_t kMostQueries = 384;
+inline constexpr int64_t kMostQueries = 768;
 
 /// A softmax that is under way, for each query of a block: its largest score, the sum of its
 /// weights relative to that, and the sums of the values by those weights.

@@ -1,10 +1,14 @@
 #include <aten_mini/cpu/lines/line_loops.h>
 #include <aten_mini/cpu/vec/elementary.h>
+#include <aten_mini/cpu/vec/lanes.h>
 #include <aten_mini/ops/reduce_formulas.h>
 
 namespace at::inline mini {
 namespace cpu::inline AT_CPU_NAMESPACE {
 namespace {
+
+using detail::RowBlock;
+using detail::RowNorm;
 
 template <class Formula, class T, size_t Distance = Vec<T>::kLanes / 2>
 AT_INLINE T combine_lanes(Vec<T> x) {
@@ -111,6 +115,75 @@ void weighted(T* out, const T* x, int64_t n, T centre, T scale, const T* weight,
     return fma((load(x) - V(centre)) * V(scale), weight != nullptr ? load(weight) : V(1),
                bias != nullptr ? load(bias) : V(-0.0));
   });
+}
+
+/// A few rows go through each step together, so that their latencies overlap. The mean counts from
+/// an element, so that it is exact for equal elements.
+template <class T>
+[[gnu::flatten]] void normalize_rows(const RowBlock<T>& shared, const RowNorm<T>& settings) {
+  constexpr int64_t kRows = 8;
+  const RowBlock<T> block = shared;  // which no store can change
+  const RowNorm<T> norm = settings;
+  const int64_t n = block.width;
+  for (int64_t first = 0; first < block.height; first += kRows) {
+    const int64_t count = block.height - first < kRows ? block.height - first : kRows;
+    const auto row = [&](int64_t i) { return block.x + (first + i) * block.stride; };
+    T means[kRows] = {};
+    for (int64_t i = 0; norm.centres && n > 0 && i < count; ++i) {
+      const T origin = __builtin_isfinite(*row(i)) ? *row(i) : 0;
+      means[i] = origin + sum(row(i), n, origin) / static_cast<T>(n);
+    }
+    T inverses[kRows] = {};
+    for (int64_t i = 0; i < count; ++i) inverses[i] = sum_of_squares(row(i), n, means[i]);
+    for (T& inverse : inverses) {
+      inverse = static_cast<T>(1 / __builtin_sqrt(inverse / static_cast<double>(n) + norm.eps));
+    }
+    for (int64_t i = 0; i < count; ++i) {
+      weighted(block.out + (first + i) * block.out_stride, row(i), n, means[i], inverses[i],
+               norm.weight, norm.bias);
+      if (norm.means == nullptr) continue;
+      norm.means[first + i] = means[i];
+      norm.inverse_deviations[first + i] = inverses[i];
+    }
+  }
+}
+
+template <class T>
+void column_moments(const RowBlock<T>& block) {
+  using V = Vec<T>;
+  const int64_t stride = block.stride;
+  const int64_t height = block.height;
+  for (int64_t column = 0; column < block.width; column += V::kLanes) {
+    const auto lanes = Prefix<T>::up_to(block.width - column);
+    const T* x = block.x + column;
+    const auto sum_about = [&](V centre, auto add) AT_INLINE_LAMBDA {
+      V sums[4] = {V(0), V(0), V(0), V(0)};
+      int64_t row = 0;
+      for (; row + 4 <= height; row += 4) {
+        AT_UNROLL for (int i = 0; i < 4; ++i) {
+          sums[i] = add(sums[i], lanes.load(x + (row + i) * stride) - centre);
+        }
+      }
+      for (; row < height; ++row) sums[0] = add(sums[0], lanes.load(x + row * stride) - centre);
+      return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    };
+    const V origin = select(abs(lanes.load(x)) < V(elementary::kInfinity), lanes.load(x), V(0));
+    const V mean = origin + sum_about(origin, [](V sum, V d) { return sum + d; }) / V(height);
+    lanes.store(block.out + column, mean);
+    lanes.store(block.out + block.out_stride + column,
+                sum_about(mean, [](V sum, V d) { return fma(d, d, sum); }));
+  }
+}
+
+template <class T>
+void affine_columns(const RowBlock<T>& shared, const T* centre, const T* scale, const T* shift) {
+  const RowBlock<T> block = shared;
+  for (int64_t row = 0; row < block.height; ++row) {
+    const T* x = block.x + row * block.stride;
+    transform(block.out + row * block.out_stride, block.width, [=](auto load) AT_INLINE_LAMBDA {
+      return fma(load(x) - load(centre), load(scale), load(shift));
+    });
+  }
 }
 
 template <class T>
@@ -247,6 +320,9 @@ constexpr detail::LineLoops<T> kLineLoops = {reduce_elements<formula::Largest, T
                                              sum_of_exps<T>,
                                              affine<T>,
                                              weighted<T>,
+                                             normalize_rows<T>,
+                                             column_moments<T>,
+                                             affine_columns<T>,
                                              add_scaled<T>,
                                              softmax_columns<T>};
 

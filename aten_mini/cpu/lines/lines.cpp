@@ -90,8 +90,19 @@ LoopNest nest_of_line_starts(const TensorBase& output, const TensorBase& input, 
   return nest;
 }
 
-void for_each_line(uint64_t dims, std::initializer_list<LineOperand> list,
+void for_each_line(uint64_t dims, std::initializer_list<LineOperand> operands,
                    FunctionRef<void(const Lines&)> kernel) {
+  for_blocks_of_lines(dims, operands, [&](const Tile* tiles, int64_t count) {
+    for (int64_t row = 0; row < count; ++row) {
+      Lines lines;
+      for (size_t i = 0; i < operands.size(); ++i) lines.data[i] = tiles[i].at(0, row);
+      kernel(lines);
+    }
+  });
+}
+
+void for_blocks_of_lines(uint64_t dims, std::initializer_list<LineOperand> list,
+                         FunctionRef<void(const Tile*, int64_t)> kernel) {
   const ArrayRef<LineOperand> operands(list);
   Split splits[kMaxOperands];
   const TensorBase* starts[kMaxOperands];
@@ -145,12 +156,7 @@ void for_each_line(uint64_t dims, std::initializer_list<LineOperand> list,
                      if (split.is_staged && !operands[i].is_output)
                        split.conversion(seen[i], own[i], {split.length, count});
                    }
-                   for (int64_t row = 0; row < count; ++row) {
-                     Lines lines;
-                     for (size_t i = 0; i < operands.size(); ++i)
-                       lines.data[i] = seen[i].at(0, row);
-                     kernel(lines);
-                   }
+                   kernel(seen, count);
                    for (size_t i = 0; i < operands.size(); ++i) {
                      const Split& split = splits[i];
                      if (split.is_staged && operands[i].is_output)

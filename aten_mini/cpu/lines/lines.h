@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aten_mini/core/function_ref.h>
+#include <aten_mini/cpu/tile/tile.h>
 #include <aten_mini/structured/loop_nest.h>
 
 // For operators that need a whole line of elements at once: softmax, normalisations, sorting. Their
@@ -40,6 +41,10 @@ struct Lines {
 /// operand is an input, to which the others broadcast outside `dims`. One of lower rank lacks them.
 void for_each_line(uint64_t dims, std::initializer_list<LineOperand> operands,
                    FunctionRef<void(const Lines&)> kernel);
+
+/// The same for `count` lines at a time, which are the rows of a tile for each operand.
+void for_blocks_of_lines(uint64_t dims, std::initializer_list<LineOperand> operands,
+                         FunctionRef<void(const Tile* tiles, int64_t count)> kernel);
 
 /// The loops over the first elements of the lines along `dim`, of two tensors of one shape.
 LoopNest nest_of_line_starts(const TensorBase& output, const TensorBase& input, int64_t dim);

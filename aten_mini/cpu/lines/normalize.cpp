@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cfloat>
 
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/lines/line_kernels.h>
 #include <aten_mini/cpu/lines/lines.h>
+#include <aten_mini/cpu/lines/pixel_rows.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/_native_batch_norm_legit.h>
 #include <aten_mini/native/_native_batch_norm_legit_no_training.h>
@@ -92,43 +94,85 @@ TensorBase in_groups(const TensorBase& tensor, size_t dim, int64_t groups) {
   return make_view(tensor, sizes, strides, tensor.storage_offset());
 }
 
+/// Without tensors for the statistics, it is an RMS norm.
+void normalize_lines(const TensorBase& input, IntArrayRef shape, const TensorBase& weight,
+                     const TensorBase& bias, double eps, const TensorBase& out,
+                     const TensorBase& means, const TensorBase& inverses) {
+  const int64_t n = checked_numel(shape);
+  visit_real(input.dtype(), [&]<class T>() {
+    constexpr ScalarType kT = dtype_of<T>;
+    constexpr int64_t kRows = 64;
+    const Parameter<T> weights(weight);
+    const Parameter<T> biases(bias);
+    const auto kernel = [&](const Tile* tiles, int64_t count) {
+      const auto at = [&](int i, int64_t row) { return reinterpret_cast<T*>(tiles[i].at(0, row)); };
+      const auto stride = [&](int i) { return tiles[i].row_stride / int64_t{sizeof(T)}; };
+      for (int64_t first = 0; first < count; first += kRows) {
+        const int64_t height = std::min(kRows, count - first);
+        T found[2][kRows];
+        line_loops<T>().normalize_rows(
+            {at(3, first), stride(3), at(0, first), stride(0), n, height},
+            {weights.data(), biases.data(), eps, means.defined(), found[0], found[1]});
+        for (int64_t row = 0; means.defined() && row < height; ++row) {
+          *at(1, first + row) = found[0][row];
+          *at(2, first + row) = found[1][row];
+        }
+      }
+    };
+    for_blocks_of_lines(
+        dims_from(input.sizes().size() - shape.size()),
+        {reading(input, kT), writing(means, kT), writing(inverses, kT), writing(out, kT)}, kernel);
+  });
+}
+
+/// Group norm on floats whose pixels are dense rows of channels.
+void normalize_groups_across(const PixelRows& input, const float* weight, const float* bias,
+                             int64_t groups, double eps, const PixelRows& out,
+                             const TensorBase& means, const TensorBase& inverses) {
+  const int64_t channels = input.channels;
+  const int64_t width = channels / groups;
+  // For each image: the centre, the scale and the shift of each channel.
+  const Scratch<float> affine(input.images * 3 * channels);
+  const ColumnMoments moments(input);
+  for (int64_t image = 0; image < input.images; ++image) {
+    float* own = affine.data() + image * 3 * channels;
+    for (int64_t group = 0; group < groups; ++group) {
+      const auto [mean, squares] = moments.of(image, group * width, width);
+      const auto inverse =
+          static_cast<float>(inverse_deviation(squares, width * input.pixels, eps));
+      for (const auto& [tensor, value] : {std::pair(&means, mean), {&inverses, inverse}}) {
+        elements_of<float>(*tensor)[image * tensor->stride(0) + group * tensor->stride(1)] =
+            static_cast<float>(value);
+      }
+      for (int64_t c = group * width; c < (group + 1) * width; ++c) {
+        own[c] = static_cast<float>(mean);
+        own[channels + c] = weight != nullptr ? inverse * weight[c] : inverse;
+        own[2 * channels + c] = bias != nullptr ? bias[c] : 0;
+      }
+    }
+  }
+  input.for_each_block([&](int64_t image, int64_t /*block*/, int64_t first, int64_t count) {
+    const float* own = affine.data() + image * 3 * channels;
+    line_loops<float>().affine_columns(
+        {out.at(image, first), out.stride, input.at(image, first), input.stride, channels, count},
+        own, own + channels, own + 2 * channels);
+  });
+}
+
 }  // namespace
 
 void layer_norm_cpu::impl(const TensorBase& input, IntArrayRef normalized_shape,
                           const TensorBase& weight, const TensorBase& bias, double eps,
                           const TensorBase& out0, const TensorBase& out1,
                           const TensorBase& out2) const {
-  const int64_t n = checked_numel(normalized_shape);
-  visit_real(input.dtype(), [&]<class T>() {
-    const Parameter<T> weights(weight);
-    const Parameter<T> biases(bias);
-    constexpr ScalarType kT = dtype_of<T>;
-    for_each_line(dims_from(input.sizes().size() - normalized_shape.size()),
-                  {reading(input, kT), writing(out1, kT), writing(out2, kT), writing(out0, kT)},
-                  [&](const Lines& lines) {
-                    const auto [mean, inverse] = write_statistics<T>(lines, n, eps);
-                    line_loops<T>().weighted(lines.get<T>(3), lines.get<T>(0), n, mean, inverse,
-                                             weights.data(), biases.data());
-                  });
-  });
+  normalize_lines(input, normalized_shape, weight, bias, eps, out0, out1, out2);
 }
 
 void rms_norm_cpu::impl(const TensorBase& input, IntArrayRef normalized_shape,
                         const TensorBase& weight, std::optional<double> eps,
                         const TensorBase& out) const {
-  const int64_t n = checked_numel(normalized_shape);
   const double floor = eps.value_or(input.dtype() == kDouble ? DBL_EPSILON : FLT_EPSILON);
-  visit_real(input.dtype(), [&]<class T>() {
-    const LineLoops<T>& loops = line_loops<T>();
-    const Parameter<T> weights(weight);
-    for_each_line(
-        dims_from(input.sizes().size() - normalized_shape.size()),
-        {reading(input, dtype_of<T>), writing(out, dtype_of<T>)}, [&](const Lines& lines) {
-          const T inverse =
-              inverse_deviation(loops.sum_of_squares(lines.get<T>(0), n, 0), n, floor);
-          loops.weighted(lines.get<T>(1), lines.get<T>(0), n, 0, inverse, weights.data(), nullptr);
-        });
-  });
+  normalize_lines(input, normalized_shape, weight, {}, floor, out, {}, {});
 }
 
 void batch_norm_cpu::impl(const TensorBase& input, const TensorBase& weight, const TensorBase& bias,
@@ -170,6 +214,11 @@ void group_norm_cpu::impl(const TensorBase& input, const TensorBase& weight, con
                           int64_t /*N*/, int64_t C, int64_t HxW, int64_t group, double eps,
                           const TensorBase& out0, const TensorBase& out1,
                           const TensorBase& out2) const {
+  const std::optional<PixelRows> pixels = PixelRows::of(input);
+  if (const std::optional<PixelRows> results = PixelRows::of(out0); pixels && results) {
+    return normalize_groups_across(*pixels, Parameter<float>(weight).data(),
+                                   Parameter<float>(bias).data(), group, eps, *results, out1, out2);
+  }
   const int64_t width = C / group;
   const TensorBase first_channels = scratch_tensor({1, group}, kLong);
   for (int64_t g = 0; g < group; ++g) elements_of<int64_t>(first_channels)[g] = g * width;

@@ -107,7 +107,18 @@ struct Loop<Formula, T, std::index_sequence<I...>> {
   }
 
   static AT_INLINE void run_vectors(Result* output, int64_t count, Source<I>... inputs) {
-    for (const Result* end = output + count; output != end; output += kLanes) {
+    const Result* const end = output + count;
+#ifdef AT_CPU_TARGET_AVX2
+    // Narrowing a mask costs more than testing one operand does.
+    if constexpr (kIsPredicate && !kIsConstant && kArity == 1 && std::is_floating_point_v<T>) {
+      for (; end - output >= 4 * kLanes; output += 4 * kLanes) {
+        Mask<T>::store({apply(inputs.read()...), apply(inputs.read()...), apply(inputs.read()...),
+                        apply(inputs.read()...)},
+                       output);
+      }
+    }
+#endif
+    for (; output != end; output += kLanes) {
       apply(inputs.read()...).store(output);
     }
   }

@@ -87,6 +87,11 @@ class Bands {
     loop_ = loops.by_kind[static_cast<int>(stencil.kind)][dtype_ == kFloat    ? 0
                                                           : dtype_ == kDouble ? 1
                                                                               : 2];
+    const auto fits = [&](const Images& images) {
+      return images.dtype == dtype_ && images.channel_stride == size_;
+    };
+    fits_in_place_ = fits(input_) && fits(output_) && stencil.positions == nullptr &&
+                     channels_ * size_ % loops.vector_bytes == 0;
     pixel_bytes_ = channels_ * size_ <= loops.vector_bytes ? loops.vector_bytes : kPixelBytes;
     const int64_t row_bytes =
         (divide_up(stencil.input.size(-2), height_) * input_.width + output_.width) * pixel_bytes_;
@@ -94,6 +99,7 @@ class Bands {
   }
 
   void run() const {
+    if (fits_in_place_) return run_in_place();
     const int64_t lanes = pixel_bytes_ / size_;
     const int64_t blocks = divide_up(channels_, lanes);
     const int64_t bands = divide_up(height_, band_);
@@ -113,6 +119,24 @@ class Bands {
   }
 
  private:
+  /// The pixels are whole vectors as they lie.
+  void run_in_place() const {
+    const int64_t count = (stencil_.input.dim() == 4 ? stencil_.input.size(0) : 1) * height_;
+    const int64_t elements = stencil_.input.numel() + stencil_.output.numel();
+    parallel_for(0, count, divide_up(kGrainElements, divide_up(elements, count)),
+                 [&](int64_t begin, int64_t end) {
+                   for (int64_t task = begin; task < end; ++task) {
+                     const int64_t image = task / height_;
+                     const int64_t y = task % height_;
+                     loop_({output_.data + image * output_.batch_stride + y * output_.row_stride,
+                            nullptr, input_.data + image * input_.batch_stride, 0, input_.width,
+                            output_.width, channels_, stencil_.rows.ranges()[y],
+                            stencil_.columns.ranges(), output_.column_stride / size_,
+                            input_.column_stride / size_, input_.row_stride / size_});
+                   }
+                 });
+  }
+
   Tile staged(char* pixels, int64_t first) const {
     return {pixels + first * pixel_bytes_, size_, pixel_bytes_};
   }
@@ -161,6 +185,7 @@ class Bands {
   int64_t channels_;
   int64_t height_;
   StencilLoop loop_;
+  bool fits_in_place_;
   int64_t pixel_bytes_;
   int64_t band_;
 };

@@ -5,8 +5,8 @@
 #include <aten_mini/ops/convolution/window.h>
 
 // Pooling and interpolation: each output pixel reads a few rows and columns
-// of its own channel. Bands of rows are staged with the channels innermost, so one loop that is
-// vectorised across channels serves every layout, stride and kernel.
+// of its own channel. Bands of rows are staged with the channels innermost, unless they lie so. One
+// loop that is vectorised across channels then serves every layout, stride and kernel.
 
 namespace at::inline mini::detail {
 

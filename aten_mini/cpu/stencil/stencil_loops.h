@@ -20,9 +20,11 @@ struct TapRange {
 };
 
 /// One row of output pixels. A pixel is `channels` dense elements, a whole number of vectors.
+/// Strides count elements.
 struct StencilRow {
   void* output;
-  /// For a maximum, or null: integers of the elements' size, which get each one's flat position.
+  /// For a maximum, or null: integers of the elements' size, laid out like the output, which get
+  /// each one's flat position.
   void* positions;
   /// The input's rows from `first_row` on.
   const void* input;
@@ -32,6 +34,9 @@ struct StencilRow {
   int64_t channels;
   TapRange rows;
   const TapRange* columns;
+  int64_t output_pixel_stride = channels;
+  int64_t input_pixel_stride = channels;
+  int64_t input_row_stride = input_width * channels;
 };
 
 using StencilLoop = void (*)(const StencilRow& row);

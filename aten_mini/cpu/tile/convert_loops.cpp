@@ -57,6 +57,39 @@ void convert_run<Half, float>(void* __restrict to, const void* __restrict from, 
 
 #endif
 
+#ifdef AT_CPU_TARGET_AVX2
+
+/// AVX2 converts no 64-bit integers. One of up to 51 bits is exact as the fraction of a double.
+template <class To>
+void convert_longs(To* __restrict to, const int64_t* __restrict from, int64_t count) {
+  constexpr int64_t kAtOnce = 64;
+  constexpr double kOrigin = 0x1.8p52;
+  int64_t i = 0;
+  for (; i + kAtOnce <= count; i += kAtOnce) {
+    uint64_t all_bits = 0;
+    for (int64_t j = i; j < i + kAtOnce; ++j) {
+      const auto bits = static_cast<uint64_t>(from[j]);
+      all_bits |= bits + (uint64_t{1} << 51);
+      to[j] = static_cast<To>(
+          __builtin_bit_cast(double, bits + __builtin_bit_cast(uint64_t, kOrigin)) - kOrigin);
+    }
+    if (all_bits >> 52 != 0) break;
+  }
+  for (; i < count; ++i) to[i] = static_cast<To>(from[i]);
+}
+
+template <>
+void convert_run<float, int64_t>(void* __restrict to, const void* __restrict from, int64_t count) {
+  convert_longs(static_cast<float*>(to), static_cast<const int64_t*>(from), count);
+}
+
+template <>
+void convert_run<double, int64_t>(void* __restrict to, const void* __restrict from, int64_t count) {
+  convert_longs(static_cast<double*>(to), static_cast<const int64_t*>(from), count);
+}
+
+#endif
+
 /// Pairs that give the same bits share a loop.
 template <class To, class From>
 consteval ConvertLoop loop_for() {

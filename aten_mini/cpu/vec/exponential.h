@@ -78,6 +78,18 @@ AT_INLINE Vec<T> exp(Vec<T> x) {
   return ExpParts(clamp(x, either<T>(-105, -746), either<T>(90, 711))).value();
 }
 
+/// 1 + e^x, to which a small exponential adds nothing, so that it need not reach the subnormals.
+AT_INLINE Floats one_plus_exp(Floats x) {
+  using namespace elementary;
+  // The power is halved, because the largest would overflow.
+  const Floats rounder(kRounder<float> + kExponentBias<float> - 1);
+  x = clamp(x, Floats(-30), Floats(89.5F));
+  const Floats shifted = fma(x, Floats(kLog2OfE), rounder);
+  const Floats half_power = native::Floats(Bits<float>(shifted.lanes) << kFractionBits<float>);
+  const Floats rest = fit::exp2(fma(x, Floats(kLog2OfE), rounder - shifted));
+  return fma(rest + rest, half_power, Floats(1));
+}
+
 template <class T>
 AT_INLINE Vec<T> exp2(Vec<T> x) {
   using namespace elementary;
@@ -142,6 +154,19 @@ AT_INLINE Vec<T> erf(Vec<T> x) {
 
 AT_INLINE Floats tanh(Floats x) { return elementary::kTanhPieces(x); }
 AT_INLINE Floats erf(Floats x) { return elementary::kErfPieces(x); }
+
+#else
+
+/// Its error need only be small beside 1, so one branch of `erf` serves throughout.
+AT_INLINE Floats normal_cdf(Floats x) {
+  using namespace elementary;
+  const Floats exponent = fit::log2_of_normal_tail(clamp_magnitude(x, Floats(5.75F)));
+  const Floats shifted = exponent + Floats(kRounder<float>);
+  const Floats fraction = fit::exp2(exponent - (shifted - Floats(kRounder<float>)));
+  const Floats tail = native::Floats(Bits<float>(fraction.lanes) +
+                                     (Bits<float>(shifted.lanes) << kFractionBits<float>));
+  return Floats(0.5F) + copysign(Floats(0.5F) - tail, x);
+}
 
 #endif
 

@@ -3,7 +3,7 @@
 #include <aten_mini/cpu/vec/polynomial.h>
 
 // The polynomials of the elementary functions, fitted to the relative error of the whole function.
-// tools/fit_doubles.py prints those for float64.
+// tools/fit_doubles.py prints those for float64. Those for float32 are weighted minimax fits.
 
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE::fit {
 
@@ -16,6 +16,17 @@ AT_INLINE Doubles exp(Doubles t) {
                     0.0013888888888928348, 0.00019841269886594417, 2.480158722760284e-05,
                     2.7557243742883036e-06, 2.755736177676457e-07, 2.5109200491363274e-08,
                     2.0886695026039867e-09);
+}
+
+/// 2^t, for |t| up to 1/2
+AT_INLINE Floats exp2(Floats t) {
+  return polynomial(t, 1.0F, 0.693147F, 0.24022247F, 0.055507112F, 0.009671297F, 0.0013269448F);
+}
+
+/// log2(erfc(t / sqrt(2)) / 2), up to 5.75, fitted to the absolute error of its power of 2
+AT_INLINE Floats log2_of_normal_tail(Floats t) {
+  return polynomial_by_pairs(t, -1.0F, -1.1511089F, -0.45916417F, -0.05266697F, 0.0073635313F,
+                             -0.00040720907F, -5.7634494e-05F, 8.851849e-06F);
 }
 
 /// erf(a) / a - 1 with t = a^2, up to 1

@@ -29,6 +29,26 @@ struct Mask {
     native::store_ends(address, native::Words<>(bytes), count);
   }
 
+#ifdef AT_CPU_TARGET_AVX2
+  /// Those of four masks, one after another.
+  static AT_INLINE void store(const Mask (&masks)[4], bool* address) {
+    using Words = native::Vector<int32_t>;
+    using Halves = native::Vector<int16_t>;
+    const auto pair = [&](int i) {
+      return Halves(__builtin_ia32_packssdw256(Words(masks[i].lanes), Words(masks[i + 1].lanes)));
+    };
+    // Packing keeps to each half of a register, so the words are then put in order.
+    const auto packed = Words(__builtin_ia32_packsswb256(pair(0), pair(2))) & 0x01010101;
+    const auto bytes =
+        native::Vector<uint8_t>(__builtin_shufflevector(packed, packed, 0, 4, 1, 5, 2, 6, 3, 7));
+    if constexpr (sizeof(T) == 4) {
+      native::store(address, bytes);
+    } else {
+      native::store(address, __builtin_convertvector(Halves(bytes), native::Vector<uint8_t, 16>));
+    }
+  }
+#endif
+
   friend AT_INLINE Mask operator!(Mask a) { return {~a.lanes}; }
   friend AT_INLINE Mask operator&&(Mask a, Mask b) { return {a.lanes & b.lanes}; }
   friend AT_INLINE Mask operator||(Mask a, Mask b) { return {a.lanes | b.lanes}; }

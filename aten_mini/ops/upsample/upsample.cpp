@@ -29,7 +29,7 @@ void check_output_size(IntArrayRef output_size, size_t dims) {
 
 /// Declares the result of resampling the last `dims` dimensions.
 void declare_resampled(MetaBase& op, const TensorBase& self, IntArrayRef output_size, size_t dims,
-                       Dtypes dtypes) {
+                       Dtypes dtypes, bool takes_any_strides = false) {
   const IntArrayRef sizes = self.sizes();
   check(sizes.size() == dims + 2, "self must have ", dims + 2, " dimensions (batch, channel, ",
         kAxes[dims], "), got shape ", sizes);
@@ -39,7 +39,9 @@ void declare_resampled(MetaBase& op, const TensorBase& self, IntArrayRef output_
   check_dtype(self.dtype(), dtypes);
   DimVector shape(sizes.slice(0, 2));
   shape.append(output_size);
-  op.set_output_strided(0, shape, strides_for(shape, self.suggest_memory_format()), self.options());
+  const DimVector strides = strides_for(shape, self.suggest_memory_format());
+  takes_any_strides ? op.set_output_raw_strided(0, shape, strides, self.options())
+                    : op.set_output_strided(0, shape, strides, self.options());
 }
 
 }  // namespace
@@ -58,19 +60,19 @@ void upsample_nearest2d_meta::meta(const TensorBase& self, IntArrayRef output_si
 
 void upsample_linear1d_meta::meta(const TensorBase& self, IntArrayRef output_size,
                                   bool /*align_corners*/, std::optional<double> /*scales*/) {
-  declare_resampled(*this, self, output_size, 1, Dtypes::Floating);
+  declare_resampled(*this, self, output_size, 1, Dtypes::Floating, true);
 }
 
 void upsample_bilinear2d_meta::meta(const TensorBase& self, IntArrayRef output_size,
                                     bool /*align_corners*/, std::optional<double> /*scales_h*/,
                                     std::optional<double> /*scales_w*/) {
-  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes, true);
 }
 
 void upsample_bicubic2d_meta::meta(const TensorBase& self, IntArrayRef output_size,
                                    bool /*align_corners*/, std::optional<double> /*scales_h*/,
                                    std::optional<double> /*scales_w*/) {
-  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes);
+  declare_resampled(*this, self, output_size, 2, detail::kNearestDtypes, true);
 }
 
 void upsample_nearest3d_meta::meta(const TensorBase& self, IntArrayRef output_size,

@@ -84,6 +84,23 @@ def test_integer_division_where_floats_run_out_of_bits(dtype, bits, mode):
     assert_equal(ours("div", a, b, rounding_mode=mode), torch.div(a, b, rounding_mode=mode))
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize("bits", [24, 50, 51, 52, 53, 62])
+def test_long_integers_become_the_nearest_floats(dtype, bits):
+    large = 2**bits + torch.arange(-128, 128)
+    for values in (large, -large, torch.cat([torch.arange(-200, 200), large, large // 3])):
+        result = aten_mini.from_dlpack(values).to(getattr(aten_mini, str(dtype).split(".")[1]))
+        assert_equal(torch.from_dlpack(result), values.to(dtype))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize("name", ["isnan", "isinf", "isfinite", "signbit"])
+def test_a_predicate_marks_every_place(name, dtype):
+    for special in (math.nan, -math.inf):
+        values = torch.ones(77, 77, dtype=dtype).fill_diagonal_(special)
+        assert torch.equal(ours(name, values), getattr(torch, name)(values))
+
+
 @pytest.mark.parametrize("dtype", [torch.uint8, torch.int8, torch.int32, torch.int64])
 def test_integer_powers_wrap(dtype):
     base, exponent = torch.arange(-9, 70).to(dtype), torch.arange(-4, 70).to(dtype)[:, None]
