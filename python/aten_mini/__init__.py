@@ -11,6 +11,7 @@ from . import ops as ops
 from . import return_types as return_types
 from . import runtime as runtime
 from . import special as special
+from . import testing as testing
 from ._activity import Activity as Activity
 from ._autograd import enable_grad as enable_grad
 from ._autograd import inference_mode as inference_mode
@@ -60,20 +61,6 @@ from ._spellings import norm as norm
 from ._spellings import tensordot as tensordot
 from ._spellings import unique as unique
 from ._spellings import unique_consecutive as unique_consecutive
-
-TYPE_CHECKING = False  # importing `typing` would double the time of importing the package
-if TYPE_CHECKING:
-    from . import testing as testing
-else:
-
-    def __getattr__(name: str) -> object:
-        """Imports `testing` at its first use."""
-        if name != "testing":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return __import__(f"{__name__}.{name}", fromlist=["*"])
-
-
-del TYPE_CHECKING
 
 __version__ = _C.__version__
 

@@ -291,6 +291,10 @@ def test_values_and_indices_are_a_named_tuple(text):
     assert type(am.ops.aten.sort(values)) is tuple
 
 
+def test_the_package_has_no_hook_that_slows_every_lookup():
+    assert "__getattr__" not in vars(am)
+
+
 def test_public_names_are_pytorchs():
     own = {"Activity", "get_cpu_capability", "has_xnnpack", "integrations", "runtime"}
     pairs = [(am, torch), (am.Tensor, torch.Tensor), (am.nn.functional, torch.nn.functional)]

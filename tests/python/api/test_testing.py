@@ -73,10 +73,10 @@ def test_make_tensor_has_pytorchs_ranges_and_layouts(dtype):
         am.testing.make_tensor((2,), dtype=ours(dtype), device="cpu", low=1, high=0)
 
 
-def test_the_module_is_imported_at_its_first_use():
+def test_the_helpers_are_imported_at_their_first_use():
     code = """
 import sys, aten_mini
-assert "aten_mini.testing" not in sys.modules
-assert aten_mini.testing is sys.modules["aten_mini.testing"]
+assert "aten_mini.testing._helpers" not in sys.modules
+assert aten_mini.testing.assert_close is sys.modules["aten_mini.testing._helpers"].assert_close
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,16 +1,14 @@
-"""Helpers for tests, with the signatures that PyTorch has in `torch.testing`."""
+"""Compares tensors, and makes random ones."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import _C, _functions
-from ._C import Tensor
-from ._construction import as_tensor
-from ._limits import finfo, iinfo
-
-__all__ = ["assert_close", "make_tensor"]
+from .. import _C, _functions
+from .._C import Tensor
+from .._construction import as_tensor
+from .._limits import finfo, iinfo
 
 _TOLERANCES = {
     "float16": (1e-3, 1e-5),
