@@ -10,9 +10,9 @@ from harness import Statement
 ONNX_RUNTIME = "ONNX Runtime"
 
 
-def cached(path: Path, write: Callable[[Path], object]) -> Path:
+def cached(path: Path, write: Callable[[Path], object], zoo: str = "model_zoo.py") -> Path:
     """Written anew when the models' definitions change, and never left half written."""
-    definitions = Path(__file__).parent / "model_zoo.py"
+    definitions = Path(__file__).parent / zoo
     if not path.exists() or path.stat().st_mtime < definitions.stat().st_mtime:
         print(f"exporting {path.name}", file=sys.stderr)
         path.parent.mkdir(parents=True, exist_ok=True)

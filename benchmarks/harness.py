@@ -100,7 +100,7 @@ class _Timer:
         return self._timer.timeit(self._loops) / (self._loops * self._copies)
 
 
-def _settle() -> None:
+def settle() -> None:
     """Waits until no library's idle threads spin. Those of OpenBLAS do for a tenth of a second."""
     step = 0.01
     for _ in range(round(_MOST_SECONDS_TO_SETTLE / step)):
@@ -117,12 +117,12 @@ def time_in_turns(
     timers = {}
     for name, statement in statements.items():
         if threaded:
-            _settle()
+            settle()
         timers[name] = _Timer(statement)
     best = dict.fromkeys(timers, float("inf"))
     for _ in range(turns):
         for name, timer in timers.items():
             if threaded:
-                _settle()
+                settle()
             best[name] = min(best[name], timer.seconds())
     return best

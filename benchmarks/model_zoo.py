@@ -72,7 +72,7 @@ def _conv_norm(inputs: int, outputs: int, size: int, stride: int = 1, groups: in
     return nn.Sequential(conv, nn.BatchNorm2d(outputs))
 
 
-def _image_case(module: nn.Module, side: int) -> Case:
+def image_case(module: nn.Module, side: int) -> Case:
     """Gives the batch norms statistics like a trained model's: near the true ones, not equal."""
     norms = [layer for layer in module.modules() if isinstance(layer, nn.BatchNorm2d)]
     with torch.no_grad():
@@ -111,7 +111,7 @@ def mobilenet_v2(small: bool = False) -> Case:
             channels = outputs
     layers += [_conv_norm(channels, features, 1), nn.Hardswish(True), nn.AdaptiveAvgPool2d(1)]
     layers += [nn.Flatten(), nn.Dropout(0.2), nn.Linear(features, classes)]
-    return _image_case(nn.Sequential(*layers), 36 if small else 224)
+    return image_case(nn.Sequential(*layers), 36 if small else 224)
 
 
 class Bottleneck(nn.Module):
@@ -138,7 +138,7 @@ def resnet50(small: bool = False) -> Case:
             layers.append(Bottleneck(channels, base << stage, 2 if stage and not block else 1))
             channels = 4 * base << stage
     layers += [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels, classes)]
-    return _image_case(nn.Sequential(*layers), 52 if small else 224)
+    return image_case(nn.Sequential(*layers), 52 if small else 224)
 
 
 class FirstOutput(nn.Module):
@@ -176,7 +176,7 @@ def text_case(model: Any) -> Case:
     return Case(FirstOutput(model).eval(), tokens(1, 32), others, tokens(2, 12), (sizes, sizes))
 
 
-def _perturbed(model: nn.Module) -> nn.Module:
+def perturbed(model: nn.Module) -> nn.Module:
     """New models of transformers have biases of 0 and scales of 1, which would hide mistakes."""
     with torch.no_grad():
         for parameter in model.parameters():
@@ -196,7 +196,7 @@ def minilm(small: bool = False) -> Case:
         num_attention_heads=heads,
         intermediate_size=4 * width,
     )
-    return text_case(_perturbed(BertModel(config)))
+    return text_case(perturbed(BertModel(config)))
 
 
 def distilgpt2(small: bool = False) -> Case:
@@ -207,7 +207,7 @@ def distilgpt2(small: bool = False) -> Case:
     )
     # With its default attention, PyTorch cannot decompose GPT-2.
     config = GPT2Config(**sizes, bos_token_id=0, eos_token_id=0, attn_implementation="eager")
-    return text_case(_perturbed(GPT2LMHeadModel(config)))
+    return text_case(perturbed(GPT2LMHeadModel(config)))
 
 
 class Chain(nn.Module):

@@ -15,7 +15,7 @@ def describe_machine() -> str:
     lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
     models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     versions = [f"aten_mini {aten_mini.__version__}", f"Python {platform.python_version()}"]
-    for name in ("numpy", "torch", "onnxruntime"):
+    for name in ("numpy", "torch", "onnxruntime", "openvino"):
         versions += [f"{name} {found.version}" for found in metadata.distributions(name=name)][:1]
     processor = models[0] if models else platform.machine()
     capability = aten_mini.get_cpu_capability()
