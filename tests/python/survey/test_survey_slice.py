@@ -8,7 +8,7 @@ from .suites import SUITES
 SLICE = {
     "transformers": "mixtral deepseek_v32 llama4_text fnet wav2vec2 mamba convbert",
     "layers": "nn.LSTM nn.GRUCell nn.Conv3d nn.TransformerEncoderLayer nn.Bilinear",
-    "operators": "fft.rfft linalg.svd unique multinomial nn.functional.grid_sample bincount",
+    "operators": "fft.rfft linalg.svd unique multinomial nn.functional.grid_sample histc",
     "examples": "cond_operands dynamic_shape_map constrain_as_size_example",
 }
 
