@@ -96,6 +96,7 @@
 - func: sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   pointwise: {formula: Sigmoid, dtypes: floating, promotion: float}
+  needs: [_chain]
   autogen: [functional, inplace]
   variants: function, method
 

@@ -50,3 +50,10 @@
   dispatch: {CPU: spelled_attention_cpu}
   autogen: [functional]
   python_hides: function
+
+# See Note [Chains].
+- func: _chain.out(Tensor[] inputs, float[] numbers, int[] links, int? dim, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: chain_cpu}
+  autogen: [functional]
+  python_hides: function

@@ -26,6 +26,7 @@
   complex: True
   reduction: {formula: Mean, dtypes: floating}
   autogen: {functional: dim}
+  needs: [_chain]
   variants: function, method
 
 - func: prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)

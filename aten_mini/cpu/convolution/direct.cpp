@@ -55,7 +55,7 @@ class Patches {
     const Position last = are_copied() ? position_of(pixels.end - 1) : first;
     const int64_t length = run_taps_ * channels_;
     const Patch patch(source_, {group * channels_, (group + 1) * channels_},
-                      y().padding + x().padding > 0 ? length : 0, first.image,
+                      y().is_padded() || x().is_padded() ? length : 0, first.image,
                       {first.y, last.y + 1},
                       first.y == last.y ? Range{first.x, last.x + 1} : Range{0, out_.width});
     const int64_t runs = y().size * runs_across_;
@@ -73,7 +73,8 @@ class Patches {
   const native::Window& x() const { return source_.windows.x; }
 
   bool merges_taps() const {
-    return channels_ < kFewChannels && x().size > 1 && x().dilation == 1 && x().padding < x().size;
+    return channels_ < kFewChannels && x().size > 1 && x().dilation == 1 &&
+           x().padding + std::max<int64_t>(x().excess, 0) < x().size;
   }
 
   Position position_of(int64_t pixel) const {
@@ -111,7 +112,7 @@ class Patches {
 
 bool is_pointwise(const Images& input, const native::Windows& windows) {
   const auto is_idle = [](const native::Window& window) {
-    return window.size == 1 && window.stride == 1 && window.padding == 0;
+    return window.size == 1 && window.stride == 1 && !window.is_padded();
   };
   return is_idle(windows.y) && is_idle(windows.x) && input.pixel_stride();
 }

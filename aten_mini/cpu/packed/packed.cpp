@@ -131,7 +131,7 @@ void packed_convolution_cpu::impl(const TensorBase& residual, const TensorBase& 
   const ChannelOperands operands = {DenseVector(bias), DenseVector(scale), DenseVector(shift)};
   Convolution convolution = {Images::of(input),
                              Images::of(out),
-                             convolution_windows(weight_shape.slice(2), stride, padding, dilation),
+                             uneven_windows(weight_shape.slice(2), stride, padding, dilation),
                              groups,
                              floats(),
                              packed.raw_data(),

@@ -41,9 +41,19 @@ int64_t convolved_size(int64_t size, Window window, bool transposed, int64_t out
 
 }  // namespace
 
+Windows uneven_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
+                       IntArrayRef dilation) {
+  if (padding.size() != 4) return convolution_windows(kernel, stride, padding, dilation);
+  Windows windows = convolution_windows(kernel, stride, padding.slice(0, 2), dilation);
+  windows.y.excess = window_entry(padding, 2, 4, 0, "padding") - windows.y.padding;
+  windows.x.excess = window_entry(padding, 3, 4, 0, "padding") - windows.x.padding;
+  return windows;
+}
+
 int64_t count_places(int64_t size, Window window, bool ceil_mode) {
   const int64_t room =
-      checked_add(size, 2 * window.padding + (ceil_mode ? window.stride - 1 : 0)) - window.span();
+      checked_add(size, 2 * window.padding + window.excess + (ceil_mode ? window.stride - 1 : 0)) -
+      window.span();
   check(room >= 0, "a kernel that spans ", window.span(), " does not fit a size of ", size,
         " with a padding of ", window.padding);
   const int64_t last = room / window.stride;

@@ -9,10 +9,14 @@ struct Window {
   /// The distance from its first tap to just past its last.
   int64_t span() const { return dilation * (size - 1) + 1; }
 
+  bool is_padded() const { return padding > 0 || excess > 0; }
+
   int64_t size = 1;
   int64_t stride = 1;
   int64_t padding = 0;
   int64_t dilation = 1;
+  /// How much more padding there is at the end than at the start.
+  int64_t excess = 0;
 };
 
 /// Along the height, the width and the depth. Those of dimensions that are missing do nothing.
@@ -38,6 +42,10 @@ Windows pooling_windows(IntArrayRef kernel_size, IntArrayRef stride, IntArrayRef
 /// `kernel` has from one to three entries.
 Windows convolution_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
                             IntArrayRef dilation);
+
+/// For an image. `padding` may also have four entries: above, to the left, below and to the right.
+Windows uneven_windows(IntArrayRef kernel, IntArrayRef stride, IntArrayRef padding,
+                       IntArrayRef dilation);
 
 /// How many places a window takes. In `ceil_mode` the last may hang over, if it starts inside.
 int64_t count_places(int64_t size, Window window, bool ceil_mode);

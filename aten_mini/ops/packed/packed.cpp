@@ -137,7 +137,7 @@ void _packed_convolution_meta::meta(const TensorBase& residual, const TensorBase
         input.size(1), " and ", filters);
   check(input.size(1) / groups == weight_shape[1], "input must have ", weight_shape[1],
         " channels in each group, got ", input.size(1) / groups);
-  const Windows windows = convolution_windows(weight_shape.slice(2), stride, padding, dilation);
+  const Windows windows = uneven_windows(weight_shape.slice(2), stride, padding, dilation);
   if (winograd.defined()) {
     check_winograd(windows, weight_shape[1], groups);
     check_operand(winograd, 1, "winograd");

@@ -21,6 +21,8 @@
 // a multiple of 64 bytes. A kernel ends by prefetching what follows its weight, so weights should
 // lie one after another in the order of their use.
 //
+// A packed convolution may pad unevenly; see `uneven_windows`.
+//
 // `out` may be exactly `residual`, which is why that is the first argument.
 
 // Note [Winograd]

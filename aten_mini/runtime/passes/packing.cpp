@@ -3,6 +3,7 @@
 #include <aten_mini/ops/packed/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/passes.h>
+#include <aten_mini/runtime/passes/views.h>
 #include <aten_mini/runtime/plan/constants.h>
 
 namespace at::inline mini::runtime::detail {
@@ -10,15 +11,6 @@ namespace {
 
 /// Winograd's forms of the weights may take this much of the memory of all weights.
 constexpr double kWinogradShare = 0.85;
-
-/// A sequence as an image of height 1.
-Tensor as_image(SizeTape& sizes, const Tensor& tensor) {
-  if (tensor.dim() == 4) return tensor;
-  Geometry image = sizes.geometry_of(tensor);
-  image.strides.insert(image.strides.begin() + 2, sizes.product(image.sizes[2], image.strides[2]));
-  image.sizes.insert(image.sizes.begin() + 2, 1);
-  return sizes.view(tensor, image.sizes, image.strides);
-}
 
 /// Of the arguments of `choose_tile_side`, one after another.
 int64_t tile_side_for(IntArrayRef all) {

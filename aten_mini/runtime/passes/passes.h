@@ -35,6 +35,12 @@ void merge_projections(Trace& trace);
 /// Works a residual sum and an activation into the packed operator before them.
 void fuse_epilogues(Trace& trace);
 
+/// Lets a packed convolution do the padding before it, and read through a copy into another layout.
+void convolve_in_place(Trace& trace);
+
+/// Makes one step of a run of pointwise ones, with the sums and norms along lines among them.
+void fuse_chains(Trace& trace);
+
 /// Makes a result where it would be copied to: in an output, in a state, or in a part of a `cat`.
 void write_through_copies(Trace& trace);
 

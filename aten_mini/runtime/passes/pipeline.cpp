@@ -40,7 +40,9 @@ constexpr Pass kPasses[] = {
     {"fold_scales", on_trace<fold_scales>, true},
     {"merge_projections", on_trace<merge_projections>, true},
     {"fuse_epilogues", on_trace<fuse_epilogues>},
+    {"convolve_in_place", on_trace<convolve_in_place>},
     {kFoldConstants, fold_constants},
+    {"fuse_chains", on_trace<fuse_chains>},
     {"write_through_copies", on_trace<write_through_copies>},
     {"reuse_buffers", on_trace<reuse_buffers>},
 };

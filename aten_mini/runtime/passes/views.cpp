@@ -148,6 +148,14 @@ bool is_contiguous(SizeTape& sizes, const Tensor& tensor) {
   return sizes.fix(sizes.apply(test, words)) != 0;
 }
 
+Tensor as_image(SizeTape& sizes, const Tensor& tensor) {
+  if (tensor.dim() == 4) return tensor;
+  Geometry image = sizes.geometry_of(tensor);
+  image.strides.insert(image.strides.begin() + 2, sizes.product(image.sizes[2], image.strides[2]));
+  image.sizes.insert(image.sizes.begin() + 2, 1);
+  return sizes.view(tensor, image.sizes, image.strides);
+}
+
 Tensor transposed(SizeTape& sizes, const Tensor& matrices) {
   Geometry geometry = sizes.geometry_of(matrices);
   std::iter_swap(geometry.sizes.end() - 1, geometry.sizes.end() - 2);

@@ -18,6 +18,9 @@ Size stride_along(SizeTape& sizes, const Tensor& tensor, const Tensor& whole, in
 
 bool is_contiguous(SizeTape& sizes, const Tensor& tensor);
 
+/// A sequence as an image of height 1.
+Tensor as_image(SizeTape& sizes, const Tensor& tensor);
+
 /// With the last two dimensions swapped.
 Tensor transposed(SizeTape& sizes, const Tensor& matrices);
 

@@ -2,6 +2,7 @@
 #include <unordered_set>
 
 #include <aten_mini/core/error.h>
+#include <aten_mini/ops/packed/chain.h>
 #include <aten_mini/runtime/plan/describe.h>
 
 namespace at::inline mini::runtime::detail {
@@ -40,6 +41,8 @@ double count_flops(const Step& step) {
     const double scores = results / size("value", -1) * size("key", -2);
     return 2 * scores * (size("query", -1) + size("value", -1));
   }
+  if (step.is(OpId::_chain_out))
+    return results * static_cast<double>(step["links"].toIntList().size()) / Link::kSize;
   double largest = results;
   step.for_each_input(
       [&](const Tensor& input, size_t /*position*/) { largest = std::max(largest, numel(input)); });

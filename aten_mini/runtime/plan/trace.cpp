@@ -21,6 +21,16 @@ const Tensor* only_part_of(const Step& cat) {
   return is_alone && first->dtype() == cat.output().dtype() ? first : nullptr;
 }
 
+/// Models pad to a multiple of some size, and mostly there is nothing to add.
+bool pads_nothing(SizeTape& sizes, const Step& step) {
+  if (!step.is(OpId::pad_out) && !step.is(OpId::constant_pad_nd_out)) return false;
+  for (int64_t d = 0; d < step.output().dim(); ++d) {
+    if (!sizes.are_equal(sizes.size(step["self"].toTensor(), d), sizes.size(step.output(), d)))
+      return false;
+  }
+  return std::ranges::all_of(step["pad"].toIntList(), [](int64_t width) { return width == 0; });
+}
+
 bool can_fail(const Step& step) {
   if (step.kind == Step::Kind::Check) return true;
   const CanFail when = step.op->traits().can_fail;
@@ -109,6 +119,8 @@ void Trace::add(Step step) {
     if (const Tensor* only = step.is(OpId::cat_out) ? only_part_of(step) : nullptr) {
       return add_copy(step.output(), *only, step.node);
     }
+    if (pads_nothing(sizes, step))
+      return add_copy(step.output(), step["self"].toTensor(), step.node);
     const Schema& schema = step.op->schema();
     const at::detail::UnboxedArguments arguments(schema, step.arguments);
     const PreparedCall call(*step.op, arguments.get());

@@ -165,14 +165,24 @@ bool Tracer::rearranges(const Step& step) {
          source.is_non_overlapping_and_dense() && trace.is_whole_temporary(step.output());
 }
 
-/// A batch norm follows an image's layout by itself, but not a sequence's.
+/// Others keep the layout of their input. They mostly would by themselves, but not for a sequence,
+/// nor where the stride of a batch of one leaves it in doubt.
 bool Tracer::wants_channels_last(const Operator& op, const Stack& arguments) {
-  if (op.id() == OpId::convolution) {
-    const Tensor& weight = arguments[1].toTensor();
-    return weight.dim() <= 4 && trace.is_constant(weight);
+  switch (op.id()) {
+    case OpId::convolution: {
+      const Tensor& weight = arguments[1].toTensor();
+      return weight.dim() <= 4 && trace.is_constant(weight);
+    }
+    case OpId::_native_batch_norm_legit_no_training:
+    case OpId::native_group_norm:
+    case OpId::upsample_bilinear2d:
+    case OpId::upsample_bicubic2d:
+    case OpId::upsample_linear1d: {
+      const Tensor& input = arguments[0].toTensor();
+      return (input.dim() == 3 || input.dim() == 4) && input.size(1) > 1 && input.stride(1) == 1;
+    }
+    default: return false;
   }
-  return op.id() == OpId::_native_batch_norm_legit_no_training &&
-         arguments[0].toTensor().dim() == 3 && arguments[0].toTensor().stride(1) == 1;
 }
 
 /// A kernel without a meta function can run only now, and so only on constants.

@@ -250,6 +250,8 @@ class Writer:
                 weight(channels, channels, *[width] * rank),
                 pick((None, weight(channels))),
             )
+            if pick((0, 0, 1)):
+                v = f"F.pad({v}, {pick(((1, 0), (0, 0), (0, 1) * rank, (2, -1)))})"
             v = f"F.conv{rank}d({v}, {kernel}, {bias}, padding={width // 2})"
         if "norm" in kind:
             variance = self._weight(self._noise([channels]).abs() + 0.5)
@@ -266,6 +268,7 @@ class Writer:
             lambda: f"{v} {pick('+-*')} {other}",
             lambda: f"{v}.{pick(('clone', 'tanh', 'relu', 'neg'))}()",
             lambda: f"{v}.{pick(('sum', 'cumsum', 'softmax', 'flip'))}({d})",
+            lambda: f"({v} - {v}.mean({pick((d, -1))}, True)).tanh() * {other}",
             lambda: f"torch.cat([{v} * 2, {v}], {d})",
             lambda: f"torch.einsum('...,...->...', {v}, {other})",
         )

@@ -252,6 +252,43 @@ def test_random_steps_are_drawn_in_each_run(path):
     assert model(torch.zeros(9)).tolist() != model(torch.zeros(9)).tolist()
 
 
+@both_forms
+@pytest.mark.parametrize("widths", [(0, 1, 0, 1), (3, 0), (2, 1, 0, 4), (0, 0)])
+@pytest.mark.parametrize(
+    ("channels", "size", "stride", "groups"),
+    [(3, 3, 2, 1), (16, 3, 1, 1), (16, 1, 1, 1), (16, 5, 2, 16), (8, 3, 1, 2)],
+)
+def test_a_convolution_pads_by_itself(path, decomposed, widths, channels, size, stride, groups):
+    def forward(self, x):
+        return F.conv2d(F.pad(x, widths), self.w, None, stride, (size // 2, 0), 1, groups).sum(1)
+
+    x, w = torch.randn(2, channels, 13, 14), torch.randn(16, channels // groups, size, size)
+    assert check_passes(path, forward, x, decomposed=decomposed, w=w) == [
+        "packed_convolution",
+        "sum",
+    ]
+
+
+def test_a_convolution_leaves_other_padding_alone(path):
+    def forward(self, x):
+        padded = [F.pad(x, (2, 0), "reflect"), F.pad(x, (2, 0), value=1), F.pad(x, (3, -1))]
+        padded += [F.pad(x, (2, 0, 1, 0))[:, 1:], F.pad(x, (2, 0))]
+        return [F.conv1d(one, self.w) for one in padded]
+
+    steps = check_passes(path, forward, torch.randn(2, 4, 9), w=torch.randn(5, 4, 3))
+    assert steps.count("pad") == 4
+
+
+def test_one_layout_holds_from_tokens_through_an_image(path):
+    def forward(self, tokens):
+        image = tokens.sin().mT.reshape(1, 16, 6, 7)
+        grown = F.group_norm(F.interpolate(image, scale_factor=2.0, mode="bilinear"), 4)
+        return F.conv2d(grown, self.w).sum(1), F.conv2d(image.contiguous(), self.w).sum(1)
+
+    steps = check_passes(path, forward, torch.randn(1, 42, 16), w=torch.randn(8, 16, 3, 3))
+    assert "copy" not in steps
+
+
 def test_copies_and_cats_cost_nothing(path):
     def forward(self, x):
         return torch.cat([x.sin().clone(), x.clone().cos(), x]).clone()
@@ -269,9 +306,9 @@ def test_a_state_is_updated_where_it_is(path, decomposed):
     assert steps == ["index_put_dims", "sum"]
 
 
-def test_a_chain_of_pointwise_steps_takes_one_buffer(path):
+def test_pointwise_steps_in_a_row_take_one_buffer(path):
     check_passes(path, lambda self, x: (x.sin() * 2).cos().tanh().sum(), torch.randn(1024))
-    assert runtime.load(path).describe().arena_bytes == 4096
+    assert runtime.load(path, disabled_passes=["fuse_chains"]).describe().arena_bytes == 4096
 
 
 def test_an_output_that_overlaps_its_input_goes_through_a_temporary(path):

@@ -1,8 +1,11 @@
-"""The enumerators of OpId and FormulaId, and the table from an OpId to its operator."""
+"""The enumerators of OpId and FormulaId, and the tables from an OpId to its operator and loops."""
 
 from .. import cpp_text
-from ..model import Library, identifier
+from ..model import Library, identifier, structured_in
 from . import tables
+from .structured_kernels import loop_arguments
+
+_LOOP_HEADERS = ["aten_mini/cpu/pointwise/loops_by_id.h", "aten_mini/cpu/pointwise/pointwise.h"]
 
 
 def emit(library: Library) -> dict[str, str]:
@@ -26,7 +29,42 @@ def emit(library: Library) -> dict[str, str]:
             [tables.header(library), "aten_mini/dispatch/registry.h"],
             cpp_text.namespace(f"{library.cpp_namespace}::detail", [table]),
         ),
+        "sources/loops_by_id.cpp": _loops_by_id(library),
     }
+
+
+def _loops_by_id(library: Library) -> str:
+    names: set[str] = set()
+    cases = []
+    for functions in library.built.families.values():
+        for structured in structured_in(functions):
+            if not structured.loops or structured.loops.kind != "pointwise":
+                continue
+            names.update(formula.name for formula in structured.loops.formulas)
+            case = f"    case static_cast<int64_t>(OpId::{identifier(structured.out)}):"
+            cases += [case]
+            for index, formula in enumerate(structured.loops.formulas):
+                loops = f"pointwise_loops<{loop_arguments(formula)}>()"
+                cases += [f"      if (index == {index}) return {loops};"]
+            cases += ["      break;"]
+    function = [
+        "const PointwiseLoops* const* find_pointwise_loops(",
+        "    int64_t id, [[maybe_unused]] int64_t index) {",
+        "  switch (id) {",
+        *cases,
+        "    default: break;",
+        "  }",
+        "  return nullptr;",
+        "}",
+    ]
+    namespace = library.cpp_namespace
+    formulas = "\n".join(f"struct {name};" for name in sorted(names))
+    return cpp_text.source(
+        [tables.IDENTIFIERS_HEADER, *_LOOP_HEADERS],
+        cpp_text.namespace(f"{namespace}::formula", [formulas])
+        + "\n\n"
+        + cpp_text.namespace(f"{namespace}::detail", ["\n".join(function)]),
+    )
 
 
 def _enum(name: str, enumerators: list[str]) -> str:
