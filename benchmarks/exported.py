@@ -1,5 +1,6 @@
 """What the suites that time exported models have in common."""
 
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,8 @@ def cached(path: Path, write: Callable[[Path], object], zoo: str = "model_zoo.py
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_stem(f"{path.stem}_partial")
         write(partial)
+        if path.is_dir():
+            shutil.rmtree(path)
         partial.replace(path)
     return path
 
