@@ -228,6 +228,7 @@ void lu_permutation_cpu::impl(const TensorBase& LU, const TensorBase& pivots,
 }
 
 void matrix_exp_cpu::impl(const TensorBase& self, const TensorBase& out) const {
+  if (out.numel() == 0) return;
   const Batch batch(self);
   const int64_t n = self.size(-1);
   batch.for_each(n, [&](int64_t index) {

@@ -58,6 +58,7 @@ void store_product(const Reflectors<T>& q, int64_t columns, const Matrix& out) {
 
 void qr_cpu::impl(const TensorBase& A, std::string_view mode, const TensorBase& Q,
                   const TensorBase& R) const {
+  if (A.numel() == 0 && Q.numel() == 0) return;
   const Batch batch(A);
   const int64_t m = A.size(-2);
   const int64_t n = A.size(-1);
@@ -71,6 +72,7 @@ void qr_cpu::impl(const TensorBase& A, std::string_view mode, const TensorBase& 
 }
 
 void geqrf_cpu::impl(const TensorBase& self, const TensorBase& a, const TensorBase& tau) const {
+  if (self.numel() == 0) return;
   const Batch batch(self);
   const int64_t m = self.size(-2);
   const int64_t steps = tau.size(-1);
@@ -88,6 +90,7 @@ void geqrf_cpu::impl(const TensorBase& self, const TensorBase& a, const TensorBa
 
 void householder_product_cpu::impl(const TensorBase& input, const TensorBase& tau,
                                    const TensorBase& out) const {
+  if (input.numel() == 0) return;
   const Batch batch(input);
   const int64_t m = input.size(-2);
   const int64_t steps = tau.size(-1);
@@ -133,6 +136,7 @@ void eigh_cpu::impl(const TensorBase& A, std::string_view UPLO, bool compute_v,
 void svd_cpu::impl(const TensorBase& A, bool full_matrices, bool compute_uv,
                    std::optional<std::string_view> /*driver*/, const TensorBase& U,
                    const TensorBase& S, const TensorBase& Vh) const {
+  if (A.numel() == 0 && U.numel() == 0 && Vh.numel() == 0) return;
   const Batch batch(A);
   // A wide matrix is factorised as its transpose.
   const bool is_wide = A.size(-2) < A.size(-1);

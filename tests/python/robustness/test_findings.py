@@ -37,6 +37,12 @@ def test_differences_without_values_take_no_time(width, device):
     assert tall.diff(2**63 - 1, 0, append=tall).shape == (0, width)
 
 
+@pytest.mark.parametrize("name", ["geqrf", "matrix_exp", "pinverse", "svd", "qr"])
+def test_a_huge_batch_of_empty_matrices_takes_no_time(name):
+    result = getattr(am, name)(am.empty(2**55, 0, 0))
+    assert (result[0] if isinstance(result, tuple) else result).shape == (2**55, 0, 0)
+
+
 @pytest.mark.parametrize("n", range(1, 9))
 def test_differences_have_the_same_strides_without_values(n):
     x = am.ones(2, 6, 3).permute(2, 1, 0)
