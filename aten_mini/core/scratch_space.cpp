@@ -41,8 +41,10 @@ ScratchSpace::ScratchSpace() : outer_(current_stack), size_(&kNothingLent) {
 ScratchSpace::~ScratchSpace() { current_stack = outer_; }
 
 ScratchSize ScratchSpace::take_need() {
-  const size_t task = std::max(size_->task, unserved_task_.exchange(0));
-  return {std::max(size_->serial, serial_.peak), task,
+  const size_t unserved = unserved_task_.exchange(0);
+  const size_t task = std::max(size_->task, unserved);
+  // At a smaller size, the impl runs its tasks itself.
+  return {std::max(size_->serial, serial_.peak + unserved), task,
           task > 0 ? static_cast<size_t>(get_num_threads()) : 0};
 }
 
