@@ -44,6 +44,7 @@ list(FILTER sources EXCLUDE REGEX "/cpu/([^/]+/[^/]+_loops|xnnpack/[^/]+).cpp$")
 set(long_tail
   composite.cpp factory/prims.cpp index/flat_indexing.cpp join/arrangements.cpp loss/losses.cpp norm/norms.cpp
   order/composites.cpp pointwise/special_composites.cpp product/contractions.cpp
+  quantized/quantized.cpp
   reduction/statistics.cpp view/numpy_views.cpp)
 list(TRANSFORM long_tail PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/ops/")
 list(REMOVE_ITEM sources ${long_tail})
@@ -102,7 +103,7 @@ set_source_files_properties(
   cpu/index/masks.cpp cpu/index/places.cpp cpu/index/update.cpp cpu/lines/cumsum.cpp
   cpu/product/product.cpp cpu/random/random.cpp cpu/convolution/patches.cpp
   cpu/spectral/long_lines.cpp cpu/spectral/spectral.cpp cpu/sampling/regions.cpp
-  cpu/order/unique.cpp
+  cpu/order/unique.cpp cpu/product/narrow_formats.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.

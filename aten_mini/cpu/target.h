@@ -34,6 +34,20 @@ AT_INLINE int active_target() {
   return __builtin_expect(target >= 0, 1) ? target : choose_target();
 }
 
+/// Dot products of small numbers, which only the loops of narrow weights use.
+enum class Extension : uint8_t {
+  None = 0,
+  /// AVX-VNNI, AVX512-VNNI or i8mm.
+  MixedBytes = 1,
+  /// dotprod.
+  SignedBytes = 2,
+  /// AVX512-BF16 or bf16.
+  BFloat16 = 4,
+};
+
+/// For the active target.
+bool has_extension(Extension extension);
+
 // The tables are defined by the loop files, which are linked but never included.
 #ifdef __clang__
 #pragma clang diagnostic push

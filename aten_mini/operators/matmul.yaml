@@ -23,6 +23,12 @@
   variants: function, method
   needs: [_pack_linear, _packed_linear]
 
+- func: _int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: int_mm_cpu}
+  autogen: [functional]
+  needs: [_pack_narrow]
+
 - func: baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True

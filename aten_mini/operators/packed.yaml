@@ -44,6 +44,40 @@
   autogen: [functional]
   python_hides: function
 
+# See Note [Narrow weights].
+- func: _pack_narrow.out(Tensor weight, Tensor? scales, Tensor? zero_points, int format, int groups, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: pack_narrow_cpu}
+  autogen: [functional]
+  python_hides: function
+  needs: [_narrow_convolution, _narrow_experts, _narrow_linear, _narrow_rows, mul]
+
+- func: _narrow_linear.out(Tensor? residual, Tensor input, Tensor packed, Tensor? input_scale, Tensor? zero_point, Tensor? bias, Tensor? scale, Tensor? shift, int features, int format, int activation, float low, float high, float[] rounding, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: narrow_linear_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _narrow_convolution.out(Tensor? residual, Tensor input, Tensor packed, Tensor? zero_point, Tensor? bias, Tensor? scale, Tensor? shift, int[] weight_shape, int[] stride, int[] padding, int[] dilation, int groups, int format, int activation, float low, float high, float[] rounding, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: narrow_convolution_cpu}
+  autogen: [functional]
+  python_hides: function
+
+- func: _narrow_experts.out(Tensor input, Tensor packed, Tensor offs, int features, int format, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: narrow_experts_cpu}
+  autogen: [functional]
+  python_hides: function
+  can_fail: values
+
+- func: _narrow_rows.out(Tensor packed, Tensor index, int[] weight_shape, int format, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
+  structured: True
+  dispatch: {CPU: narrow_rows_cpu}
+  autogen: [functional]
+  python_hides: function
+  can_fail: values
+
 # See Note [Spelled-out attention].
 - func: _attention.out(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? mask, bool hides, float fill, float scale, float cap, bool is_safe, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
@@ -52,7 +86,7 @@
   python_hides: function
 
 # See Note [Chains].
-- func: _chain.out(Tensor[] inputs, float[] numbers, int[] links, int? dim, *, Tensor(a!) out) -> Tensor(a!)
+- func: _chain.out(Tensor[] inputs, float[] numbers, int[] links, int? dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   dispatch: {CPU: chain_cpu}
   autogen: [functional]

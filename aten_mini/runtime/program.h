@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <aten_mini/runtime/graph/port.h>
+#include <aten_mini/runtime/plan/options.h>
 #include <aten_mini/runtime/plan/report.h>
 
 namespace at::inline mini::runtime {
@@ -13,18 +14,6 @@ namespace at::inline mini::runtime {
 namespace detail {
 class ProgramImpl;
 }
-
-struct Options {
-  /// How many plans the Program and each Session keep. One serves a whole class of input shapes.
-  size_t max_plans = 16;
-  /// Names from `pass_names()`, or "all".
-  std::vector<std::string> disabled_passes = {};
-  /// Whether to map the weights, which are then read when a run needs them, and never checked. The
-  /// file must not be written to while the Program lives.
-  bool mmap = false;
-  /// How many threads its work may use, or 0 for `get_num_threads()` at the time.
-  int threads = 0;
-};
 
 /// The optimisations, in the order in which they run.
 AT_API std::vector<std::string> pass_names();
@@ -38,8 +27,9 @@ class AT_API Program {
   ArrayRef<Port> inputs() const;
   ArrayRef<Port> outputs() const;
 
-  /// What a run on inputs like these would do. They may be Meta tensors. No weight is read.
-  /// The kernels' scratch is not in it: a Session learns that in its first run, and reports it.
+  /// What a run on inputs like these would do. They may be Meta tensors. No weight of floats is
+  /// read. The kernels' scratch is not in it: a Session learns that in its first run, and reports
+  /// it.
   Report describe(TensorList inputs) const;
 
   const detail::ProgramImpl& unsafe_impl() const { return *impl_; }

@@ -119,19 +119,23 @@ PyObject* run_flat(PyObject* self, PyObject* inputs) {
   return wrap_outputs(model_of(self), outputs);
 }
 
-/// Takes `max_plans`, a tuple of the names of the disabled passes, `mmap` and `threads`.
+/// Takes `max_plans`, a tuple of the names of the disabled passes, `mmap`, `threads` and
+/// `precision`.
 runtime::Options read_options(const nb::tuple& fields) {
   Py_ssize_t max_plans = 0;
   PyObject* passes = nullptr;
   int maps = 0;
   int threads = 0;
-  if (PyArg_ParseTuple(fields.ptr(), "nO!pi", &max_plans, &PyTuple_Type, &passes, &maps,
-                       &threads) == 0) {
+  const char* precision = nullptr;
+  if (PyArg_ParseTuple(fields.ptr(), "nO!pis", &max_plans, &PyTuple_Type, &passes, &maps, &threads,
+                       &precision) == 0) {
     throw_pending();
   }
   check<ValueError>(max_plans > 0, "max_plans must be at least 1, got ", max_plans);
-  runtime::Options options = {
-      .max_plans = static_cast<size_t>(max_plans), .mmap = maps != 0, .threads = threads};
+  runtime::Options options = {.max_plans = static_cast<size_t>(max_plans),
+                              .mmap = maps != 0,
+                              .threads = threads,
+                              .precision = precision};
   for (const nb::handle name : nb::handle(passes)) {
     options.disabled_passes.emplace_back(nb::str(name).c_str());
   }

@@ -13,6 +13,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "kernel: runs code that is built for each instruction set")
+    config.addinivalue_line("markers", "dots: runs code that uses the CPU's dot products")
 
 
 @pytest.fixture

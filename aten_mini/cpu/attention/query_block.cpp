@@ -33,14 +33,15 @@ RowsOf<const T> rows_of(const Matrix& matrix) {
           matrix.tile.row_stride / int64_t{sizeof(T)}};
 }
 
-/// A piece of a term of the scores, as rows of T: where it lies, or else converted into `room`.
+/// A piece of a matrix, as rows of T: where it lies, or else converted into `room`.
 template <class T>
-RowsOf<const T> read(const Matrix& term, Range queries, Range keys, RowsOf<T> room) {
-  if (!term.is_defined()) return {};
-  const Matrix part = term.from(queries.begin, keys.begin);
+RowsOf<const T> read(const Matrix& matrix, Range rows, Range columns, RowsOf<T> room) {
+  if (!matrix.is_defined()) return {};
+  const Matrix part = matrix.from(rows.begin, columns.begin);
   if (part.is_dense(dtype_of<T>, 0)) return rows_of<T>(part);
   const bool is_one_row = part.tile.row_stride == 0;
-  part.copy_to(matrix_of(room), {keys.size(), is_one_row ? 1 : queries.size()});
+  if (columns.size() > 0)
+    part.copy_to(matrix_of(room), {columns.size(), is_one_row ? 1 : rows.size()});
   return {room.data, is_one_row ? 0 : room.stride};
 }
 
@@ -89,13 +90,15 @@ void attend(const QueryBlock& block, const Scoring& scoring, Range keys, const u
   if (scoring.is_causal) keys.end = std::min(keys.end, block.first + count);
   const AttentionLoops<T>& loops = attention_loops<T>();
   const bool has_dense_queries = block.query.is_dense(dtype_of<T>, 0);
-  const bool is_few = count <= kFewQueries && loops.score_few != nullptr && has_dense_queries &&
-                      block.key.is_dense(dtype_of<T>, 0) && block.value.is_dense(dtype_of<T>, 0);
+  const bool is_few = count <= kFewQueries && loops.score_few != nullptr &&
+                      block.key.is_dense(block.key.dtype, 0) &&
+                      block.value.is_dense(block.value.dtype, 0);
+  const bool reads_in_place = is_few && block.key.dtype == dtype_of<T>;
   const int64_t strips = divide_up(count, kStripQueries);
   const int64_t height = std::min(count, kStripQueries);
   const int64_t stride = (std::min(keys.size(), kMostKeys) + 15) & -16;
-  const int64_t key_room = is_few ? 0 : stride * scoring.features + kPackedSlack;
-  const int64_t value_room = is_few ? 0 : stride * scoring.values + kPackedSlack;
+  const int64_t key_room = reads_in_place ? 0 : stride * scoring.features + kPackedSlack;
+  const int64_t value_room = reads_in_place ? 0 : stride * scoring.values + kPackedSlack;
   const Scratch<T> scratch(2 * height * stride + key_room + value_room +
                            (has_dense_queries ? 0 : count * scoring.features));
   const RowsOf<T> scores = {scratch.data(), stride};
@@ -115,11 +118,14 @@ void attend(const QueryBlock& block, const Scoring& scoring, Range keys, const u
   for (Range part = next_seen_keys(seen, keys, kMostKeys); part.size() > 0;
        part = next_seen_keys(seen, {part.end, keys.end}, kMostKeys), is_first = false) {
     const int64_t width = part.size();
-    const Matrix key = block.key.from(part.begin, 0);
-    const Matrix value = block.value.from(part.begin, 0);
-    if (!is_few) {
-      packed_keys.pack(key.transposed(), scoring.features, width);
-      packed_values.pack(value, width, scoring.values);
+    RowsOf<const T> key = {};
+    RowsOf<const T> value = {};
+    if (is_few) {
+      key = read<T>(block.key, part, {0, scoring.features}, {rest, scoring.features});
+      value = read<T>(block.value, part, {0, scoring.values}, {rest + key_room, scoring.values});
+    } else {
+      packed_keys.pack(block.key.from(part.begin, 0).transposed(), scoring.features, width);
+      packed_values.pack(block.value.from(part.begin, 0), width, scoring.values);
     }
     for (int64_t strip = 0; strip < strips; ++strip) {
       const Range rows = {strip * kStripQueries, std::min(count, (strip + 1) * kStripQueries)};
@@ -138,7 +144,7 @@ void attend(const QueryBlock& block, const Scoring& scoring, Range keys, const u
           result.totals + rows.begin,
           is_first ? nullptr : factors};
       if (is_few) {
-        loops.score_few(products, queries, rows_of<T>(key), scoring.features, rows_of<T>(value));
+        loops.score_few(products, queries, key, scoring.features, value);
       } else {
         packed_keys.multiply(from_row(queries, rows.begin), rows.size(), scores, false);
       }
@@ -150,7 +156,7 @@ void attend(const QueryBlock& block, const Scoring& scoring, Range keys, const u
       loops.weigh(products);
       if (!is_first) loops.scale_rows(sums, rows.size(), scoring.values, factors);
       if (is_few) {
-        loops.sum_few(products, rows_of<T>(value), scoring.values, sums);
+        loops.sum_few(products, value, scoring.values, sums);
       } else {
         packed_values.multiply({scores.data, stride}, rows.size(), sums, !is_first);
       }

@@ -51,6 +51,11 @@ void convolve_depthwise(const Convolution& convolution);
 /// For floats, and an output with dense channels. See Note [Winograd].
 void convolve_by_winograd(const Convolution& convolution, const float* points, int64_t side);
 
+/// `shape` is that of one group, with the channels as its depth. `weights` has a row for each
+/// group. `addend`, which may be undefined, and `out` have a row for each pixel of the batch.
+void convolve_narrow(const ProductShape& shape, const Images& input, const native::Windows& windows,
+                     int64_t groups, const Tile& weights, const Matrix& addend, const Images& out);
+
 inline void convolve(const Convolution& convolution) {
   const bool is_thin = is_depthwise(convolution.format, convolution.input.channels,
                                     convolution.out.channels, convolution.groups);

@@ -67,10 +67,13 @@ class Chain {
         count_(links.size() / Link::kSize),
         walk_(inputs, out, dim) {
     const int64_t width = walk_.loops[0].size;
-    block_.width = dim || width < 2 * kBlockElements ? width : kBlockElements;
+    const int64_t pieces = dim ? 1 : divide_up(width, kBlockElements);
+    block_.width = pieces == 1 ? width : divide_up(width, 64 * pieces) * 64;
     block_.height = std::clamp<int64_t>(kBlockElements / block_.width, 1, walk_.loops[1].size);
     // An odd number of cache lines keeps the places apart in the cache.
-    place_bytes_ = (divide_up(checked_mul(block_.area(), 4), 64) | 1) * 64;
+    // It does not grow as the sizes shrink.
+    place_bytes_ =
+        (divide_up(checked_mul(std::max(block_.area(), kBlockElements), 4), 64) | 1) * 64;
     std::ranges::copy(numbers, floats_);
     assign_places();
   }
@@ -128,10 +131,10 @@ class Chain {
       const Link link = Link::at(links_, index);
       Stage& stage =
           stages_[index] = {link.is_pointwise() ? loop_of(link) : nullptr, std::countr_one(taken),
-                            link.kind >= Link::Mean && index + 1 < count_};
+                            (!link.needs_lines() || link.reduces()) && index + 1 < count_};
       taken |= uint64_t{1} << stage.place;
       place_count_ = std::max(place_count_, stage.place + 1);
-      if (!link.is_pointwise()) check_lines(link);
+      if (link.needs_lines()) check_lines(link);
       for (const int64_t operand : link.operands) {
         if (is_wide(operand) && !link.reduces()) stage.is_narrow = false;
         const int64_t maker = operand - first_result_;
@@ -195,17 +198,27 @@ class Chain {
       values[i] = {tile.data, tile.row_stride, tile.column_stride == 0};
     }
     const Tile out = tile_of(inputs_.size(), out_, at);
-    const Tile last = fits(out) ? out : place(std::ssize(inputs_));
+    const Tile last = out_.dtype() == kFloat && fits(out) ? out : place(std::ssize(inputs_));
     for (size_t index = 0; index < count_; ++index) {
       const Stage& stage = stages_[index];
       const Tile to = index + 1 < count_ ? place(stage.place) : last;
       const Rows result = values[first_result_ + index] = {
           to.data, stage.is_narrow ? 4 : to.row_stride, stage.is_narrow};
       const Link link = Link::at(links_, index);
-      link.is_pointwise() ? run_pointwise(stage, link, values, result, extent)
-                          : run_along_lines(link, values, result, extent);
+      if (link.kind == Link::Round) {
+        round(stage, link, values[link.operands[0]], result, extent);
+      } else {
+        link.is_pointwise() ? run_pointwise(stage, link, values, result, extent)
+                            : run_along_lines(link, values, result, extent);
+      }
     }
-    if (last.data != out.data) copy_tile(out, last, extent, 4);
+    if (last.data != out.data) Conversion(kFloat, kFloat, out_.dtype())(out, last, extent);
+  }
+
+  static void round(const Stage& stage, const Link& link, Rows from, Rows to, Extent extent) {
+    if (stage.is_narrow) extent.width = 1;
+    Conversion(kFloat, static_cast<ScalarType>(link.formula), kFloat)(
+        {to.data, 4, to.stride}, {from.data, from.repeats ? 0 : 4, from.stride}, extent);
   }
 
   /// Rows that follow one another in all operands are taken as one.
@@ -263,7 +276,8 @@ class Chain {
 }  // namespace
 
 void chain_cpu::impl(TensorBaseList inputs, ArrayRef<double> numbers, IntArrayRef links,
-                     std::optional<int64_t> dim, const TensorBase& out) const {
+                     std::optional<int64_t> dim, std::optional<ScalarType> /*dtype*/,
+                     const TensorBase& out) const {
   if (out.numel() > 0) Chain(inputs, numbers, links, dim, out).run();
 }
 

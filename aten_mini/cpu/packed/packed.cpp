@@ -1,7 +1,6 @@
-#include <optional>
-
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/convolution/convolution.h>
+#include <aten_mini/cpu/packed/operands.h>
 #include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/native/_pack_convolution.h>
 #include <aten_mini/native/_pack_linear.h>
@@ -15,40 +14,7 @@ namespace {
 
 using namespace detail;
 
-/// The elements of an optional vector, without gaps.
-class DenseVector {
- public:
-  explicit DenseVector(const TensorBase& vector) : data_(elements_of<float>(vector)) {
-    if (data_ == nullptr || vector.is_contiguous()) return;
-    float* copy = copy_.emplace(vector.numel()).data();
-    for (int64_t i = 0; i < vector.numel(); ++i) copy[i] = data_[i * vector.strides()[0]];
-    data_ = copy;
-  }
-
-  const char* data() const { return reinterpret_cast<const char*>(data_); }
-
- private:
-  const float* data_;
-  std::optional<Scratch<float>> copy_;
-};
-
 const WeightFormat& floats() { return WeightFormat::of(kFloat); }
-
-/// What an epilogue does for each channel.
-struct ChannelOperands {
-  Epilogue epilogue(int64_t activation, double low, double high) const {
-    return {.bias = bias.data(),
-            .scale = scale.data(),
-            .shift = shift.data(),
-            .activation = static_cast<Activation>(activation),
-            .low = static_cast<float>(low),
-            .high = static_cast<float>(high)};
-  }
-
-  DenseVector bias;
-  DenseVector scale;
-  DenseVector shift;
-};
 
 /// A residual that the loops cannot read where it lies is first copied to the output.
 void set_addend(Epilogue& epilogue, Images residual, const Images& out) {

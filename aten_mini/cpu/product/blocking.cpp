@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <aten_mini/cpu/product/blocking.h>
+#include <aten_mini/cpu/product/left_rows.h>
 #include <aten_mini/cpu/tile/grid.h>
 
 namespace at::inline mini::detail {
@@ -23,6 +24,9 @@ constexpr int64_t kLeftBytes = 400 << 10;
 constexpr int64_t kPackedDepth = 512;
 /// Packed weights of this size stay there themselves.
 constexpr int64_t kResidentBytes = 256 << 10;
+
+/// From this many rows on, it pays to widen a narrow panel just once.
+constexpr int64_t kWidenedRows = 10 * kTileRows;
 
 /// With so few rows, packing costs more than it saves. The right side is read where it lies.
 constexpr int64_t kUnpackedRows = 6 * kTileRows;
@@ -50,7 +54,8 @@ double cost_of(const Matrix& left, const Matrix& right, const Matrix& out, int64
 
 Blocking::Blocking(const ProductShape& shape, const Product& model, const WeightFormat& format,
                    const Panels& all)
-    : stages_left(shape.gather == nullptr && !model.left.is_dense(format.sums, shape.k)),
+    : stages_left(shape.gather == nullptr && !format.is_narrow() &&
+                  !model.left.is_dense(format.sums, shape.k)),
       stages_out(!model.out.is_dense(format.sums, shape.n)),
       stages_addend(model.addend.is_defined() &&
                     (!model.addend.is_dense(format.sums, shape.n) || shape.beta.toDouble() != 1)),
@@ -65,7 +70,24 @@ Blocking::Blocking(const ProductShape& shape, const Product& model, const Weight
   int64_t columns = kMostColumns;
   depth =
       shape.k <= block.depth ? block.depth : std::clamp(area / shape.n, block.depth, kMostDepth);
-  if (shape.packed != nullptr) {
+  if (format.is_narrow()) {
+    way = Way::Packed;
+    depth = shape.k;
+    const int64_t each = shape.gather != nullptr ? shape.gather->elements_each : shape.k;
+    has_heavy_weights = shape.n * shape.k > shape.m * (each + shape.n);
+    streams = shape.n * shape.k * format.narrow.bits > 8 * kResidentBytes;
+    rows = shape.gather != nullptr
+               ? shape.gather->most_rows
+               : std::clamp<int64_t>(kLeftBytes / (converted_bytes(format, each) + 1),
+                                     10 * kTileRows, 240);
+    if (!streams && format.loops().widen == nullptr) rows = std::min(rows, 10 * kTileRows);
+    columns = stages_out ? 128 : shape.n;
+    const Epilogue& epilogue = *shape.epilogue;
+    rounds_to_halves = model.out.dtype == kHalf &&
+                       (epilogue.scale != nullptr || epilogue.shift != nullptr ||
+                        model.addend.is_defined() || epilogue.activation > Activation::Clamp);
+    converts = shape.m >= kWidenedRows && format.loops().widen != nullptr && !rounds_to_halves;
+  } else if (shape.packed != nullptr) {
     way = Way::Packed;
     depth = shape.k <= kPackedDepth + kPackedDepth / 4 ? shape.k + 1 : kPackedDepth;
     const int64_t each = shape.gather != nullptr ? shape.gather->elements_each : shape.k;

@@ -24,7 +24,7 @@ struct Blocking {
            const Panels& panels);
 
   Way way = Way::Packing;
-  /// Whether the right side's rows or columns are converted.
+  /// Whether the right side's rows or columns are converted; or its narrow panels, to floats.
   bool converts = false;
   /// Whether its rows come from memory in long streams.
   bool streams = false;
@@ -37,6 +37,8 @@ struct Blocking {
   /// output.
   bool keeps_partial_sums = false;
   bool has_heavy_weights;
+  /// As in a ProductBlock.
+  bool rounds_to_halves = false;
 
   /// The most of each that a block has.
   int64_t depth;

@@ -2,8 +2,9 @@
 
 #include <cstring>
 
-#include <aten_mini/cpu/product/product.h>
+#include <aten_mini/cpu/product/narrow_formats.h>
 #include <aten_mini/native/_grouped_mm.h>
+#include <aten_mini/native/_narrow_experts.h>
 #include <aten_mini/native/_packed_experts.h>
 
 namespace at::inline mini::native {
@@ -46,6 +47,19 @@ void multiply_one(const ProductShape& shape, const Product& product) {
   multiply(shape, 1, [&](int64_t) { return product; });
 }
 
+/// `weights` has a row for each expert.
+void multiply_by_experts(const WeightFormat& format, const TensorBase& input, const Tile& weights,
+                         const TensorBase& offs, const TensorBase& out) {
+  const Epilogue none;
+  const int64_t end = for_each_group(offs, input.size(0), [&](int64_t group, Range rows) {
+    multiply_one({rows.size(), out.size(1), input.size(1), 1, 1, &format, &none},
+                 {Matrix::of(out).from(rows.begin, 0),
+                  Matrix::of(input).from(rows.begin, 0),
+                  {weights.from(0, group)}});
+  });
+  clear_from(out, end, 0);
+}
+
 }  // namespace
 
 void grouped_mm_cpu::impl(const TensorBase& self, const TensorBase& mat2, const TensorBase& offs,
@@ -82,15 +96,17 @@ void grouped_mm_cpu::impl(const TensorBase& self, const TensorBase& mat2, const 
 }
 
 void packed_experts_cpu::impl(const TensorBase& input, const TensorBase& packed,
-                              const TensorBase& offs, int64_t features,
+                              const TensorBase& offs, int64_t /*features*/,
                               const TensorBase& out) const {
-  const Epilogue none;
-  const int64_t end = for_each_group(offs, input.size(0), [&](int64_t group, Range rows) {
-    multiply_one({rows.size(), features, input.size(1), 1, 1, &WeightFormat::of(kFloat), &none},
-                 {Matrix::of(out).from(rows.begin, 0), Matrix::of(input).from(rows.begin, 0),
-                  Matrix::of(packed).from(group, 0)});
-  });
-  clear_from(out, end, 0);
+  multiply_by_experts(WeightFormat::of(kFloat), input, Matrix::of(packed).tile, offs, out);
+}
+
+void narrow_experts_cpu::impl(const TensorBase& input, const TensorBase& packed,
+                              const TensorBase& offs, int64_t features, int64_t format,
+                              const TensorBase& out) const {
+  const int64_t each = NarrowShape({features, input.size(1)}, 1).nbytes(Format{format});
+  multiply_by_experts(narrow_format(Format{format}), input, {aligned_bytes(packed), 0, each}, offs,
+                      out);
 }
 
 }  // namespace at::inline mini::native

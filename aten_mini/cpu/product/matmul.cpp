@@ -1,5 +1,7 @@
+#include <algorithm>
+
 #include <aten_mini/cpu/complex/complex.h>
-#include <aten_mini/cpu/product/product.h>
+#include <aten_mini/cpu/product/narrow_formats.h>
 #include <aten_mini/native/addmm.h>
 #include <aten_mini/native/baddbmm.h>
 #include <aten_mini/native/bmm.h>
@@ -10,21 +12,23 @@ namespace {
 
 using detail::Matrix;
 
-/// Matrix `index` of a batch, or the one matrix that serves all.
-Matrix matrix_at(const TensorBase& tensor, int64_t index) {
-  if (!tensor.defined()) return {};
-  const bool is_batch = index > 0 && tensor.dim() == 3 && tensor.sizes()[0] > 1;
-  return Matrix::of(tensor).advanced(is_batch ? index * tensor.strides()[0] * tensor.element_size()
-                                              : 0);
+/// Without the CPU's dot products, a narrow panel would only be widened again.
+bool gains_by_dots(const TensorBase& a, const Scalar& alpha, const TensorBase& out) {
+  constexpr int64_t kLeastSize = 32;
+  return a.dtype() == kBFloat16 && alpha.toDouble() == 1 &&
+         std::min({out.size(-2), out.size(-1), a.size(-1)}) >= kLeastSize &&
+         detail::has_extension(detail::Extension::BFloat16) &&
+         detail::multiply_bfloat16s != nullptr;
 }
 
 void multiply_add(const TensorBase& addend, const TensorBase& a, const TensorBase& b,
                   const Scalar& beta, const Scalar& alpha, const TensorBase& out) {
   if (out.is_complex()) return detail::multiply_complex(addend, a, b, beta, alpha, out);
+  if (gains_by_dots(a, alpha, out)) return detail::multiply_bfloat16s(addend, a, b, beta, out);
   detail::multiply({out.size(-2), out.size(-1), a.size(-1), alpha, beta},
                    out.dim() == 3 ? out.size(0) : 1, [&](int64_t i) -> detail::Product {
-                     return {matrix_at(out, i), matrix_at(a, i), matrix_at(b, i),
-                             matrix_at(addend, i)};
+                     return {Matrix::in_batch(out, i), Matrix::in_batch(a, i),
+                             Matrix::in_batch(b, i), Matrix::in_batch(addend, i)};
                    });
 }
 

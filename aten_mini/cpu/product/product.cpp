@@ -3,6 +3,7 @@
 
 #include <aten_mini/core/parallel.h>
 #include <aten_mini/cpu/product/blocking.h>
+#include <aten_mini/cpu/product/left_rows.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/cpu/tiny_work.h>
@@ -72,7 +73,8 @@ class Task {
     const auto take = [&](bool is_needed, int64_t nbytes) {
       return std::exchange(end, is_needed ? end + ((nbytes + 127) & -64) : end);
     };
-    const bool copies_right = blocking_.way == Way::Packing || blocking_.converts;
+    const bool copies_right =
+        blocking_.way == Way::Packing || (blocking_.converts && blocking_.way != Way::Packed);
     take(copies_right || blocking_.way == Way::Rows,
          blocking_.depth * (copies_right ? widest_ : plan_.panels.width(0)) *
              plan_.format.weight_size());
@@ -194,6 +196,29 @@ class Task {
     }
   }
 
+  /// The whole depth at once.
+  void multiply_narrow(ProductBlock block, int64_t column) const {
+    const int64_t depth = block.left.runs * block.left.length;
+    const int64_t filter_bytes = plan_.format.narrow.filter_bytes(depth);
+    const Panels panels = block.right.panels;
+    const char* weights = product_.right.tile.data + column * filter_bytes;
+    block.right = {weights, panels, depth};
+    if (!blocking_.converts || depth == 0) return plan_.loops.multiply(block);
+    const ProductLoops& floats = WeightFormat::of(kFloat).loops();
+    const Scratch<float> widened(depth * panels.lanes);
+    const Epilogue epilogue = block.epilogue;
+    block.prefetch.rate = divide_up(filter_bytes * panels.lanes, depth);
+    for (int64_t panel = 0; panel < panels.count; ++panel) {
+      plan_.loops.widen(widened.data(), weights, depth);
+      block.prefetch.start = weights += filter_bytes * panels.lanes;
+      block.right = {.data = reinterpret_cast<char*>(widened.data()),
+                     .panels = floats.cut(panels.width(panel)),
+                     .stride = panels.lanes * size_};
+      block.epilogue = epilogue.from(0, panels.start(panel) * size_);
+      floats.multiply(block);
+    }
+  }
+
   void run_panels(const LeftRows* gathered, int64_t first_panel, int64_t end_panel, Way way) const {
     const ProductShape& shape = plan_.shape;
     const Panels panels = plan_.panels.part(first_panel, end_panel);
@@ -207,6 +232,17 @@ class Task {
     // The hardware finds the rows of a narrow output by itself.
     const bool has_cold_rows =
         plan_.panels.count > 1 && !blocking_.stages_out && shape.m * shape.n * size_ > kWarmBytes;
+
+    if (plan_.format.is_narrow()) {
+      multiply_narrow({.left = *gathered,
+                       .right = {nullptr, panels},
+                       .epilogue = epilogue,
+                       .prefetch = {.has_cold_rows = has_cold_rows},
+                       .zero_point = shape.zero_point,
+                       .rounds_to_halves = blocking_.rounds_to_halves},
+                      column);
+      return hand_over(sums, out, extent);
+    }
 
     // A step is some whole runs, or a piece of one. Even without any depth there is one.
     const int64_t length = gathered != nullptr ? gathered->length : shape.k;
@@ -247,7 +283,16 @@ class Task {
       }
       first += depth;
     } while (first < shape.k);
-    if (blocking_.stages_out) sums.copy_to(out, extent);
+    hand_over(sums, out, extent);
+  }
+
+  void hand_over(const Matrix& sums, const Matrix& out, Extent extent) const {
+    if (!blocking_.stages_out) return;
+    if (plan_.shape.rounding == nullptr) return sums.copy_to(out, extent);
+    for (int64_t i = 0; i < extent.height; ++i) {
+      plan_.loops.round_row(out.tile.at(0, i), reinterpret_cast<float*>(sums.tile.at(0, i)),
+                            extent.width, *plan_.shape.rounding);
+    }
   }
 
   const ProductPlan& plan_;
@@ -269,7 +314,8 @@ class Task {
 /// One dense row by packed weights needs no blocks.
 bool try_multiply_row(const ProductShape& shape, const Product& product) {
   const WeightFormat& format = *shape.packed;
-  if (!product.left.is_dense(format.sums, shape.k) || !product.out.is_dense(format.sums, shape.n) ||
+  if (format.is_narrow() || !product.left.is_dense(format.sums, shape.k) ||
+      !product.out.is_dense(format.sums, shape.n) ||
       (product.addend.is_defined() && !product.addend.is_dense(format.sums, shape.n))) {
     return false;
   }
@@ -324,8 +370,10 @@ void run(ProductShape shape, int64_t count, const Product& model,
             [&](int64_t index, Range rows, Range some_panels) {
               const Product own = index == 0 ? first : arranged(product(index));
               const Task task(plan, own, rows, some_panels);
-              if (shape.gather == nullptr) return task.run(nullptr);
-              shape.gather->visit(index, rows, [&](const LeftRows& left) { task.run(&left); });
+              const auto use = [&](const LeftRows& left) { task.run(&left); };
+              if (shape.gather != nullptr) return shape.gather->visit(index, rows, use);
+              if (!format.is_narrow()) return task.run(nullptr);
+              with_converted_rows(shape, own.left, rows, use);
             });
 }
 

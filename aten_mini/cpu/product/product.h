@@ -23,11 +23,17 @@ struct Product {
 
 /// A left side that is in memory only in pieces, such as the patches of an image.
 struct Gather {
-  /// Calls `use` with some rows of one product, in the dtype of the sums.
+  /// Calls `use` with some rows of one product, in the form that the format's loops want.
   FunctionRef<void(int64_t product, Range rows, FunctionRef<void(const LeftRows&)> use)> visit;
   /// The most rows whose elements fit the cache, and the distinct elements of each.
   int64_t most_rows;
   int64_t elements_each;
+};
+
+/// Vectors with an entry for each row of the left side, which may be undefined.
+struct RowTerms {
+  const TensorBase& scales;
+  const TensorBase& zero_points;
 };
 
 /// What some products have in common.
@@ -43,6 +49,11 @@ struct ProductShape {
   /// what takes the place of each left side.
   const Epilogue* epilogue = nullptr;
   const Gather* gather = nullptr;
+  /// Only with a narrow format: as in a ProductBlock; and how a dense output of bytes is rounded.
+  uint32_t zero_point = 0;
+  const Rounding* rounding = nullptr;
+  /// Only with Format::Int4Sums.
+  const RowTerms* row_terms = nullptr;
 };
 
 /// Works out `count` products of one shape and layout, on all threads. The result does not depend

@@ -88,6 +88,24 @@ AT_INLINE void finish(Vec<T> (&sums)[Rows * Vectors], const EpilogueOf<T>& epilo
                             sums, last);
 }
 
+/// The rest of a tile's work, once its sums have been stored in rows of `stride`.
+template <class T>
+[[gnu::noinline]] void finish_from_memory(const Tiles<T>& tiles, const Vec<T>* sums, int64_t stride,
+                                          int64_t rows) {
+  const auto [_, row, column] = tiles.at;
+  for (int64_t j = 0; j < tiles.width; j += Vec<T>::kLanes, ++sums) {
+    const auto lanes = Prefix<T>::up_to(tiles.width - j);
+    for (int64_t i = 0; i < rows; ++i) {
+      Vec<T> sum[] = {sums[i * stride]};
+      if (tiles.partial != nullptr)
+        add_rows<1, 1>(sum, tiles.partial + (row + i) * tiles.partial_stride + column + j, 0,
+                       lanes);
+      finish<T, 1, 1>(sum, tiles.epilogue, row + i, column + j, lanes);
+    }
+  }
+  activate_late(tiles.epilogue, tiles.epilogue.from(row, column).out, rows, tiles.width);
+}
+
 /// The next tile, held in registers.
 template <class T, int Rows, int Vectors>
 AT_INLINE void multiply_tile(const Tiles<T>& tiles) {
@@ -148,6 +166,13 @@ AT_INLINE void multiply_tile(const Tiles<T>& tiles) {
     }
     for (; k < 0; ++k) step(k);
   } while (++run < left.runs);
+  // A rare tile is not worth the size of an epilogue of its own.
+  if constexpr (std::is_integral_v<T> || !native::kHasFma ||
+                (sizeof(T) == 8 && Rows <= kTileRows / 2)) {
+    V stored[Rows * Vectors];
+    AT_UNROLL for (int i = 0; i < Rows * Vectors; ++i) stored[i] = sums[i];
+    return finish_from_memory(tiles, stored, Vectors, Rows);
+  }
   const Prefix<T> last(tiles.width - (Vectors - 1) * V::kLanes);
   const auto [_, row, column] = tiles.at;
   if (tiles.partial != nullptr) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <aten_mini/core/scalar_type.h>
 #include <aten_mini/cpu/target.h>
+#include <aten_mini/ops/packed/narrow.h>
 #include <aten_mini/ops/packed/packed.h>
 
 // The micro-kernels of matrix products. Drivers count in bytes, and so serve every format.
@@ -136,6 +138,15 @@ struct ProductBlock {
   /// This many tiles of rows meet all panels before the next do; 0 for all.
   int64_t slice_tiles = 0;
   Prefetch prefetch = {};
+  /// What Format::Int8 subtracts from the left side, as an int8.
+  uint32_t zero_point = 0;
+  /// For a narrow format: whether the steps of the epilogue round to float16.
+  bool rounds_to_halves = false;
+};
+
+/// See Note [Narrow weights].
+struct Rounding {
+  float factor, zero, low, high;
 };
 
 /// The loops of one format on one instruction set.
@@ -143,15 +154,40 @@ struct ProductLoops {
   Panels (*cut)(int64_t columns);
   void (*multiply)(const ProductBlock& block);
   /// For one row, packed panels, and no partial sums.
-  void (*multiply_row)(const char* row, const RightRows& right, const Epilogue& epilogue);
+  void (*multiply_row)(const char* row, const RightRows& right, const Epilogue& epilogue) = nullptr;
   /// The same for weights that are not in the cache. Threads must share the panels out in pairs.
-  void (*stream_row)(const char* row, const RightRows& right, const Epilogue& epilogue);
+  void (*stream_row)(const char* row, const RightRows& right, const Epilogue& epilogue) = nullptr;
   /// For few rows, and a right side whose columns are dense and `stride` apart. Of the epilogue it
   /// takes only `scale` and `addend`.
-  void (*multiply_by_dots)(const ProductBlock& block);
+  void (*multiply_by_dots)(const ProductBlock& block) = nullptr;
   /// Copies `depth` dense rows into panels.
   void (*copy_to_panels)(char* to, const Panels& panels, const char* rows, int64_t stride,
-                         int64_t depth);
+                         int64_t depth) = nullptr;
+
+  // A narrow format has only `cut`, a `multiply` for the whole depth and a table of rows, and
+  // these.
+
+  /// Without this extension, the other loops serve.
+  Extension needs = Extension::None;
+  const ProductLoops* otherwise = nullptr;
+  /// What the left side is converted to; and then, if there is a loop for it, block by block into a
+  /// form of the kernel's own. Bytes have the bits of `flip` inverted.
+  ScalarType left_dtype = ScalarType::Undefined;
+  int64_t left_block_bytes = 0;
+  void (*convert_left)(char* to, const char* from, int64_t blocks, uint8_t flip) = nullptr;
+  /// Makes a panel rows of floats, if those are what the left side meets.
+  void (*widen)(float* to, const char* panel, int64_t depth) = nullptr;
+  void (*round_row)(char* to, const float* from, int64_t count, const Rounding& rounding) = nullptr;
+  /// Whether the middle bytes of each word of weights change places.
+  bool splits_bytes = false;
+};
+
+template <Format>
+struct NarrowKernels {
+  template <cpu::Target Target>
+  struct For {
+    static const ProductLoops loops;
+  };
 };
 
 /// For sums of float, double, and uint64_t, which wrap.

@@ -47,6 +47,12 @@ const WeightFormat& WeightFormat::of(ScalarType dtype) {
   }
 }
 
+Matrix Matrix::in_batch(const TensorBase& tensor, int64_t index) {
+  if (!tensor.defined()) return {};
+  const bool is_batch = index > 0 && tensor.dim() == 3 && tensor.sizes()[0] > 1;
+  return of(tensor).advanced(is_batch ? index * tensor.strides()[0] * tensor.element_size() : 0);
+}
+
 Matrix Matrix::of(const TensorBase& tensor) {
   const auto stride = [&](int64_t from_end) {
     const int64_t d = tensor.dim() - from_end;

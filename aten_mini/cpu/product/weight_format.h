@@ -10,6 +10,9 @@ struct Matrix {
   /// The last two dimensions of `tensor`, which broadcast if they have size 1 or are missing.
   static Matrix of(const TensorBase& tensor);
 
+  /// Matrix `index` of a batch, or the one matrix that serves all; undefined if `tensor` is.
+  static Matrix in_batch(const TensorBase& tensor, int64_t index);
+
   bool is_defined() const { return dtype != ScalarType::Undefined; }
   /// Whether its rows, of this width, are elements of `wanted` without gaps.
   bool is_dense(ScalarType wanted, int64_t width) const {
@@ -37,7 +40,13 @@ struct WeightFormat {
   /// That of a product of tensors of this dtype.
   static const WeightFormat& of(ScalarType dtype);
 
-  const ProductLoops& loops() const { return active_loops(loops_by_target); }
+  const ProductLoops& loops() const {
+    const ProductLoops* best = &active_loops(loops_by_target);
+    while (best->otherwise != nullptr && !has_extension(best->needs)) best = best->otherwise;
+    return *best;
+  }
+  /// Such a format is packed beforehand, and not by `pack`. See Note [Narrow weights].
+  bool is_narrow() const { return narrow.bits > 0; }
   int64_t sum_size() const { return static_cast<int64_t>(elementSize(sums)); }
   int64_t weight_size() const { return static_cast<int64_t>(elementSize(held)); }
 
@@ -49,6 +58,7 @@ struct WeightFormat {
   void (*pack)(const WeightFormat& format, char* to, const Panels& panels, const Matrix& from,
                int64_t depth);
   const ProductLoops* const* loops_by_target;
+  FormatSizes narrow = {};
 };
 
 }  // namespace at::inline mini::detail

@@ -7,7 +7,8 @@
 // `_chain` does a run of float32 operators block by block, so that what they hand to one another
 // never leaves the first-level cache. Its values are numbered: the inputs, which broadcast to the
 // output and are converted to float32, then the numbers, and then the result of each link. That of
-// the last link is the output.
+// the last link is the output, converted to `dtype`. An operator on 16-bit floats is its link, and
+// then one that rounds.
 //
 // A pointwise link runs its operator's own loop, and so gives the same bits. With `dim`, a block
 // holds whole lines along that dimension, and a link may also sum, average or normalise each line.
@@ -32,6 +33,8 @@ struct Link {
     /// The operands are the input, the weight and the bias, which may be absent, and a number: eps.
     LayerNorm = -3,
     RmsNorm = -4,
+    /// The first operand, as a tensor of the ScalarType in `formula` would hold it.
+    Round = -5,
   };
 
   static Link at(IntArrayRef links, size_t index) {
@@ -40,6 +43,7 @@ struct Link {
   }
 
   bool is_pointwise() const { return kind >= 0; }
+  bool needs_lines() const { return kind < 0 && kind != Round; }
   bool reduces() const { return kind == Sum || kind == Mean; }
 
   /// A Kind, or the OpId of a pointwise `out=` form.

@@ -6,7 +6,7 @@
 #include <aten_mini/native/_packed_experts.h>
 #include <aten_mini/native/_packed_linear.h>
 #include <aten_mini/native/_packed_rows.h>
-#include <aten_mini/ops/convolution/window.h>
+#include <aten_mini/ops/packed/checks.h>
 #include <aten_mini/ops/packed/packed.h>
 #include <aten_mini/ops/product/grouped.h>
 
@@ -23,7 +23,7 @@ bool allows_winograd(const Windows& windows, int64_t channels, int64_t groups) {
 }
 
 void check_operand(const TensorBase& tensor, int64_t rank, const char* name) {
-  check(tensor.dim() == rank, name, " must have ", rank, " dimensions, got shape ", tensor.sizes());
+  check_rank(tensor, rank, name);
   check(tensor.dtype() == kFloat, name, " must have dtype float32, got ", tensor.dtype());
 }
 
@@ -47,17 +47,6 @@ void check_packed(const TensorBase& packed, IntArrayRef weight_shape, size_t ran
         "; pack the weight with the same settings");
 }
 
-void check_epilogue(IntArrayRef shape, const TensorBase& bias, const TensorBase& scale,
-                    const TensorBase& shift, const TensorBase& residual, int64_t activation) {
-  check_optional(bias, shape[1], "bias");
-  check_optional(scale, shape[1], "scale");
-  check_optional(shift, shape[1], "shift");
-  check_optional(residual, shape, "residual");
-  constexpr auto kLast = static_cast<int64_t>(Activation::LeakyRelu);
-  check(activation >= 0 && activation <= kLast, "activation must be from 0 to ", kLast, ", got ",
-        activation);
-}
-
 void check_winograd(const Windows& windows, int64_t channels, int64_t groups) {
   check(allows_winograd(windows, channels, groups),
         "Winograd's algorithm needs a 3x3 kernel, a stride and a dilation of 1, one group and at "
@@ -65,6 +54,45 @@ void check_winograd(const Windows& windows, int64_t channels, int64_t groups) {
 }
 
 }  // namespace
+
+void check_rank(const TensorBase& tensor, int64_t rank, const char* name) {
+  check(tensor.dim() == rank, name, " must have ", rank, " dimensions, got shape ", tensor.sizes());
+}
+
+void check_epilogue(IntArrayRef shape, const TensorBase& bias, const TensorBase& scale,
+                    const TensorBase& shift, const TensorBase& residual, int64_t activation) {
+  check_optional(bias, shape[1], "bias");
+  check_optional(scale, shape[1], "scale");
+  check_optional(shift, shape[1], "shift");
+  if (residual.defined()) {
+    check(residual.sizes() == shape, "residual must have shape ", shape, ", got ",
+          residual.sizes());
+  }
+  constexpr auto kLast = static_cast<int64_t>(Activation::LeakyRelu);
+  check(activation >= 0 && activation <= kLast, "activation must be from 0 to ", kLast, ", got ",
+        activation);
+}
+
+void check_row_index(const TensorBase& index) {
+  check(index.dim() <= 1 && (index.dtype() == kLong || index.dtype() == kInt),
+        "index must be a vector of int64 or int32, got shape ", index.sizes(), " and dtype ",
+        index.dtype());
+}
+
+DimVector convolved_shape(const TensorBase& input, IntArrayRef weight_shape, const Windows& windows,
+                          int64_t groups) {
+  check_rank(input, 4, "input");
+  check(input.size(1) > 0 && input.size(2) > 0 && input.size(3) > 0,
+        "input may be empty only in its batch, got shape ", input.sizes());
+  const int64_t filters = weight_shape[0];
+  check(groups > 0 && filters >= groups && filters % groups == 0 && input.size(1) % groups == 0,
+        "groups must divide the channels of the input and of the result, got ", groups, ", ",
+        input.size(1), " and ", filters);
+  check(input.size(1) / groups == weight_shape[1], "input must have ", weight_shape[1],
+        " channels in each group, got ", input.size(1) / groups);
+  return {input.size(0), filters, count_places(input.size(2), windows.y, false),
+          count_places(input.size(3), windows.x, false)};
+}
 
 void _pack_linear_meta::meta(const TensorBase& weight) {
   check_operand(weight, weight.dim() == 3 ? 3 : 2, "weight");
@@ -82,6 +110,7 @@ void _packed_linear_meta::meta(const TensorBase& residual, const TensorBase& inp
   const DimVector shape = {input.size(0), features};
   check_packed(packed, {features, input.size(1)}, 2);
   check_epilogue(shape, bias, scale, shift, residual, activation);
+  check_optional(residual, shape, "residual");
   set_output_raw_strided(0, shape, {}, input.options());
   declare(kUpdatesFirstInput);
 }
@@ -89,9 +118,7 @@ void _packed_linear_meta::meta(const TensorBase& residual, const TensorBase& inp
 void _packed_rows_meta::meta(const TensorBase& packed, const TensorBase& index,
                              IntArrayRef weight_shape) {
   check_packed(packed, weight_shape, 2);
-  check(index.dim() <= 1 && (index.dtype() == kLong || index.dtype() == kInt),
-        "index must be a vector of int64 or int32, got shape ", index.sizes(), " and dtype ",
-        index.dtype());
+  check_row_index(index);
   set_output_contiguous(0, {index.numel(), weight_shape[1]}, packed.options());
 }
 
@@ -107,10 +134,12 @@ void _packed_experts_meta::meta(const TensorBase& input, const TensorBase& packe
 }
 
 void _pack_convolution_meta::meta(const TensorBase& weight, int64_t groups) {
-  check_operand(weight, 4, "weight");
+  check_rank(weight, 4, "weight");
+  check(is_float32_or_less(weight.dtype()),
+        "weight must have dtype float32 or a 16-bit float, got ", weight.dtype());
   check(groups > 0 && weight.size(0) >= groups && weight.size(0) % groups == 0,
         "groups must divide the first size of weight, got ", groups, " and shape ", weight.sizes());
-  set_output_contiguous(0, packed_size(weight.sizes()), weight.options());
+  set_output_contiguous(0, packed_size(weight.sizes()), weight.options().dtype(kFloat));
 }
 
 void _pack_winograd_meta::meta(const TensorBase& packed, IntArrayRef weight_shape, int64_t side) {
@@ -127,17 +156,11 @@ void _packed_convolution_meta::meta(const TensorBase& residual, const TensorBase
                                     IntArrayRef stride, IntArrayRef padding, IntArrayRef dilation,
                                     int64_t groups, int64_t activation, double /*low*/,
                                     double /*high*/) {
-  check_operand(input, 4, "input");
-  check(input.size(1) > 0 && input.size(2) > 0 && input.size(3) > 0,
-        "input may be empty only in its batch, got shape ", input.sizes());
+  if (!is_float32_or_less(input.dtype()) || winograd.defined() || residual.defined())
+    check_operand(input, 4, "input");
   check_packed(packed, weight_shape, 4);
-  const int64_t filters = weight_shape[0];
-  check(groups > 0 && filters >= groups && filters % groups == 0 && input.size(1) % groups == 0,
-        "groups must divide the channels of the input and of the result, got ", groups, ", ",
-        input.size(1), " and ", filters);
-  check(input.size(1) / groups == weight_shape[1], "input must have ", weight_shape[1],
-        " channels in each group, got ", input.size(1) / groups);
   const Windows windows = uneven_windows(weight_shape.slice(2), stride, padding, dilation);
+  const DimVector shape = convolved_shape(input, weight_shape, windows, groups);
   if (winograd.defined()) {
     check_winograd(windows, weight_shape[1], groups);
     check_operand(winograd, 1, "winograd");
@@ -146,8 +169,7 @@ void _packed_convolution_meta::meta(const TensorBase& residual, const TensorBase
           "winograd must be what _pack_winograd makes of packed, got ", winograd.numel(),
           " elements with strides ", winograd.strides());
   }
-  const DimVector shape = {input.size(0), filters, count_places(input.size(2), windows.y, false),
-                           count_places(input.size(3), windows.x, false)};
+  check_optional(residual, shape, "residual");
   check_epilogue(shape, bias, scale, shift, residual, activation);
   set_output_strided(0, shape, strides_for(shape, MemoryFormat::ChannelsLast), input.options());
   declare(kUpdatesFirstInput);

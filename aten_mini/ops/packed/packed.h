@@ -21,7 +21,8 @@
 // a multiple of 64 bytes. A kernel ends by prefetching what follows its weight, so weights should
 // lie one after another in the order of their use.
 //
-// A packed convolution may pad unevenly; see `uneven_windows`.
+// A packed convolution may pad unevenly; see `uneven_windows`. Without a residual or Winograd's
+// algorithm, its weight, input and result may be 16-bit floats; the weight is packed as float32.
 //
 // `out` may be exactly `residual`, which is why that is the first argument.
 

@@ -221,11 +221,25 @@ std::optional<StoredTensor> Checkpoint::tensor(Pickle::Id id) const {
   return stored;
 }
 
-std::unordered_map<std::string_view, Pickle::Id> Checkpoint::members() const {
-  const Pickle::Value& whole = pickle_[pickle_.root];
+/// It is rebuilt from (a function, a class, its arguments, its attributes).
+std::optional<Checkpoint::Members> Checkpoint::attributes(Pickle::Id id) const {
+  const Pickle::Value& call = pickle_[id];
+  if (call.kind != PickleKind::Call ||
+      pickle_[call.items[0]].text != "torch._tensor._rebuild_from_type_v2")
+    return {};
+  const std::vector<Pickle::Id>& parts = pickle_[call.items[1]].items;
+  if (parts.size() != 4 || pickle_[parts[0]].text != "torch._utils._rebuild_wrapper_subclass" ||
+      pickle_[parts[3]].kind != PickleKind::Dict) {
+    return {};
+  }
+  return members(parts[3]);
+}
+
+Checkpoint::Members Checkpoint::members(Pickle::Id id) const {
+  const Pickle::Value& whole = pickle_[id];
   check_intact(whole.kind == PickleKind::Dict || whole.kind == PickleKind::Call,
                "its weights are no dict");
-  std::unordered_map<std::string_view, Pickle::Id> members;
+  Members members;
   for (size_t i = whole.kind == PickleKind::Call ? 3 : 0; i < whole.items.size(); i += 2) {
     members[pickle_[whole.items[i]].text] = whole.items[i + 1];
   }

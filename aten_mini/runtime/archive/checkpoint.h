@@ -26,6 +26,8 @@ struct StoredTensor {
 /// A file from `torch.save`: a zip archive, or the plain sequence that came before that.
 class AT_API Checkpoint {
  public:
+  using Members = std::unordered_map<std::string_view, Pickle::Id>;
+
   /// Reads the pickle, and none of the tensors' bytes. The file must outlive it.
   explicit Checkpoint(const File& file);
 
@@ -34,7 +36,9 @@ class AT_API Checkpoint {
   /// Nothing unless the value is a dense tensor or a parameter.
   std::optional<StoredTensor> tensor(Pickle::Id id) const;
   /// The items of the whole, which must be a dict with strings for keys.
-  std::unordered_map<std::string_view, Pickle::Id> members() const;
+  Members members() const { return members(pickle_.root); }
+  /// The attributes of a tensor subclass that only wraps other tensors; else nothing.
+  std::optional<Members> attributes(Pickle::Id id) const;
   /// Such as "a value of argparse.Namespace".
   std::string describe(Pickle::Id id) const;
 
@@ -49,6 +53,7 @@ class AT_API Checkpoint {
     uint64_t nbytes;
   };
 
+  Members members(Pickle::Id id) const;
   void read_archive();
   void read_sequence();
   const Pickle::Value& expect(Pickle::Id id, Pickle::Kind kind) const;

@@ -80,9 +80,10 @@ std::optional<uint32_t> File::read_summed(void* to, const FileRange& range) cons
   // A piece is still in the cache when its checksum is taken.
   constexpr uint64_t kPieceBytes = 128 << 10;
   uint32_t crc = 0;
+  std::string room(to == nullptr ? kPieceBytes : 0, '\0');
   for (uint64_t done = 0; done < range.size; done += kPieceBytes) {
     at::detail::poll_interrupter();
-    char* piece = static_cast<char*>(to) + done;
+    char* piece = to == nullptr ? room.data() : static_cast<char*>(to) + done;
     const uint64_t count = std::min(kPieceBytes, range.size - done);
     if (!read_into(piece, range.offset + done, count)) return std::nullopt;
     crc = crc32({piece, count}, crc);

@@ -41,7 +41,7 @@ class AT_API File {
 
   std::string read(uint64_t offset, uint64_t count) const;
 
-  /// Copies a record, and returns its checksum if it was all there.
+  /// Copies a record, unless `to` is null, and returns its checksum if it was all there.
   [[nodiscard]] std::optional<uint32_t> read_summed(void* to, const FileRange& range) const;
   [[nodiscard]] bool read_checked(void* to, const FileRange& range) const {
     return read_summed(to, range) == range.crc;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/OperatorIds.h>
 #include <aten_mini/runtime/graph/flow.h>
 #include <aten_mini/runtime/graph/operands.h>
 
@@ -61,10 +62,15 @@ void find_last_uses(Graph& graph) {
   }
 }
 
-/// Whether a call gives the same whenever it is made. A composite could draw numbers.
+/// Whether a call gives the same whenever it is made. Most composites could draw numbers.
 bool is_repeatable(const Node& node) {
+  constexpr OpId kDequantizing[] = {
+      OpId::_to_copy, OpId::quantized_decomposed_dequantize_per_channel,
+      OpId::quantized_decomposed_dequantize_per_tensor,
+      OpId::quantized_decomposed_dequantize_per_tensor_tensor, OpId::torchao_dequantize_affine};
   const OperatorTraits& traits = node.op->traits();
-  return node.op->schema().results[0].aliased >= 0 ||
+  return std::ranges::count(kDequantizing, node.op->id()) > 0 ||
+         node.op->schema().results[0].aliased >= 0 ||
          (node.op->kind() == Operator::Kind::Structured && !traits.is_random &&
           traits.can_fail != CanFail::OnValues);
 }

@@ -164,6 +164,8 @@ void NodeReader::read_node(const Json& node) {
   try {
     if (takes_subgraphs(target)) {
       results = read_higher_order(*this, reading_.builder, node, target, name);
+    } else if (target == "export::access_subclass_inner_tensor") {
+      results = {read_inner_tensor(node)};
     } else if (can_lower(target)) {
       results = read_call(node, target, names.size());
     } else {
@@ -179,6 +181,28 @@ void NodeReader::read_node(const Json& node) {
   for (size_t i = 0; i < names.size(); ++i) {
     define(names[i], results ? (*results)[i] : value_operand(reading_.builder.add_value(true)));
   }
+}
+
+Operand NodeReader::read_inner_tensor(const Json& node) {
+  const Json& inputs = node["inputs"];
+  check_intact(inputs.size() == 2, "an inner tensor is not named");
+  auto input = inputs.begin();
+  const Operand outer = read_operand((*input)["arg"]);
+  ++input;
+  const auto subclass = reading_.subclasses.find(outer.value);
+  if (outer.kind != Operand::Kind::Value || subclass == reading_.subclasses.end()) {
+    // It may be a weight that has been refused already.
+    check<NotImplementedError>(!reading_.unsupported.empty(),
+                               "a tensor subclass that is no weight");
+    return value_operand(reading_.builder.add_value(true));
+  }
+  const std::string name = str(subclass->second, ".", (*input)["arg"]["as_string"].text());
+  check_intact(name.size() <= 4096, "an inner tensor has a very long name");
+  if (const auto inner = reading_.inner_tensors.find(name); inner != reading_.inner_tensors.end())
+    return value_operand(inner->second);
+  const ValueId id = reading_.builder.add_value(true);
+  reading_.subclasses.emplace(id, name);
+  return value_operand(id);
 }
 
 /// The interpreter holds a tensor to its declared dtype, so that is compared at once. The device is

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include <aten_mini/runtime/graph/builder.h>
@@ -14,6 +15,9 @@ struct ReadSoFar {
   /// What the file needs and we lack. Reading goes on, so that all of it can be listed.
   std::set<std::string> unsupported;
   size_t node_count = 0;
+  /// The values that stand for tensor subclasses, and the tensors inside those, with their names.
+  std::map<ValueId, std::string> subclasses = {};
+  std::map<std::string, ValueId> inner_tensors = {};
 };
 
 /// Reads the nodes of one graph or subgraph, and knows what its names stand for.
@@ -42,6 +46,7 @@ class NodeReader {
   void record(std::string_view name, Value& value);
   void read_node(const Json& node);
   void read_metadata_assertion(const Json& node);
+  Operand read_inner_tensor(const Json& node);
   bool computes_in_reals(const Json& node, const Call& call) const;
   std::vector<Operand> read_call(const Json& node, const std::string& target, size_t result_count);
 

@@ -1,5 +1,7 @@
 // A program's signature: what its inputs and outputs are.
 
+#include <algorithm>
+
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/declared.h>
@@ -36,6 +38,7 @@ class ProgramReader {
     describe_inputs();
     nodes_.read_nodes();
     read_specs(signature["output_specs"], "an output", &ProgramReader::read_output);
+    keep_inner_weights();
     check_supported();
     for (std::string& failure : honour_declarations(reading_.builder, mutations_)) {
       reading_.unsupported.insert(std::move(failure));
@@ -109,14 +112,47 @@ class ProgramReader {
       fail<NotImplementedError>("the kind ", printable(kind));
     }
     const std::string_view name = spec[str(kind, "_name")].text();
-    weight_values_.emplace(name, id);
-    Weight weight = weights_.read(name);
-    weight.value = id;
-    const std::optional<Recorded>& recorded = graph_.values[id].recorded;
+    for (auto [path, weight] : weights_.read(name)) {
+      weight.value = id;
+      if (path == name) {
+        weight_values_.emplace(name, id);
+        check_declared(weight);
+        graph_.weights.push_back(std::move(weight));
+        continue;
+      }
+      reading_.subclasses.emplace(id, name);
+      weight.value = reading_.builder.add_value(true);
+      if (reading_.inner_tensors.emplace(path, weight.value).second)
+        inner_weights_.push_back(std::move(weight));
+    }
+  }
+
+  void check_declared(const Weight& weight) const {
+    const std::optional<Recorded>& recorded = graph_.values[weight.value].recorded;
     check_intact(recorded && weight.tensor.sizes() == recorded->sizes &&
                      weight.tensor.dtype() == recorded->dtype,
                  "the weight ", weight.name, " has another shape or dtype than the graph expects");
-    graph_.weights.push_back(std::move(weight));
+  }
+
+  /// A graph takes a tensor subclass apart, and computes on the plain tensors inside.
+  void keep_inner_weights() {
+    for (Weight& weight : inner_weights_) {
+      if (!graph_.values[weight.value].recorded) continue;  // no node names it
+      check_declared(weight);
+      graph_.weights.push_back(std::move(weight));
+    }
+    const auto check_plain = [&](ValueId id) {
+      const auto subclass = reading_.subclasses.find(id);
+      if (subclass == reading_.subclasses.end()) return;
+      reading_.unsupported.insert(
+          str("the tensor subclass ", printable(subclass->second), " as a whole"));
+    };
+    for (const Node& node : graph_.nodes) for_each_value(node, check_plain);
+    std::ranges::for_each(graph_.output_values, check_plain);
+    for (const auto& [target, source] : mutations_) {
+      check_plain(target);
+      check_plain(source);
+    }
   }
 
   void read_user_input(const Json& choice) {
@@ -215,6 +251,7 @@ class ProgramReader {
   WeightReader weights_;
   SizeReader& sizes_;
   std::unordered_map<std::string_view, ValueId> weight_values_;
+  std::vector<Weight> inner_weights_;
   std::unordered_map<std::string_view, Port> tensor_outputs_;
   std::vector<Structure> input_leaves_;
   std::vector<Structure> output_leaves_;

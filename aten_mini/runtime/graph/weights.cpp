@@ -7,6 +7,9 @@
 namespace at::inline mini::runtime::detail {
 namespace {
 
+/// Of a tensor subclass, with those of the subclasses inside it. A pickle may contain itself.
+constexpr int kMostAttributes = 256;
+
 Tensor view_storage(Storage storage, const StoredTensor& stored, const std::string& name) {
   size_t needed = 0;
   try {
@@ -37,47 +40,70 @@ WeightReader::Table::Table(const Archive& archive, const char* folder) : folder(
   }
 }
 
-std::optional<StoredTensor> WeightReader::find(const Table& table, std::string_view name) {
+void WeightReader::find(const Table& table, const std::string& name, Parts& parts) {
+  int budget = kMostAttributes;
   if (const auto member = table.pickled.find(name); member != table.pickled.end()) {
-    std::optional<StoredTensor> stored = table.checkpoint->tensor(member->second);
-    if (!stored) fail<NotImplementedError>(table.checkpoint->describe(member->second));
-    check<NotImplementedError>(!stored->is_conjugated && !stored->is_negated,
-                               "a conjugate or negative view");
-    stored->range.offset += table.file->start();
-    return stored;
+    add_pickled(*table.file, *table.checkpoint, member->second, name, parts, budget);
+    if (parts.empty()) fail<NotImplementedError>(table.checkpoint->describe(member->second));
+    return;
   }
   const auto found = table.entries.find(name);
-  if (found == table.entries.end()) return std::nullopt;
+  if (found == table.entries.end()) return;
   const Json& entry = *found->second;
-  check<NotImplementedError>(!entry["use_pickle"].boolean(),
-                             "a tensor subclass, such as a quantised one, stored as a pickle");
+  const FileRange range = archive_.tensor_data(table.folder, entry["path_name"].text());
+  if (entry["use_pickle"].boolean()) {
+    const File file(*archive_.file(), range);
+    const Checkpoint checkpoint(file);
+    add_pickled(file, checkpoint, checkpoint.pickle().root, name, parts, budget);
+    if (parts.empty()) fail<NotImplementedError>(checkpoint.describe(checkpoint.pickle().root));
+    return;
+  }
   const Json& meta = entry["tensor_meta"];
   Recorded recorded = decode_recorded(meta);
-  return StoredTensor{decode_dtype(meta["dtype"]), std::move(recorded.sizes),
-                      std::move(recorded.strides), recorded.offset,
-                      archive_.tensor_data(table.folder, entry["path_name"].text())};
+  add({decode_dtype(meta["dtype"]), std::move(recorded.sizes), std::move(recorded.strides),
+       recorded.offset, range},
+      name, parts);
+}
+
+void WeightReader::add_pickled(const File& file, const Checkpoint& checkpoint, Pickle::Id id,
+                               const std::string& name, Parts& parts, int& budget) {
+  check_intact(--budget >= 0, "a tensor subclass has too many attributes");
+  if (std::optional<StoredTensor> stored = checkpoint.tensor(id)) {
+    check<NotImplementedError>(!stored->is_conjugated && !stored->is_negated,
+                               "a conjugate or negative view");
+    stored->range.offset += file.start();
+    return add(*stored, name, parts);
+  }
+  for (const auto& [attribute, value] : checkpoint.attributes(id).value_or(Checkpoint::Members())) {
+    check_intact(attribute.size() <= 256,
+                 "a tensor subclass has an attribute with a very long name");
+    add_pickled(file, checkpoint, value, str(name, ".", attribute), parts, budget);
+  }
+}
+
+void WeightReader::add(const StoredTensor& stored, const std::string& name, Parts& parts) {
+  const FileRange& range = stored.range;
+  const Weight*& owner = owners_[range.offset];
+  check_intact(
+      owner == nullptr || (owner->range.size == range.size && owner->range.crc == range.crc),
+      "its records overlap");
+  const Storage storage = owner != nullptr ? owner->tensor.storage() : Storage(range.size, kMeta);
+  const auto [entry, is_new] = parts.emplace(
+      name, Weight{printable(name), view_storage(storage, stored, printable(name)), range});
+  check_intact(is_new, "two tensors are named ", printable(name));
+  if (owner == nullptr) owner = &entry->second;
 }
 
 WeightReader::WeightReader(Archive& archive)
     : archive_(archive), tables_{{archive, "weights"}, {archive, "constants"}} {}
 
-const Weight& WeightReader::read(std::string_view name) {
-  if (const auto known = weights_.find(name); known != weights_.end()) return known->second;
+const WeightReader::Parts& WeightReader::read(std::string_view name) {
+  Parts& parts = weights_[name];
   for (const Table& table : tables_) {
-    const std::optional<StoredTensor> stored = find(table, name);
-    if (!stored) continue;
-    const FileRange& range = stored->range;
-    const Weight*& owner = owners_[range.offset];
-    check_intact(
-        owner == nullptr || (owner->range.size == range.size && owner->range.crc == range.crc),
-        "its records overlap");
-    const Storage storage = owner != nullptr ? owner->tensor.storage() : Storage(range.size, kMeta);
-    Tensor tensor = view_storage(storage, *stored, printable(name));
-    const Weight& weight = weights_[name] = {printable(name), std::move(tensor), range};
-    if (owner == nullptr) owner = &weight;
-    return weight;
+    if (parts.empty()) find(table, std::string(name), parts);
   }
-  fail_damaged("the weight ", printable(name), " is missing");
+  if (parts.empty()) fail_damaged("the weight ", printable(name), " is missing");
+  return parts;
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -11,8 +11,12 @@ class WeightReader {
  public:
   explicit WeightReader(Archive& archive);
 
-  /// Several inputs of a graph may name one weight.
-  const Weight& read(std::string_view name);
+  /// By their names, such as "layer.weight.scale" for a part of "layer.weight".
+  using Parts = std::map<std::string, Weight>;
+
+  /// The weight of this name, or the tensors that it wraps if it is of a subclass. Several inputs
+  /// of a graph may name one weight.
+  const Parts& read(std::string_view name);
 
  private:
   /// The tensors of one folder: as a table says, or in a checkpoint.
@@ -24,14 +28,17 @@ class WeightReader {
     JsonIndex entries;
     std::optional<File> file;
     std::optional<Checkpoint> checkpoint;
-    std::unordered_map<std::string_view, Pickle::Id> pickled;
+    Checkpoint::Members pickled;
   };
 
-  std::optional<StoredTensor> find(const Table& table, std::string_view name);
+  void find(const Table& table, const std::string& name, Parts& parts);
+  void add_pickled(const File& file, const Checkpoint& checkpoint, Pickle::Id id,
+                   const std::string& name, Parts& parts, int& budget);
+  void add(const StoredTensor& stored, const std::string& name, Parts& parts);
 
   Archive& archive_;
   Table tables_[2];
-  std::unordered_map<std::string_view, Weight> weights_;
+  std::unordered_map<std::string_view, Parts> weights_;
   /// The first weight in each record, by its offset.
   std::unordered_map<uint64_t, const Weight*> owners_;
 };

@@ -37,7 +37,7 @@ bool read_source(Trace& trace, const History& history, Step& step, Reading& inpu
   const auto zeros = rank == 3 || rank == 4 ? zeros_added_by(made) : std::nullopt;
   if (!is_copy && !zeros) return false;
   const Tensor& source = made[is_copy ? "src" : "self"].toTensor();
-  if (!source.is_meta() || source.dtype() != kFloat || source.numel() == 0 ||
+  if (!source.is_meta() || source.dtype() != input.tensor.dtype() || source.numel() == 0 ||
       source.is_alias_of(step.output()) || !history.lasts_until({source, *maker}, index)) {
     return false;
   }
@@ -63,8 +63,12 @@ void convolve_in_place(Trace& trace) {
   const History history(trace);
   std::map<size_t, Step> changed;
   for (size_t index = 0; index < trace.steps.size(); ++index) {
-    if (!trace.steps[index].is(OpId::_packed_convolution_out)) continue;
+    if (!trace.steps[index].is(OpId::_packed_convolution_out) &&
+        !trace.steps[index].is(OpId::_narrow_convolution_out))
+      continue;
     Step step = trace.steps[index];
+    // Integers are padded with their zero point.
+    if (!step["input"].toTensor().is_floating_point()) continue;
     Reading input = {step["input"].toTensor(), index};
     while (read_source(trace, history, step, input, index)) changed.insert_or_assign(index, step);
   }

@@ -27,11 +27,27 @@ struct Member {
   int64_t dim = 0;
 };
 
+bool is_arithmetic(const Step& step) {
+  return step.is(OpId::add_out) || step.is(OpId::sub_out) || step.is(OpId::mul_out) ||
+         step.is(OpId::div_out);
+}
+
+/// A conversion from or to float32, which holds the values on the other side exactly.
+std::optional<Member> conversion_member(const Step& step) {
+  const Tensor& source = step["src"].toTensor();
+  const ScalarType from = source.dtype();
+  const ScalarType to = step.output().dtype();
+  const ScalarType other = from == kFloat ? to : from;
+  if (!source.is_meta() || (from == kFloat) == (to == kFloat) || elementSize(other) > 2) return {};
+  return Member{Link::Round, static_cast<int64_t>(to), {source}};
+}
+
 std::optional<Member> pointwise_member(const Step& step) {
   const at::detail::UnboxedArguments arguments(step.op->schema(), step.arguments);
   const at::detail::PreparedCall call(*step.op, arguments.get());
   const TensorIteratorBase& iter = call.iterator();
-  if (iter.common_dtype() != kFloat || iter.result_dtype() != kFloat) return {};
+  const ScalarType dtype = step.output().dtype();
+  if (iter.common_dtype() != dtype || iter.result_dtype() != dtype) return {};
   Member member = {static_cast<int64_t>(step.op->id()), iter.formula()};
   for (int i = 1; i < iter.operand_count(); ++i) {
     const Tensor operand(iter.operand(i));
@@ -40,9 +56,13 @@ std::optional<Member> pointwise_member(const Step& step) {
     step.for_each_input(
         [&](const Tensor& input, size_t) { is_argument |= input.is_same(operand); });
     if (operand.is_meta() ? !is_argument : operand.numel() != 1) return {};
+    // Of a 16-bit operator, only the plainest are known not to round their numbers first.
+    if (dtype != kFloat && operand.dtype() != dtype && (operand.is_meta() || !is_arithmetic(step)))
+      return {};
     member.operands.push_back(operand.is_meta() ? IValue(operand)
                                                 : IValue(double{number_in(operand).cast<float>()}));
   }
+  if (dtype != kFloat && !iter.constants().empty() && !is_arithmetic(step)) return {};
   for (const Scalar& number : iter.constants())
     member.operands.emplace_back(double{number.cast<float>()});
   if (member.operands.size() > Link::kMostOperands) return {};
@@ -75,9 +95,12 @@ class ChainFinder {
   std::optional<Member> member_at(size_t index) {
     const Step& step = trace_.steps[index];
     if (step.kind != Step::Kind::Call || step.is(OpId::Other) || step.can_fail || step.is_random ||
-        step.has_varying_number || step.needs_temporary || step.output().dtype() != kFloat) {
+        step.has_varying_number || step.needs_temporary) {
       return {};
     }
+    if (step.is(OpId::copy_out)) return conversion_member(step);
+    const ScalarType dtype = step.output().dtype();
+    if (dtype != kFloat && !isReducedFloatingType(dtype)) return {};
     if (step.op->traits().formula != FormulaId::None) return pointwise_member(step);
     const bool is_layer_norm = step.is(OpId::native_layer_norm_out);
     if (is_layer_norm || step.is(OpId::rms_norm_out)) {
@@ -99,7 +122,7 @@ class ChainFinder {
       return {};
     }
     const int64_t rank = step.output().dim();
-    if (rank == 0) return {};
+    if (rank == 0 || dtype != kFloat) return {};
     return Member{step.is(OpId::mean_out) ? Link::Mean : Link::Sum,
                   0,
                   {step["self"]},
@@ -155,7 +178,9 @@ class ChainFinder {
         if (const auto maker = maker_of(operand, index)) candidates.insert(*maker);
       }
     }
-    return members_.size() > 1;
+    return std::ranges::count_if(
+               members_, [](const auto& entry) { return entry.second.kind != Link::Round; }) > 0 &&
+           members_.size() > 1;
   }
 
   /// As `History::maker_of`, but that a layer norm has three outputs.
@@ -165,7 +190,8 @@ class ChainFinder {
     const auto next = std::ranges::lower_bound(writers, index);
     if (next == writers.begin()) return {};
     const Tensor& made = trace_.steps[next[-1]].output();
-    const bool is_it = made.is_alias_of(operand.toTensor()) && made.dtype() == kFloat &&
+    const bool is_it = made.is_alias_of(operand.toTensor()) &&
+                       made.dtype() == operand.toTensor().dtype() &&
                        trace_.buffer_of(made).role == Buffer::Role::Temporary;
     return is_it ? std::optional(next[-1]) : std::nullopt;
   }
@@ -200,7 +226,9 @@ class ChainFinder {
   }
 
   bool try_add(size_t index, const Member& member) {
-    if (members_.size() == kMostChainLinks || (member.dim != 0 && member.dim != inner_))
+    const auto links =
+        std::ranges::count_if(members_, [&](const auto& entry) { return is_rounded(entry.first); });
+    if (members_.size() + links + 2 > kMostChainLinks || (member.dim != 0 && member.dim != inner_))
       return false;
     if (member.dim != 0 && !has_shape(member.operands[0].toTensor(), false)) return false;
     // A narrow step pays only where it follows from a sum: else it would be done for each element.
@@ -211,6 +239,7 @@ class ChainFinder {
       const Tensor& tensor = operand.toTensor();
       const Size stride = stride_along(sizes_, tensor, out(), inner_);
       if (!sizes_.are_equal(stride, 1) && !sizes_.are_equal(stride, 0)) return false;
+      if (member.kind == Link::Round && !has_shape(tensor, is_narrow(member, index))) return false;
       if (tensor.is_alias_of(out()) && !sizes_.are_same_view(tensor, out())) return false;
       for (const size_t writer : history_.uses_of(tensor).writers) {
         if (writer > index && writer < last_ && !members_.contains(writer)) return false;
@@ -236,17 +265,23 @@ class ChainFinder {
     inputs_.clear();
     for (const auto& [index, member] : members_) {
       for (const IValue& operand : member.operands) {
-        if (operand.isTensor() && !link_of(operand, index) && input_of(operand) == inputs_.size())
+        if (operand.isTensor() && !member_of(operand, index) && input_of(operand) == inputs_.size())
           inputs_.push_back(operand.toTensor());
       }
     }
     return inputs_.size() <= kMostChainInputs;
   }
 
-  std::optional<int64_t> link_of(const IValue& operand, size_t index) {
+  /// Whether a link that rounds follows that of this step.
+  bool is_rounded(size_t index) const {
+    const Step& step = trace_.steps[index];
+    return step.output().dtype() != kFloat && !step.is(OpId::copy_out) && index != last_;
+  }
+
+  /// The member that makes an operand.
+  std::optional<size_t> member_of(const IValue& operand, size_t index) {
     const auto maker = maker_of(operand, index);
-    if (!maker || !members_.contains(*maker)) return {};
-    return std::distance(members_.begin(), members_.find(*maker));
+    return maker && members_.contains(*maker) ? maker : std::nullopt;
   }
 
   size_t input_of(const IValue& operand) {
@@ -266,25 +301,49 @@ class ChainFinder {
     std::vector<double> numbers;
     std::vector<int64_t> links;
     IValue dim;
+    // By the index of a member's step.
+    std::map<size_t, int64_t> values;
+    const auto last_value = [&] {
+      return first_result + std::ssize(links) / int64_t{Link::kSize} - 1;
+    };
     for (const auto& [index, member] : members_) {
+      // Inputs and the output are converted anyway.
+      if (member.kind == Link::Round) {
+        const auto maker = member_of(member.operands[0], index);
+        if (index == last_ || static_cast<ScalarType>(member.formula) == kFloat) {
+          values[index] =
+              maker ? values[*maker] : static_cast<int64_t>(input_of(member.operands[0]));
+          if (index != last_ || values[index] == last_value()) continue;
+        }
+      }
       links.insert(links.end(), {member.kind, member.formula});
       for (const IValue& operand : member.operands) {
         if (operand.isDouble()) {
           links.push_back(std::ssize(inputs_) + std::ssize(numbers));
           numbers.push_back(operand.toDouble());
-        } else if (const auto link = link_of(operand, index)) {
-          links.push_back(first_result + *link);
+        } else if (const auto maker = member_of(operand, index)) {
+          links.push_back(values[*maker]);
         } else {
           links.push_back(operand.isNone() ? Link::kNone : static_cast<int64_t>(input_of(operand)));
         }
       }
       links.resize(links.size() + Link::kMostOperands - member.operands.size(), Link::kNone);
+      if (is_rounded(index)) {
+        links.insert(links.end(),
+                     {Link::Round, static_cast<int64_t>(trace_.steps[index].output().dtype()),
+                      last_value(), Link::kNone, Link::kNone, Link::kNone});
+      }
+      values[index] = last_value();
       if (member.dim != 0) dim = out().dim() + inner_;
     }
-    return Trace::make_step(
-        OpId::_chain_out,
-        {{"inputs", inputs_}, {"numbers", numbers}, {"links", links}, {"dim", dim}, {"out", out()}},
-        trace_.steps[last_].node);
+    return Trace::make_step(OpId::_chain_out,
+                            {{"inputs", inputs_},
+                             {"numbers", numbers},
+                             {"links", links},
+                             {"dim", dim},
+                             {"dtype", out().dtype()},
+                             {"out", out()}},
+                            trace_.steps[last_].node);
   }
 
   Trace& trace_;

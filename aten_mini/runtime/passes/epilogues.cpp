@@ -43,6 +43,10 @@ std::optional<Epilogue> epilogue_of(const Step& step) {
 std::optional<Step> fuse(const Pair& pair) {
   Step step = pair.producer;
   if (const std::optional<Epilogue> epilogue = epilogue_of(pair.consumer)) {
+    // The others would show that a sum has not overflowed.
+    if (pair.link.dtype() == kHalf && !is_narrow_layer(step) &&
+        epilogue->activation != Activation::Clamp)
+      return {};
     step["activation"] = static_cast<int64_t>(epilogue->activation);
     step["low"] = epilogue->low;
     step["high"] = epilogue->high;
@@ -50,6 +54,7 @@ std::optional<Step> fuse(const Pair& pair) {
   }
   const Tensor* term = pair.other_operand(OpId::add_out);
   if (term == nullptr || !term->is_meta() || !step["residual"].isNone() ||
+      (term->dtype() != kFloat && !is_narrow_layer(step)) ||
       !pair.trace.sizes.have_same_layout(*term, pair.link)) {
     return {};
   }

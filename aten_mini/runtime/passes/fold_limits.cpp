@@ -52,7 +52,7 @@ void limit_folding(Trace& trace) {
   double allowance = (1 << 20) + weight_bytes(trace) / 16;
   std::vector<bool> is_decided(trace.buffers.size());
   for (auto step = trace.steps.rbegin(); step != trace.steps.rend(); ++step) {
-    if (!is_constant(trace, *step)) continue;
+    if (!is_constant(trace, *step) || step->is(OpId::_pack_narrow_out)) continue;
     for (const BufferId id : step->writes) {
       Buffer& buffer = trace.buffers[id];
       if (is_read_by_run[id] && !is_decided[id]) {

@@ -14,7 +14,7 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
     layer.input = step["input"].toTensor();
     layer.weight = step["weight"].toTensor();
     if (!step["bias"].isNone()) layer.bias = step["bias"].toTensor();
-  } else if (step.is(OpId::mm_out)) {
+  } else if (step.is(OpId::mm_out) || step.is(OpId::_int_mm_out)) {
     layer.input = step["self"].toTensor();
     layer.weight = transposed(trace.sizes, step["mat2"].toTensor());
   } else if (step.is(OpId::addmm_out) && !step.output().is_complex() &&
@@ -30,6 +30,8 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
     if ((sizes.are_equal(strides[0], 0) || sizes.are_equal(shape[0], 1)) &&
         !term.is_alias_of(step.output())) {
       layer.bias = sizes.view(term, shape[1], strides[1]);
+    } else if (term.dtype() == kHalf) {
+      return {};  // a residual is added to a product that has been rounded
     } else {
       layer.residual = sizes.view(term, shape, strides);
     }
@@ -46,8 +48,11 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
     return {};
   }
   const Tensor& out = step.output();
-  if (out.dtype() != kFloat || layer.weight.dtype() != kFloat || out.numel() == 0 ||
-      layer.input.numel() == 0 || !trace.is_constant(layer.weight) || trace.is_constant(out)) {
+  const bool has_floats = out.dtype() == kFloat ||
+                          (isReducedFloatingType(out.dtype()) && layer.kind != Kind::Recurrence);
+  if (!(step.is(OpId::_int_mm_out) || (has_floats && layer.weight.dtype() == out.dtype())) ||
+      out.numel() == 0 || layer.input.numel() == 0 || !trace.is_constant(layer.weight) ||
+      trace.is_constant(out)) {
     return {};
   }
   if (trace.buffer_of(layer.weight).is_viewed_by_shapes) return {};
@@ -55,16 +60,91 @@ std::optional<Layer> Layer::of(Trace& trace, const Step& step) {
   return layer;
 }
 
+std::vector<int64_t> as_pair(const Step& step, std::string_view name, int64_t neutral) {
+  const IntArrayRef list = step[name].toIntList();
+  return {step.output().dim() == 4 ? list.front() : neutral, list.back()};
+}
+
+Tensor pack_narrow(Trace& trace, const Tensor& weight, Format format, int64_t groups, size_t node) {
+  return trace.call(
+      OpId::_pack_narrow,
+      {{"weight", weight}, {"format", static_cast<int64_t>(format)}, {"groups", groups}}, node);
+}
+
+Step packed_step(Trace& trace, const Step& step, const Layer& layer, const Tensor& packed,
+                 std::optional<Format> format) {
+  if (layer.kind == Layer::Kind::Recurrence) {
+    Step same = step;
+    same["weight"] = packed;
+    return same;
+  }
+  // By the kind of layer.
+  constexpr OpId kPlain[] = {OpId::_packed_linear_out, OpId::_packed_convolution_out,
+                             OpId::_packed_experts_out};
+  constexpr OpId kNarrow[] = {OpId::_narrow_linear_out, OpId::_narrow_convolution_out,
+                              OpId::_narrow_experts_out};
+  const auto placed = [&](const Tensor& tensor) {
+    return layer.is_convolution() ? as_image(trace.sizes, tensor) : tensor;
+  };
+  Step call = Trace::make_step(
+      (format ? kNarrow : kPlain)[static_cast<size_t>(layer.kind)],
+      {{"input", placed(layer.input)}, {"packed", packed}, {"out", placed(step.output())}},
+      step.node);
+  if (format) call["format"] = static_cast<int64_t>(*format);
+  if (layer.is_convolution()) {
+    call["weight_shape"] = placed(layer.weight).sizes();
+    call["stride"] = as_pair(step, "stride", 1);
+    call["padding"] = as_pair(step, "padding", 0);
+    call["dilation"] = as_pair(step, "dilation", 1);
+    call["groups"] = step["groups"];
+  } else {
+    call["features"] = layer.weight.size(-2);
+  }
+  if (layer.kind == Layer::Kind::Experts) {
+    call["offs"] = step["offs"];
+    return call;
+  }
+  if (layer.bias.defined()) call["bias"] = dense_vector(trace, layer.bias, step.node);
+  if (layer.residual.defined()) call["residual"] = layer.residual;
+  call["activation"] = static_cast<int64_t>(Activation::None);
+  call["low"] = call["high"] = 0.0;
+  if (format) {
+    call["rounding"] = std::vector<double>();
+    call["dtype"] = step.output().dtype();
+  }
+  return call;
+}
+
+Step packed_rows(const Step& step, const Tensor& packed, IntArrayRef shape,
+                 std::optional<Format> format) {
+  Step rows = Trace::make_step(format ? OpId::_narrow_rows_out : OpId::_packed_rows_out,
+                               {{"packed", packed},
+                                {"index", step["index"]},
+                                {"weight_shape", shape},
+                                {"out", step.output()}},
+                               step.node);
+  if (format) {
+    rows["format"] = static_cast<int64_t>(*format);
+    rows["dtype"] = step.output().dtype();
+  }
+  return rows;
+}
+
+bool is_narrow_layer(const Step& step) {
+  return step.is(OpId::_narrow_linear_out) || step.is(OpId::_narrow_convolution_out);
+}
+
 bool has_open_epilogue(const Step& step) {
-  return (step.is(OpId::_packed_linear_out) || step.is(OpId::_packed_convolution_out)) &&
+  return (is_narrow_layer(step) || step.is(OpId::_packed_linear_out) ||
+          step.is(OpId::_packed_convolution_out)) &&
          step["activation"].toInt() == static_cast<int64_t>(Activation::None);
 }
 
 Tensor dense_vector(Trace& trace, const Tensor& vector, size_t node) {
   trace.sizes.fix_layout(vector);
-  if (vector.is_contiguous()) return vector;
-  const Tensor copy = trace.call(
-      OpId::clone, {{"self", vector}, {"memory_format", MemoryFormat::Contiguous}}, node);
+  if (vector.is_contiguous() && vector.dtype() == kFloat) return vector;
+  const Tensor copy = trace.sizes.allocate({vector.numel()}, kFloat);
+  trace.add_copy(copy, vector, node);
   trace.buffer_of(copy).is_transient = true;
   return copy;
 }

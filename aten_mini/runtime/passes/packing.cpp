@@ -3,6 +3,7 @@
 #include <aten_mini/ops/packed/packed.h>
 #include <aten_mini/runtime/passes/layer.h>
 #include <aten_mini/runtime/passes/passes.h>
+#include <aten_mini/runtime/passes/precision.h>
 #include <aten_mini/runtime/passes/views.h>
 #include <aten_mini/runtime/plan/constants.h>
 
@@ -18,32 +19,24 @@ int64_t tile_side_for(IntArrayRef all) {
                           all.slice(12, 2), all[14], all[15]);
 }
 
-/// The height's and the width's entry of a convolution's list. A sequence gets `neutral` first.
-std::vector<int64_t> as_pair(const Step& step, std::string_view name, int64_t neutral) {
-  const IntArrayRef list = step[name].toIntList();
-  return {step.output().dim() == 4 ? list.front() : neutral, list.back()};
-}
-
 class Packer {
  public:
-  explicit Packer(Trace& trace)
+  Packer(Trace& trace, const Surroundings& surroundings)
       : trace_(trace),
+        surroundings_(surroundings),
         spare_bytes_((4 << 20) + weight_bytes(trace) / 16),
-        winograd_bytes_(kWinogradShare * weight_bytes(trace)),
+        winograd_bytes_(surroundings.precision ? 0 : kWinogradShare * weight_bytes(trace)),
         weights_(trace.buffers.size()) {
     for (const Step& step : trace.steps) {
       layers_.push_back(Layer::of(trace, step));
       std::optional<Layer>& layer = layers_.back();
-      if (layer && !can_pack_[static_cast<size_t>(layer->kind)]) layer.reset();
-      if (layer && find_form(layer->weight, groups_of(step, *layer)) == nullptr) {
-        weights_[trace.known_id(layer->weight)].forms.push_back(
-            {layer->weight, groups_of(step, *layer)});
-      }
+      if (layer && !can_pack(*layer)) layer.reset();
+      if (layer) add_form(layer->weight, groups_of(step, *layer));
     }
+    for (const Step& step : trace.steps) add_table(step);
     for (BufferId id = 0; id < weights_.size(); ++id) {
       weights_[id].free_bytes = static_cast<double>(trace.buffers[id].storage.nbytes());
-      for (const Form& form : weights_[id].forms)
-        weights_[id].total_bytes += static_cast<double>(form.view.nbytes());
+      for (const Form& form : weights_[id].forms) weights_[id].total_bytes += form.nbytes();
     }
     for (size_t i = 0; i < layers_.size(); ++i) note_plain_reads(trace.steps[i], layers_[i]);
     reserve_winograd_forms();
@@ -57,7 +50,8 @@ class Packer {
       if (form == nullptr || !pack(*form, step.node)) {
         trace_.steps.push_back(std::move(step));
       } else {
-        trace_.add(layer ? packed_layer(step, *layer, *form) : packed_rows(step, *form));
+        trace_.add(layer ? packed_layer(step, *layer, *form)
+                         : packed_rows(step, form->packed, form->view.sizes(), form->format));
       }
     }
   }
@@ -65,9 +59,17 @@ class Packer {
  private:
   /// One way in which layers read a weight.
   struct Form {
+    double nbytes() const {
+      if (!format) return 4 * static_cast<double>(view.numel());
+      return static_cast<double>(
+          NarrowShape(view.sizes(), std::max<int64_t>(groups, 1)).nbytes(*format));
+    }
+
+    /// A convolution's is that of an image.
     Tensor view;
-    /// 0 for a matrix product.
+    /// 0 for a matrix product, and -1 for a recurrence.
     int64_t groups;
+    std::optional<Format> format;
     Tensor packed = {};
     Tensor winograd = {};
     /// The one side of Winograd's tiles that it may have: 1 for none, and 0 if it is open.
@@ -83,23 +85,60 @@ class Packer {
   };
 
   static int64_t groups_of(const Step& step, const Layer& layer) {
+    if (layer.kind == Layer::Kind::Recurrence) return -1;
     return layer.is_convolution() ? step["groups"].toInt() : 0;
   }
 
-  Form* find_form(const Tensor& view, int64_t groups) {
+  bool can_pack(const Layer& layer) const {
+    const ScalarType dtype = layer.weight.dtype();
+    return can_pack_[static_cast<size_t>(layer.kind)] &&
+           (dtype == kFloat || (isFloatingType(dtype) && packs_narrowly_));
+  }
+
+  void add_form(const Tensor& weight, int64_t groups) {
+    if (find_form(weight, groups) != nullptr) return;
+    const Tensor view = groups > 0 ? as_image(trace_.sizes, weight) : weight;
+    weights_[trace_.known_id(view)].forms.push_back(
+        {view, groups,
+         groups < 0 ? std::nullopt : choose_format(view, groups, false, surroundings_.precision)});
+  }
+
+  /// An embedding's table is packed for its own sake only to make it smaller.
+  void add_table(const Step& step) {
+    const Tensor* table = surroundings_.precision ? rows_read_by(step) : nullptr;
+    if (table == nullptr || step.node >= surroundings_.graph.nodes.size()) return;
+    const Operator* op = surroundings_.graph.nodes[step.node].op;
+    if (op == nullptr || op->id() != OpId::embedding || !table->is_floating_point() ||
+        table->dtype() == kDouble || !trace_.is_constant(*table) ||
+        trace_.buffer_of(*table).is_viewed_by_shapes) {
+      return;
+    }
+    trace_.sizes.fix_all(*table);
+    const std::optional<Format> format = choose_format(*table, 0, true, surroundings_.precision);
+    if (!format || sizes_of(*format).bits == 8 * table->element_size()) return;
+    add_form(*table, 0);
+    find_form(*table, 0)->format = format;
+  }
+
+  Form* find_form(const Tensor& weight, int64_t groups) {
+    const Tensor view = groups > 0 ? as_image(trace_.sizes, weight) : weight;
     for (Form& form : weights_[trace_.known_id(view)].forms) {
       if (form.groups == groups && trace_.sizes.are_same_view(form.view, view)) return &form;
     }
     return nullptr;
   }
 
-  /// For an embedding whose table is also the weight of a product, as in most language models.
-  Form* table_of(const Step& step) {
+  const Tensor* rows_read_by(const Step& step) const {
     if (!packs_rows_ || !step.is(OpId::index_select_out) || is_constant(trace_, step))
       return nullptr;
     const Tensor& table = step["self"].toTensor();
-    return table.dim() == 2 && wrap_dim(step["dim"].toInt(), 2) == 0 ? find_form(table, 0)
-                                                                     : nullptr;
+    return table.dim() == 2 && wrap_dim(step["dim"].toInt(), 2) == 0 ? &table : nullptr;
+  }
+
+  /// In most language models, the table of the embedding is also the weight of a product.
+  Form* table_of(const Step& step) {
+    const Tensor* table = rows_read_by(step);
+    return table != nullptr ? find_form(*table, 0) : nullptr;
   }
 
   void note_plain_reads(const Step& step, const std::optional<Layer>& layer) {
@@ -117,17 +156,20 @@ class Packer {
     double& free_bytes = weight.free_bytes;
     // If one form goes unpacked, the buffer stays.
     if (std::exchange(weight.total_bytes, 0) > free_bytes + spare_bytes_) free_bytes = 0;
-    const auto nbytes = static_cast<double>(form.view.nbytes());
+    const double nbytes = form.nbytes();
     const double excess = std::max(nbytes - free_bytes, 0.0);
     if (excess > spare_bytes_) return false;
     spare_bytes_ -= excess;
     free_bytes -= nbytes - excess;
-    form.packed =
-        form.groups == 0
-            ? trace_.call(OpId::_pack_linear, {{"weight", form.view}}, node)
-            : trace_.call(OpId::_pack_convolution,
-                          {{"weight", as_image(trace_.sizes, form.view)}, {"groups", form.groups}},
-                          node);
+    if (form.format) {
+      form.packed =
+          pack_narrow(trace_, form.view, *form.format, std::max<int64_t>(form.groups, 1), node);
+    } else if (form.groups > 0) {
+      form.packed = trace_.call(OpId::_pack_convolution,
+                                {{"weight", form.view}, {"groups", form.groups}}, node);
+    } else {
+      form.packed = trace_.call(OpId::_pack_linear, {{"weight", form.view}}, node);
+    }
     return true;
   }
 
@@ -141,8 +183,8 @@ class Packer {
       const Step& step = trace_.steps[i];
       if (!layers_[i] || !layers_[i]->is_convolution()) continue;
       Form* form = find_form(layers_[i]->weight, groups_of(step, *layers_[i]));
-      if (!allows_winograd(as_image(trace_.sizes, form->view).sizes(), as_pair(step, "stride", 1),
-                           as_pair(step, "dilation", 1), form->groups))
+      if (!takes_winograd(*form) || !allows_winograd(form->view.sizes(), as_pair(step, "stride", 1),
+                                                     as_pair(step, "dilation", 1), form->groups))
         continue;
       forms.push_back(form);
       varies |= trace_.buffers[step.writes[0]].depends_on_shapes;
@@ -158,6 +200,10 @@ class Packer {
         if (more <= left) left -= more;
       }
     }
+  }
+
+  static bool takes_winograd(const Form& form) {
+    return !form.format && form.view.dtype() == kFloat;
   }
 
   static double winograd_bytes(const Form& form, int64_t side) {
@@ -178,62 +224,12 @@ class Packer {
     return form.winograd;
   }
 
-  static Step packed_rows(const Step& step, const Form& form) {
-    return Trace::make_step(OpId::_packed_rows_out,
-                            {{"packed", form.packed},
-                             {"index", step["index"]},
-                             {"weight_shape", form.view.sizes()},
-                             {"out", step.output()}},
-                            step.node);
-  }
-
   Step packed_layer(const Step& step, const Layer& layer, Form& form) {
-    if (layer.kind == Layer::Kind::Experts) {
-      return Trace::make_step(OpId::_packed_experts_out,
-                              {{"input", layer.input},
-                               {"packed", form.packed},
-                               {"offs", step["offs"]},
-                               {"features", layer.weight.size(1)},
-                               {"out", step.output()}},
-                              step.node);
-    }
-    if (layer.kind == Layer::Kind::Recurrence) {
-      Step packed = step;
-      packed["weight"] = form.packed;
-      return packed;
-    }
-    Step packed = layer.is_convolution() ? packed_convolution(step, layer, form)
-                                         : Trace::make_step(OpId::_packed_linear_out,
-                                                            {{"input", layer.input},
-                                                             {"features", layer.weight.size(0)},
-                                                             {"out", step.output()}},
-                                                            step.node);
-    packed["packed"] = form.packed;
-    if (layer.bias.defined()) packed["bias"] = dense_vector(trace_, layer.bias, step.node);
-    if (layer.residual.defined()) packed["residual"] = layer.residual;
-    packed["activation"] = static_cast<int64_t>(Activation::None);
-    packed["low"] = packed["high"] = 0.0;
-    return packed;
-  }
-
-  Step packed_convolution(const Step& step, const Layer& layer, Form& form) {
-    const Tensor input = as_image(trace_.sizes, layer.input);
-    const Tensor weight = as_image(trace_.sizes, layer.weight);
-    const std::vector<int64_t> stride = as_pair(step, "stride", 1);
-    const std::vector<int64_t> padding = as_pair(step, "padding", 0);
-    const std::vector<int64_t> dilation = as_pair(step, "dilation", 1);
-    Step packed = Trace::make_step(OpId::_packed_convolution_out,
-                                   {{"input", input},
-                                    {"weight_shape", weight.sizes()},
-                                    {"stride", stride},
-                                    {"padding", padding},
-                                    {"dilation", dilation},
-                                    {"groups", form.groups},
-                                    {"out", as_image(trace_.sizes, step.output())}},
-                                   step.node);
-    std::vector<Size> settings = trace_.sizes.geometry_of(input).sizes;
-    for (const IntArrayRef list :
-         {weight.sizes(), IntArrayRef(stride), IntArrayRef(padding), IntArrayRef(dilation)}) {
+    Step packed = packed_step(trace_, step, layer, form.packed, form.format);
+    if (!layer.is_convolution() || !takes_winograd(form)) return packed;
+    std::vector<Size> settings = trace_.sizes.geometry_of(packed["input"].toTensor()).sizes;
+    for (const std::string_view name : {"weight_shape", "stride", "padding", "dilation"}) {
+      const IntArrayRef list = packed[name].toIntList();
       settings.insert(settings.end(), list.begin(), list.end());
     }
     settings.insert(settings.end(), {form.groups, form.side});
@@ -244,6 +240,7 @@ class Packer {
   }
 
   Trace& trace_;
+  const Surroundings& surroundings_;
   /// By the kind of layer.
   const bool can_pack_[4] = {
       has_operators({OpId::_pack_linear, OpId::_packed_linear}),
@@ -251,6 +248,7 @@ class Packer {
       has_operators({OpId::_pack_linear, OpId::_packed_experts}),
       has_operators({OpId::_pack_linear})};
   const bool packs_rows_ = has_operators({OpId::_packed_rows});
+  const bool packs_narrowly_ = has_operators({OpId::_pack_narrow});
   /// For weights that are kept in two forms, and for Winograd's.
   double spare_bytes_;
   double winograd_bytes_;
@@ -261,9 +259,9 @@ class Packer {
 
 }  // namespace
 
-void pack_weights(Trace& trace) {
+void pack_weights(Trace& trace, const Surroundings& surroundings) {
   find_constants(trace);
-  Packer(trace).run();
+  Packer(trace, surroundings).run();
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -29,7 +29,7 @@ class PairFinder {
         trace_.steps.push_back(std::move(step));
       }
       const Step& added = trace_.steps.back();
-      if (is_producer(added) && added.output().dtype() == kFloat &&
+      if (is_producer(added) && added.output().is_floating_point() &&
           trace_.is_whole_temporary(added.output()) && !trace_.is_constant(added.output())) {
         producers_[added.writes[0]] = {trace_.steps.size() - 1, index_};
       }
@@ -62,8 +62,8 @@ class PairFinder {
       if (input.is_meta() && trace_.known_id(input) == id) link = input;
     });
     const Tensor& out = consumer.output();
-    if (link.dtype() != kFloat || !trace_.is_whole_temporary(link) ||
-        !trace_.sizes.have_same_layout(link, out)) {
+    if (link.dtype() != trace_.steps[producers_[id].position].output().dtype() ||
+        !trace_.is_whole_temporary(link) || !trace_.sizes.have_same_layout(link, out)) {
       return {};
     }
     if (uses_[id].last() != index_ && consumer.writes[0] != id) return {};
@@ -123,9 +123,10 @@ Tensor Pair::per_channel(const Tensor& operand) const {
     const Tensor number(at::detail::allocate_contiguous({}, kFloat, kMeta));
     trace.add_copy(number, operand, consumer.node);
     trace.buffer_of(number).is_transient = true;
-    return per_channel(number);
+    return trace.sizes.view(number, Size(producer.output().size(1)), Size(0));
   }
-  if (!operand.is_meta() || !trace.is_constant(operand) || operand.dtype() != kFloat) return {};
+  if (!operand.is_meta() || !trace.is_constant(operand) || operand.dtype() != link.dtype())
+    return {};
   trace.sizes.fix_layout(operand);
   int64_t stride = 0;
   for (int64_t d = 1; d <= operand.dim(); ++d) {

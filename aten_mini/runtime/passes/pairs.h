@@ -15,8 +15,8 @@ struct Pair {
   /// The consumer's operand beside `link`, if it is the binary operator `id` with no factor.
   const Tensor* other_operand(OpId id) const;
 
-  /// Undefined unless `operand` is a float32 constant that, broadcast against `link`, varies only
-  /// along dimension 1 of the producer's output. Then it is those values.
+  /// Undefined unless `operand` is a number, or a constant like `link` that, broadcast against
+  /// `link`, varies only along dimension 1 of the producer's output. Then it is those values.
   Tensor per_channel(const Tensor& operand) const;
 
   /// Whether this dimension of `link` is dimension 1 of the producer's output.
@@ -29,7 +29,7 @@ struct Pair {
   const Tensor& link;
 };
 
-/// Offers each float32 pair whose producer is not constant to `fuse`. That may add constant steps
+/// Offers each pair of floats whose producer is not constant to `fuse`. That may add constant steps
 /// to the trace, and return a copy of the producer that does the work of both. The copy gets the
 /// consumer's output and place, and can be the producer of a further pair.
 void fuse_pairs(Trace& trace, FunctionRef<bool(const Step&)> is_producer,

@@ -3,6 +3,7 @@
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/runtime/passes/passes.h>
 #include <aten_mini/runtime/passes/pipeline.h>
+#include <aten_mini/runtime/passes/precision.h>
 #include <aten_mini/runtime/plan/recorder.h>
 
 namespace at::inline mini::runtime::detail {
@@ -10,22 +11,28 @@ namespace {
 
 /// Done while recording.
 constexpr std::string_view kChannelsLast = "channels_last";
+constexpr std::string_view kPackWeights = "pack_weights";
 constexpr std::string_view kFoldConstants = "fold_constants";
 
 struct Pass {
   /// Empty for one that is a part of folding.
   std::string_view name;
-  void (*run)(Plan& plan);
+  void (*run)(Plan& plan, const Surroundings& surroundings);
   /// Whether it adds steps on weights, which must not be left to each run.
   bool needs_folding = false;
 };
 
 template <void (*kRewrite)(Trace&)>
-void on_trace(Plan& plan) {
+void on_trace(Plan& plan, const Surroundings& /*surroundings*/) {
   kRewrite(plan.trace);
 }
 
-void fold_constants(Plan& plan) {
+template <void (*kRewrite)(Trace&, const Surroundings&)>
+void on_trace(Plan& plan, const Surroundings& surroundings) {
+  kRewrite(plan.trace, surroundings);
+}
+
+void fold_constants(Plan& plan, const Surroundings& /*surroundings*/) {
   drop_dead_steps(plan.trace);
   plan.constant_steps = split_off_constants(plan.trace);
 }
@@ -35,11 +42,14 @@ constexpr Pass kPasses[] = {
     {"read_through_copies", on_trace<read_through_copies>},
     {"fuse_attention", on_trace<fuse_attention>},
     {"attend_in_place", on_trace<attend_in_place>},
+    {"flatten_batches", on_trace<flatten_batches>, true},
+    {"pack_quantized", on_trace<pack_quantized>, true},
     {{}, on_trace<limit_folding>, true},
-    {"pack_weights", on_trace<pack_weights>, true},
+    {kPackWeights, on_trace<pack_weights>, true},
     {"fold_scales", on_trace<fold_scales>, true},
     {"merge_projections", on_trace<merge_projections>, true},
     {"fuse_epilogues", on_trace<fuse_epilogues>},
+    {"fuse_rounding", on_trace<fuse_rounding>},
     {"convolve_in_place", on_trace<convolve_in_place>},
     {kFoldConstants, fold_constants},
     {"fuse_chains", on_trace<fuse_chains>},
@@ -47,17 +57,22 @@ constexpr Pass kPasses[] = {
     {"reuse_buffers", on_trace<reuse_buffers>},
 };
 
-Plan plan_with(const std::vector<std::string>& disabled_passes, FunctionRef<Plan(bool)> record) {
-  const auto is_enabled = [&](std::string_view pass) {
-    return std::none_of(disabled_passes.begin(), disabled_passes.end(),
-                        [&](const std::string& name) { return name == pass || name == "all"; });
-  };
+bool is_enabled(const Options& options, std::string_view pass) {
+  return std::ranges::none_of(options.disabled_passes, [&](const std::string& name) {
+    return name == pass || name == "all";
+  });
+}
+
+Plan plan_with(const Graph& graph, WeightStore& weights, const Options& options,
+               FunctionRef<Plan(bool)> record) {
+  const Surroundings surroundings = {graph, weights, format_named(options.precision)};
   const TracerGuard untraced(false);
-  Plan plan = record(is_enabled(kChannelsLast));
+  Plan plan = record(is_enabled(options, kChannelsLast));
   for (const Pass& pass : kPasses) {
     at::detail::poll_interrupter();
-    if (is_enabled(pass.name) && (!pass.needs_folding || is_enabled(kFoldConstants)))
-      pass.run(plan);
+    if (is_enabled(options, pass.name) &&
+        (!pass.needs_folding || is_enabled(options, kFoldConstants)))
+      pass.run(plan, surroundings);
   }
   add_temporaries(plan.trace);
   plan.trace.sizes.finish();
@@ -66,26 +81,32 @@ Plan plan_with(const std::vector<std::string>& disabled_passes, FunctionRef<Plan
 
 }  // namespace
 
-void check_pass_names(const std::vector<std::string>& names) {
+void check_pass_options(const Options& options) {
   const std::vector<std::string> known = names_of_passes();
   std::string listed = "all";
   for (const std::string& name : known) listed += ", " + name;
-  for (const std::string& name : names) {
+  for (const std::string& name : options.disabled_passes) {
     check<ValueError>(name == "all" || std::find(known.begin(), known.end(), name) != known.end(),
                       "there is no pass '", name, "'; choose from ", listed);
   }
+  if (!format_named(options.precision)) return;
+  check<ValueError>(is_enabled(options, kPackWeights) && is_enabled(options, kFoldConstants),
+                    "precision needs the passes ", kPackWeights, " and ", kFoldConstants);
+  check<NotImplementedError>(has_operators({OpId::_pack_narrow}),
+                             "precision needs _pack_narrow, which this build leaves out; add it to "
+                             "the CMake option ATEN_MINI_OPERATORS and build again");
 }
 
 Plan make_plan(const Graph& graph, WeightStore& weights, TensorList inputs,
-               const std::vector<std::string>& disabled_passes) {
-  return plan_with(disabled_passes, [&](bool channels_last) {
+               const Options& options) {
+  return plan_with(graph, weights, options, [&](bool channels_last) {
     return record_graph(graph, weights, inputs, channels_last);
   });
 }
 
 Plan make_plan(const Graph& graph, WeightStore& weights, const Interpreter& run, size_t begin,
-               const std::vector<std::string>& disabled_passes) {
-  return plan_with(disabled_passes, [&](bool channels_last) {
+               const Options& options) {
+  return plan_with(graph, weights, options, [&](bool channels_last) {
     return record_region(graph, weights, run, begin, channels_last);
   });
 }

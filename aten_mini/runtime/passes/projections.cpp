@@ -40,11 +40,19 @@ class ProjectionMerger {
       group.clear();
     };
     for (size_t index = 0; index < trace_.steps.size(); ++index) {
-      if (!trace_.steps[index].is(OpId::_packed_linear_out)) continue;
-      if (!group.empty() && !shares_input(group[0], index)) close();
+      const Step& step = trace_.steps[index];
+      if (!step.is(OpId::_packed_linear_out) && !step.is(OpId::_narrow_linear_out)) continue;
+      if (!group.empty() &&
+          (format_of(step) != format_of(trace_.steps[group[0]]) || !shares_input(group[0], index)))
+        close();
       if (can_merge(index)) group.push_back(index);
     }
     close();
+  }
+
+  static std::optional<Format> format_of(const Step& step) {
+    if (!is_narrow_layer(step)) return {};
+    return Format{step["format"].toInt()};
   }
 
   bool shares_input(size_t first, size_t index) {
@@ -58,6 +66,8 @@ class ProjectionMerger {
 
   bool can_merge(size_t index) {
     const Step& step = trace_.steps[index];
+    // The formats of quantised files have operands that would need joining too.
+    if (format_of(step) > Format::Int4Blocks) return false;
     bool has_constants = step["residual"].isNone();
     for (const std::string_view name : {"bias", "scale", "shift"}) {
       has_constants &= step[name].isNone() || trace_.is_constant(step[name].toTensor());
@@ -86,18 +96,20 @@ class ProjectionMerger {
     const Size rows = sizes_.size(merged.output(), 0);
     const int64_t depth = merged["input"].toTensor().size(1);
 
-    const Tensor weight = sizes_.allocate({starts.back(), depth}, kFloat);
+    const Tensor weight = sizes_.allocate({starts.back(), depth}, merged.output().dtype());
     for (size_t i = 0; i < group.size(); ++i) {
       const Step& packing = steps_[packing_of(steps_[group[i]])];
       trace_.add_copy(part_of(weight, 0, starts, i), packing["weight"].toTensor(), merged.node);
     }
-    merged["packed"] = trace_.call(OpId::_pack_linear, {{"weight", weight}}, merged.node);
+    const std::optional<Format> format = format_of(merged);
+    merged["packed"] = format ? pack_narrow(trace_, weight, *format, 1, merged.node)
+                              : trace_.call(OpId::_pack_linear, {{"weight", weight}}, merged.node);
     // Adding -0 changes no number, not even the sign of a zero.
     merged["bias"] = join_vectors(group, starts, "bias", -0.0);
     merged["scale"] = join_vectors(group, starts, "scale", 1);
     merged["shift"] = join_vectors(group, starts, "shift", -0.0);
     merged["features"] = starts.back();
-    const Tensor out = sizes_.allocate({rows, starts.back()}, kFloat);
+    const Tensor out = sizes_.allocate({rows, starts.back()}, weight.dtype());
     merged["out"] = out;
     trace_.add(merged);
     for (size_t i = 0; i < group.size(); ++i) {

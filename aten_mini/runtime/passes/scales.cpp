@@ -42,12 +42,13 @@ std::optional<Affine> batch_norm_of(const Pair& pair, const Arithmetic& math) {
   bool is_foldable = norm["input"].toTensor().is_same(pair.link) && pair.is_channel_dim(1);
   norm.for_each_input([&](const Tensor& input, size_t position) {
     is_foldable &= position == 0 ||
-                   (math.trace.is_constant(input) && input.dtype() == kFloat && input.dim() == 1);
+                   (math.trace.is_constant(input) && input.dtype() != kDouble && input.dim() == 1);
   });
   is_foldable &= has_operators({OpId::add_Tensor, OpId::mul_Tensor, OpId::neg, OpId::rsqrt});
   if (!is_foldable) return {};
   const auto vector = [&](std::string_view name) {
-    return norm[name].isNone() ? Tensor() : norm[name].toTensor();
+    return norm[name].isNone() ? Tensor()
+                               : dense_vector(math.trace, norm[name].toTensor(), math.node);
   };
   const Tensor variance =
       math.plus(vector("running_var"), Tensor(wrapped_number(norm["eps"].toScalar())));
@@ -75,6 +76,11 @@ std::optional<Affine> affine_of(const Pair& pair, const Arithmetic& math) {
 std::optional<Step> fold_scale(Trace& trace, const Pair& pair) {
   Step step = pair.producer;
   if (!step["residual"].isNone() || !step["shift"].isNone()) return {};
+  // Each step on 16 bits rounds coarsely, so just one goes into the scale and shift. Only a narrow
+  // operator then overflows where float16 would.
+  const ScalarType dtype = pair.link.dtype();
+  if (dtype != kFloat && (!step["scale"].isNone() || (dtype == kHalf && !is_narrow_layer(step))))
+    return {};
   const std::optional<Affine> affine = affine_of(pair, {trace, step.node});
   if (!affine) return {};
   if (affine->scale.defined()) {
@@ -82,7 +88,7 @@ std::optional<Step> fold_scale(Trace& trace, const Pair& pair) {
     step["scale"] = dense_vector(trace, affine->scale, step.node);
   }
   if (affine->shift.defined()) {
-    const bool is_first = step["bias"].isNone() && step["scale"].isNone();
+    const bool is_first = dtype == kFloat && step["bias"].isNone() && step["scale"].isNone();
     step[is_first ? "bias" : "shift"] = dense_vector(trace, affine->shift, step.node);
   }
   return step;

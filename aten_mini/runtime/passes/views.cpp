@@ -98,9 +98,14 @@ class Translation {
 
 Tensor translate(SizeTape& sizes, const Tensor& view, const Tensor& whole, const Tensor& other,
                  bool may_group) {
-  if (!other.is_meta() || other.dtype() != whole.dtype() || view.dtype() != whole.dtype() ||
-      view.numel() == 0 || std::max(view.dim(), whole.dim()) > kMostDims ||
-      other.dim() > whole.dim()) {
+  if (other.dtype() != whole.dtype()) return {};
+  return translate_across_dtypes(sizes, view, whole, other, may_group);
+}
+
+Tensor translate_across_dtypes(SizeTape& sizes, const Tensor& view, const Tensor& whole,
+                               const Tensor& other, bool may_group) {
+  if (!other.is_meta() || view.dtype() != whole.dtype() || view.numel() == 0 ||
+      std::max(view.dim(), whole.dim()) > kMostDims || other.dim() > whole.dim()) {
     return {};
   }
   const Geometry seen = sizes.geometry_of(view);

@@ -13,6 +13,10 @@ namespace at::inline mini::runtime::detail {
 Tensor translate(SizeTape& sizes, const Tensor& view, const Tensor& whole, const Tensor& other,
                  bool may_group = false);
 
+/// The same where `other` is what a pointwise step, or a conversion, makes `whole` of.
+Tensor translate_across_dtypes(SizeTape& sizes, const Tensor& view, const Tensor& whole,
+                               const Tensor& other, bool may_group = false);
+
 /// The stride of `tensor` along a dimension, counted from the end, of one to which it broadcasts.
 Size stride_along(SizeTape& sizes, const Tensor& tensor, const Tensor& whole, int64_t dim);
 

@@ -13,7 +13,8 @@ namespace {
 double count_flops(const Step& step) {
   if (step.kind != Step::Kind::Call || step.is_copy_or_fill() || step.is(OpId::cat_out) ||
       step.is(OpId::index_select_out) || step.is(OpId::gather_out) ||
-      step.is(OpId::_index_dims_out) || step.is(OpId::_packed_rows_out)) {
+      step.is(OpId::_index_dims_out) || step.is(OpId::_packed_rows_out) ||
+      step.is(OpId::_narrow_rows_out)) {
     return 0;
   }
   const auto numel = [](const Tensor& tensor) { return static_cast<double>(tensor.numel()); };
@@ -22,18 +23,21 @@ double count_flops(const Step& step) {
   };
   const double results = numel(step.output());
   if (results == 0) return 0;
-  if (step.is(OpId::mm_out) || step.is(OpId::addmm_out) || step.is(OpId::bmm_out))
+  if (step.is(OpId::mm_out) || step.is(OpId::addmm_out) || step.is(OpId::bmm_out) ||
+      step.is(OpId::_int_mm_out))
     return 2 * results * size("mat2", -2);
   if (step.is(OpId::baddbmm_out)) return 2 * results * size("batch2", -2);
-  if (step.is(OpId::_packed_linear_out)) return 2 * results * size("input", 1);
-  if (step.is(OpId::_packed_experts_out)) return 2 * results * size("input", 1);
+  if (step.is(OpId::_packed_linear_out) || step.is(OpId::_packed_experts_out) ||
+      step.is(OpId::_narrow_linear_out) || step.is(OpId::_narrow_experts_out)) {
+    return 2 * results * size("input", 1);
+  }
   if (step.is(OpId::_grouped_mm_out)) return 2 * numel(step["self"].toTensor()) * size("mat2", -1);
   if (step.is(OpId::_recur_out)) return 2 * numel(step["gates"].toTensor()) * size("hidden", 1);
   if (step.is(OpId::convolution_out)) {
     const double places = step["transposed"].toBool() ? numel(step["input"].toTensor()) : results;
     return 2 * places * numel(step["weight"].toTensor()) / size("weight", 0);
   }
-  if (step.is(OpId::_packed_convolution_out)) {
+  if (step.is(OpId::_packed_convolution_out) || step.is(OpId::_narrow_convolution_out)) {
     const IntArrayRef weight = step["weight_shape"].toIntList();
     return 2 * results * static_cast<double>(weight[1] * weight[2] * weight[3]);
   }

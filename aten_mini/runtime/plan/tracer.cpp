@@ -132,7 +132,7 @@ void Tracer::intercept(const Operator& op, const void* const* arguments, Untyped
   op.call_untyped(at::detail::UnboxedArguments(schema, stack).get(), results);
   Tensor& first = results.tensors[0];
   const bool is_channels_last = channels_last_ && wants_channels_last(op, stack) &&
-                                first.dtype() == kFloat && first.numel() > 0;
+                                compute_dtype(first.dtype()) == kFloat && first.numel() > 0;
   if (is_channels_last) first = with_channels_last(first);
   script_.note_results(schema, arguments, results, is_channels_last);
   Stack outputs;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_blocks.h>
@@ -87,18 +88,34 @@ std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes) {
 }
 
 WeightStore::WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files,
-                         bool maps)
+                         Loading loading)
     : files_(std::move(files)) {
-  if (!maps) read_all(graphs);
+  const bool maps = loading == Loading::Mapped;
+  if (!maps) read_all(graphs, loading == Loading::AtOnce);
   for (size_t i = 0; maps && i < files_.size(); ++i) mappings_.push_back(files_[i]->map());
 }
 
-void WeightStore::read_all(ArrayRef<Graph> graphs) {
+void WeightStore::read_all(ArrayRef<Graph> graphs, bool keeps_large_ones) {
   std::vector<const Weight*> owners;
   std::vector<size_t> sizes;
+  // PT2E leaves the float weights in a file, beside the quantised ones.
+  std::set<Key> used;
   for (const Graph& graph : graphs) {
     for (const Weight& weight : graph.weights) {
-      if (!entries_.try_emplace(key_of(weight)).second) continue;
+      if (weight.is_mutated || (keeps_large_ones && weight.readers_end > 0))
+        used.insert(key_of(weight));
+    }
+  }
+  for (const Graph& graph : graphs) {
+    for (const Weight& weight : graph.weights) {
+      const auto [entry, is_new] = entries_.try_emplace(key_of(weight));
+      if (!is_new) continue;
+      if (!used.contains(key_of(weight)) && weight.range.size >= kSharedBytes) {
+        check_intact(files_[weight.file]->read_checked(nullptr, weight.range), "the weight ",
+                     weight.name, " does not match its checksum");
+        entry->second.is_awaited = true;
+        continue;
+      }
       owners.push_back(&weight);
       sizes.push_back(weight.range.size);
     }
@@ -136,17 +153,38 @@ StoredValue WeightStore::map(const Weight& weight) const {
 
 StoredValue WeightStore::plain(const Weight& weight) {
   bool is_first = false;
+  bool lasts = false;
   {
     const ProcessLock lock;
     const auto found = entries_.find(key_of(weight));
     is_first = found == entries_.end();
     if (StoredValue known = is_first ? nullptr : found->second.known.lock()) return known;
+    lasts = is_first || std::exchange(found->second.is_awaited, false);
   }
   const bool is_mapped = !mappings_.empty() && weight.range.offset % sizeof(double) == 0;
   return add(
       key_of(weight),
       is_mapped ? map(weight) : read(weight, allocate_in_a_row(weight.range.size)[0], is_first),
-      is_first);
+      lasts);
+}
+
+std::pair<int, int> WeightStore::range_of_bytes(const Weight& weight) {
+  const Key key = {2, key_of(weight).second};
+  StoredValue range = find(key);
+  if (range == nullptr) {
+    const StoredValue storage = plain(weight);
+    const auto* bytes = static_cast<const int8_t*>(storage->data());
+    int8_t ends[] = {0, 0};
+    for (size_t i = 0; i < storage->nbytes(); ++i) {
+      ends[0] = std::min(ends[0], bytes[i]);
+      ends[1] = std::max(ends[1], bytes[i]);
+    }
+    range = std::make_shared<const Storage>(sizeof ends, kCPU);
+    std::ranges::copy(ends, static_cast<int8_t*>(range->data()));
+    range = add(key, range, true);
+  }
+  const auto* ends = static_cast<const int8_t*>(range->data());
+  return {ends[0], ends[1]};
 }
 
 void WeightStore::let_go(const Weight& weight) {

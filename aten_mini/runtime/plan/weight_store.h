@@ -28,8 +28,17 @@ class WeightStore {
     return {1, weight.range.offset ^ uint64_t{weight.file} << 44U};
   }
 
-  /// Reads and checks all weights, unless it is to map them.
-  WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files, bool maps);
+  enum class Loading : uint8_t {
+    /// All are checked, and those that a graph reads are kept.
+    AtOnce,
+    /// All are checked, but the large ones are read again when they are first needed. So each can
+    /// be converted and let go of before the next.
+    OneByOne,
+    Mapped,
+  };
+
+  WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files,
+              Loading loading);
 
   ArrayRef<std::shared_ptr<const File>> files() const { return files_; }
 
@@ -37,6 +46,9 @@ class WeightStore {
   StoredValue plain(const Weight& weight);
   /// From now on, the weight stays only while others hold it.
   void let_go(const Weight& weight);
+
+  /// The least and the greatest byte of its storage and 0, as int8. It is worked out once.
+  std::pair<int, int> range_of_bytes(const Weight& weight);
 
   /// Null if there is no such value.
   StoredValue find(Key key) const;
@@ -49,9 +61,11 @@ class WeightStore {
     std::weak_ptr<const Storage> known;
     /// The same, or null.
     StoredValue kept;
+    /// For a weight that has only been checked.
+    bool is_awaited = false;
   };
 
-  void read_all(ArrayRef<Graph> graphs);
+  void read_all(ArrayRef<Graph> graphs, bool keeps_large_ones);
   StoredValue read(const Weight& weight, const Storage& memory, bool is_first) const;
   StoredValue map(const Weight& weight) const;
 

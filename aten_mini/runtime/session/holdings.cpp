@@ -62,7 +62,10 @@ Holdings::Holdings(std::vector<Graph>& graphs, std::vector<std::shared_ptr<const
     : options(std::move(settings)),
       checksum(sum),
       buffers(number_buffers(graphs)),
-      weights(graphs, std::move(files), options.mmap) {}
+      weights(graphs, std::move(files),
+              options.mmap                ? WeightStore::Loading::Mapped
+              : options.precision.empty() ? WeightStore::Loading::AtOnce
+                                          : WeightStore::Loading::OneByOne) {}
 
 void load_from(const std::string& path, const Options& options,
                FunctionRef<void(std::string&)> load) {
@@ -70,7 +73,7 @@ void load_from(const std::string& path, const Options& options,
   check<ValueError>(options.threads >= 0 && options.threads <= at::detail::kMaxThreads,
                     "threads must be from 1 to ", at::detail::kMaxThreads, ", got ",
                     options.threads);
-  check_pass_names(options.disabled_passes);
+  check_pass_options(options);
   std::string part;
   try {
     check<ValueError>(path.find('\0') == std::string::npos, "a path cannot hold a null character");

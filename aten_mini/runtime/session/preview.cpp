@@ -35,8 +35,7 @@ class Previewer : Interpreter {
     const Node& node = graph_.nodes[index];
     if (node.is_fixed) return index + 1;
     if (may_start_region(graph_, node)) {
-      const Plan plan =
-          make_plan(graph_, program_.weights(), *this, index, program_.options().disabled_passes);
+      const Plan plan = make_plan(graph_, program_.weights(), *this, index, program_.options());
       add_to_report(report_, graph_, plan.trace.steps, ArenaLayout(plan.trace));
       for (const Region::Output& output : plan.region.outputs)
         set(output.id, output.value, output.shift.value);
@@ -75,8 +74,7 @@ class Previewer : Interpreter {
 }  // namespace
 
 Report preview(const ProgramImpl& program, TensorList inputs) {
-  const Plan plan =
-      make_plan(program.graph(), program.weights(), inputs, program.options().disabled_passes);
+  const Plan plan = make_plan(program.graph(), program.weights(), inputs, program.options());
   Report report = begin_report(program.graph(), plan, plan.outputs);
   add_to_report(report, program.graph(), plan.trace.steps, ArenaLayout(plan.trace));
   if (!plan.cut_because.empty()) Previewer(program, report).run(inputs);

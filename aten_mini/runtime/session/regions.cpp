@@ -111,8 +111,7 @@ const std::shared_ptr<Binding>& Regions::binding_at(size_t index) {
         return known.inputs() == inputs_of(known.plan());
       })) {
     binder_.bind(bindings, index, checker, inputs_of, [&] {
-      return make_plan(graph_, program_.weights(), *this, index,
-                       program_.options().disabled_passes);
+      return make_plan(graph_, program_.weights(), *this, index, program_.options());
     });
   }
   return bindings.front();

@@ -128,9 +128,7 @@ class SessionImpl {
     binder_.bind(
         bindings_, PlanCache::kWholeGraph, checker_,
         [this](const Plan&) -> const Signature& { return signature_; },
-        [&] {
-          return make_plan(graph_, program.weights(), inputs, program.options().disabled_passes);
-        });
+        [&] { return make_plan(graph_, program.weights(), inputs, program.options()); });
     Binding& binding = *bindings_.front();
     if (!binding.plan().cut_because.empty()) binding.checker = checker_;
     workspace_.note_outputs(binding.outputs());

@@ -17,6 +17,11 @@ from . import bench, generate, inputs, inspect, run
 _EXIT_ON_INTERRUPT = 130
 
 
+def _add_precision(command: argparse.ArgumentParser) -> None:
+    choices = ("bfloat16", "int8", "int4")
+    command.add_argument("--precision", choices=choices, help="hold the layers' weights in this")
+
+
 def _make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="aten-mini", description=__doc__)
     parser.add_argument("--version", action="version", version=_C.__version__)
@@ -44,9 +49,11 @@ def _make_parser() -> argparse.ArgumentParser:
             metavar="NAME",
             help="switch an optimisation off, or all",
         )
+        _add_precision(command)
         command.set_defaults(command=module.main, runs_model=module is not inspect)
     command = commands.add_parser("generate", help=generate.__doc__, description=generate.__doc__)
     generate.add_arguments(command)
+    _add_precision(command)
     return parser
 
 
@@ -85,7 +92,9 @@ def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:
         for library in arguments.library:
             ops.load_library(os.path.abspath(library))
         passes, maps = arguments.disable_pass, not arguments.runs_model
-        model = runtime.load(arguments.model, disabled_passes=passes, mmap=maps)
+        model = runtime.load(
+            arguments.model, precision=arguments.precision, disabled_passes=passes, mmap=maps
+        )
         arguments.command(model, arguments)
     else:
         parser.print_help()

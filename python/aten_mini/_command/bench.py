@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import _C, _destinations
-from ..runtime import Model, Report, Step
+from ..runtime import Model, Report, Step, load
 from ..runtime._records import read_report
 from . import inputs, memory_map
 from .text import bytes_text, count_text, print_json, print_table, shapes_text, time_text
@@ -153,15 +153,44 @@ def _print_operators(operators: list[OperatorTime]) -> None:
     print_table(rows, "<>>>>")
 
 
+def _measure_errors(subject: _Subject, path: Path) -> dict[str, float]:
+    """For each output of floats, the norm of its difference from that at the file's own precision,
+    relative to the norm of the latter. Equal elements count as right, infinite ones too.
+    """
+    results = []
+    for model in (subject.model, load(path)):
+        subject.restore()
+        results.append(model._run_flat(subject.values))
+    errors = {}
+    for port, ours, wanted in zip(subject.model.outputs, *results, strict=True):
+        if not isinstance(ours, _C.Tensor) or not ours.is_floating_point():
+            continue
+        if ours.shape != wanted.shape:
+            errors[port.name] = math.inf
+            continue
+        is_same = (ours == wanted) | (ours.isnan() & wanted.isnan())
+        error = float((ours.double() - wanted).masked_fill(is_same, 0).norm())
+        size = float(wanted.double().nan_to_num(0, 0, 0).norm())
+        errors[port.name] = error / size if size else math.inf if error else 0.0
+    return errors
+
+
 def _print_results(
-    first: float, latencies: list[float], report: Report, profiles: Sequence[_Spans], as_json: bool
+    first: float,
+    latencies: list[float],
+    report: Report,
+    profiles: Sequence[_Spans],
+    errors: dict[str, float] | None,
+    as_json: bool,
 ) -> None:
     summary, operators = _summarize(latencies), _by_operator(profiles)
     threads = _C.get_num_threads()
     if as_json:
         setting = {"runs": len(latencies), "threads": threads, "first_run_seconds": first}
         memory = {"arena_bytes": report.arena_bytes, "peak_live_bytes": report.peak_live_bytes}
-        print_json({**setting, **memory, "latency_seconds": summary, "operators": operators})
+        times = {"latency_seconds": summary, "operators": operators}
+        accuracy = {} if errors is None else {"relative_errors": errors}
+        print_json({**setting, **memory, **times, **accuracy})
         return
     print(f"Runs: {len(latencies)}. Threads: {threads}. The first run took {time_text(first)}.")
     print_table([list(summary), [time_text(value) for value in summary.values()]], ">" * 6)
@@ -170,6 +199,9 @@ def _print_results(
     if report.cut_because:
         print(f"\nThe model runs in regions: {report.cut_because}")
     print(f"\nArena: {bytes_text(report.arena_bytes)}, with the kernels' working memory.")
+    if errors:
+        print("\nDistance from the file's own precision, relative to each output's norm")
+        print_table([[name, f"{error:.3%}"] for name, error in errors.items()], "<>")
 
 
 def main(model: Model, arguments: argparse.Namespace) -> None:
@@ -186,7 +218,8 @@ def main(model: Model, arguments: argparse.Namespace) -> None:
     profiled_runs = min(len(latencies) // 4 + 1, _MOST_PROFILED_RUNS)
     profiles = list(filter(None, (subject.profile() for _ in range(profiled_runs))))
 
-    _print_results(first, latencies, report, profiles, arguments.json)
+    errors = _measure_errors(subject, arguments.model) if arguments.precision else None
+    _print_results(first, latencies, report, profiles, errors, arguments.json)
     if arguments.trace:
         trace = {"traceEvents": list(_trace_events(profiles)), "displayTimeUnit": "ns"}
         _destinations.write_text(arguments.trace, json.dumps(trace))

@@ -50,7 +50,9 @@ def _read_audio(path: str, rate: int) -> _C.Tensor:
 def main(arguments: argparse.Namespace) -> None:
     from ..integrations import transformers
 
-    model = transformers.load(arguments.package, threads=arguments.threads)
+    model = transformers.load(
+        arguments.package, precision=arguments.precision, threads=arguments.threads
+    )
     prompt: Any = arguments.prompt
     if model.sampling_rate is not None:
         prompt = _read_audio(prompt, model.sampling_rate)

@@ -58,12 +58,20 @@ def _print_plan(report: Report) -> None:
     print_table(totals, "<>")
 
 
+def _packs_narrowly(model: Model) -> bool:
+    """Whether a selective build should have the loops for narrow weights."""
+    return any(step.op.startswith("aten::_narrow_") for step in model.describe().steps)
+
+
 def main(model: Model, arguments: argparse.Namespace) -> None:
     if arguments.operators:
+        names = model.operators
+        if arguments.precision or _packs_narrowly(model):
+            names += ("aten::_pack_narrow",)
         if arguments.json:
-            print_json(model.operators)
+            print_json(names)
         else:
-            print(*model.operators, sep="\n")
+            print(*names, sep="\n")
         return
 
     shapes = inputs.choose_shapes(model, arguments.shape)

@@ -17,8 +17,8 @@ _PICKLE_VERSION = 2
 PACKAGE_PICKLE_VERSION = 1
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Options = tuple[int, tuple[str, ...], bool, int]
-"""`max_plans`, `disabled_passes`, `mmap`, and `threads` or 0."""
+Options = tuple[int, tuple[str, ...], bool, int, str]
+"""`max_plans`, `disabled_passes`, `mmap`, `threads` or 0, and `precision` or ""."""
 
 
 class Origin(NamedTuple):
@@ -62,7 +62,7 @@ class Model(_C._Model):
 
     def describe(self, /, *args: Any, **kwargs: Any) -> Report:
         """The plan for a call with these arguments, which may be Meta tensors; without any, for
-        the exported example. No weight is read.
+        the exported example. No weight of floats is read.
         """
         if args or kwargs:
             inputs = self._flatten(args, kwargs)
@@ -172,6 +172,7 @@ def stand_in(port: Port, sizes: tuple[int, ...]) -> Any:
 def load(
     path: Path,
     *,
+    precision: str | None = None,
     max_plans: int = 16,
     disabled_passes: Iterable[str] = (),
     mmap: bool = False,
@@ -179,21 +180,28 @@ def load(
 ) -> Model:
     """Reads a file from `torch.export.save`, and checks it against its checksums.
 
+    `precision` holds the weights of layers and embeddings in "bfloat16", "int8" or "int4".
     `max_plans` plans are kept, each for a class of input shapes. `disabled_passes` takes
     names from `pass_names()`, or "all". With `mmap`, the weights are mapped and not checked, and
     the file must not be written to while the model lives. `threads` takes the place of
     `get_num_threads()` for this model.
     """
-    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads))
+    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads, precision))
 
 
 def pack_options(
-    max_plans: int, disabled_passes: Iterable[str], mmap: bool, threads: int | None
+    max_plans: int,
+    disabled_passes: Iterable[str],
+    mmap: bool,
+    threads: int | None,
+    precision: str | None,
 ) -> Options:
     if threads is not None and threads < 1:
         raise ValueError(f"threads must be at least 1, got {threads}")
+    if precision is not None and not (precision and isinstance(precision, str)):
+        raise ValueError(f'precision must be "bfloat16", "int8" or "int4", got {precision!r}')
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
-    return max_plans, names, mmap, threads or 0
+    return max_plans, names, mmap, threads or 0, precision or ""
 
 
 def _open(path: Path, options: Options) -> Model:
@@ -211,7 +219,7 @@ def rebuild(version: int, *fields: Any) -> Model:
     reference: Reference
     if version == 1:
         reference, options, state = fields
-        options, checksum = (*options, False, 0), None
+        options, checksum = (*options, False, 0, ""), None
     elif version == _PICKLE_VERSION:
         reference, options, state, checksum = fields
     else:

@@ -67,6 +67,7 @@ class Package(Mapping[str, Model]):
 def load_package(
     path: Path,
     *,
+    precision: str | None = None,
     max_plans: int = 16,
     disabled_passes: Iterable[str] = (),
     mmap: bool = False,
@@ -76,7 +77,7 @@ def load_package(
     without their suffix. Equal weights are held once, and buffers of one name are shared. The
     options are those of `load`.
     """
-    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads))
+    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads, precision))
 
 
 def _open(path: Path, options: Options) -> Package:

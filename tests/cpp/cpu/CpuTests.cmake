@@ -6,6 +6,18 @@ set_source_files_properties(${references} PROPERTIES COMPILE_OPTIONS -O2)
 # Loops of the tests' own. They are not optimised, so they show every function that could leak.
 aten_mini_add_cpu_loops(aten_mini_tests "${CMAKE_CURRENT_LIST_DIR}/loops/test_loops.cpp")
 
+# A machine that lacks some of these dot products runs the next lower ones.
+if(TARGET aten_mini_avx2)
+  set(dot_products avx_vnni avx512 avx512_vnni)
+else()
+  set(dot_products baseline dotprod i8mm)
+endif()
+foreach(capability IN LISTS dot_products)
+  add_test(NAME CpuNarrow.${capability} COMMAND aten_mini_tests --gtest_filter=CpuNarrow*)
+  set_tests_properties(CpuNarrow.${capability} PROPERTIES
+    ENVIRONMENT ATEN_MINI_CPU_CAPABILITY=${capability})
+endforeach()
+
 if(NOT TARGET aten_mini_avx2)
   return()
 endif()

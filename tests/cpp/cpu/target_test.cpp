@@ -32,7 +32,8 @@ TEST(TargetDeathTest, TheEnvironmentLowersTheCapability) {
   const testing::ExitedWithCode exits(0);
   EXPECT_EXIT(report_capability("baseline"), exits, "chose baseline");
   EXPECT_EXIT(report_capability("avx2"), exits, "chose (baseline|avx2)");
-  EXPECT_EXIT(report_capability("sse9"), exits, "must be baseline, avx2 or avx512, got 'sse9'");
+  EXPECT_EXIT(report_capability("sse9"), exits, "must be baseline, avx2, .* got 'sse9'");
+  EXPECT_EXIT(report_capability("avx_vnni"), exits, "chose (baseline|avx2)");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ import pytest
 import aten_mini
 
 X86 = ["baseline", "avx2", "avx512"]
+KERNELS = str(Path(__file__).parents[1] / "kernels")
 
 
 def run_python(capability, *arguments):
@@ -33,5 +34,14 @@ def test_kernels_on(capability, device):
     if capability != present:  # which this process tests
         names = ("test_values.py", "test_independence.py", "test_numbers.py")
         files = [str(Path(__file__).with_name(name)) for name in names]
-        files.append(str(Path(__file__).parents[1] / "kernels"))
-        run_python(capability, "-m", "pytest", "-qx", "-pno:cacheprovider", "-mkernel", *files)
+        run_python(
+            capability, "-m", "pytest", "-qx", "-pno:cacheprovider", "-mkernel", *files, KERNELS
+        )
+
+
+@pytest.mark.parametrize("capability", ["avx_vnni", "avx512", "avx512_vnni", "avx512_bf16"])
+def test_dot_products_on(capability):
+    flag = "avx512_vnni" if capability == "avx512" else capability  # which it then leaves out
+    if flag not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"this machine has no {flag}")
+    run_python(capability, "-m", "pytest", "-qx", "-pno:cacheprovider", "-mdots", KERNELS)

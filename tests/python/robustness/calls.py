@@ -21,9 +21,14 @@ OPERATORS = {
 
 # The refusals that only one of the two devices can make.
 OF_VALUES = re.compile(
-    r"index -?\d+ is out of range|division by zero|cannot allocate"
+    r"division by zero|cannot allocate"
     r"|normal: std must be|bernoulli_?: p must be|linspace: \w+ must fit"
     r"|true elements of mask are out of range|multinomial: the probabilities"
+    r"|(index -?\d+|in repeats|an output_size of -?\d+) is out of range"
+    r"|elements from .* are out of range|\(info is -?\d+\)|is unfit for"
+    r"|a matrix has an element that is NaN|overlapping windows add up|randint_like: low must"
+    # Nor has Meta addresses, or loops.
+    r"|must start at a multiple|a link names no pointwise formula"
 )
 OF_META = re.compile("a Meta tensor (has no data|lacks)")
 
@@ -57,11 +62,35 @@ def layer_arguments(random, name):
             weight = (inputs, outputs // groups, *kernel)
     given |= {"weight": Spec(weight), "packed": Spec(tuple(packed.shape)), "out": Spec((0,))}
     given |= dict.fromkeys(("bias", "scale", "shift"), Spec((outputs,)))
+    if "narrow" in name:
+        given |= narrow_arguments(random, given, groups if len(weight) == 4 else 1)
     return given | {
         "weight_shape": list(weight),
         "residual": None,
         "activation": random.randrange(10),
     }
+
+
+def narrow_arguments(random, given, groups):
+    form, shape = random.randrange(8), given["weight"].shape
+    weight = Spec(shape, "float32" if form < 4 else "int8")
+    scales = Spec((shape[0], 1)) if form in (4, 5, 7) else None
+    meta = am.empty(shape, device="meta", dtype=getattr(am, weight.dtype))
+    packed = am.empty(0)
+    if not scales or len(shape) == 2:
+        packed = am.ops.aten._pack_narrow(
+            meta, scales and am.empty(scales.shape, device="meta"), None, form, groups
+        )
+    return {
+        "format": form,
+        "groups": groups,
+        "weight": weight,
+        "scales": scales,
+        "packed": Spec(tuple(packed.shape), "uint8"),
+        "input": given["input"]._replace(dtype="uint8" if form > 5 else "float32"),
+        "dtype": am.float32,
+        "rounding": [],
+    } | dict.fromkeys(("zero_points", "zero_point", "input_scale"))
 
 
 def flatten(value):
@@ -158,7 +187,7 @@ def trials(random, episode):
         else:
             given = (
                 layer_arguments(random, name)
-                if re.search("conv|_linear|^linear|_pack", name)
+                if re.search("conv|_linear|^linear|_pack|narrow_rows", name)
                 else {}
             )
             arguments = {a.name: given.get(a.name, chooser.draw(a)) for a in schema.arguments}

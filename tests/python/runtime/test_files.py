@@ -163,8 +163,8 @@ def test_json_past_the_limit_is_refused_unread(layer_file, path):
         runtime.load(path)
 
 
-def test_a_tensor_subclass_is_refused_and_sample_inputs_are_not_read(layer_file, path):
-    with pytest.raises(NotImplementedError, match="stored as a pickle"):
+def test_a_pickled_weight_must_be_a_checkpoint_and_sample_inputs_are_not_read(layer_file, path):
+    with pytest.raises(ValueError, match=r"expected a file from torch\.save"):
         change = lambda r: r[WEIGHTS]["config"]["0.bias"].update(use_pickle=True)  # noqa: E731
         runtime.load(rewrite(layer_file, path, change))
     assert runtime.load(rewrite(layer_file, path, lambda r: r.pop("data/sample_inputs/model.pt")))

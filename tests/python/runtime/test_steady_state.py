@@ -9,6 +9,7 @@ import pytest
 import torch
 from exporting import export, save
 from outside_project import build_project, run
+from test_quantized import Static
 from torch._higher_order_ops import scan, while_loop
 from torch.nn import functional as F
 
@@ -39,6 +40,18 @@ def check_steady(tmp_path_factory, cmake_dir):
 @pytest.mark.parametrize("name", model_zoo.NAMES)
 def test_the_benchmarks_models(name, check_steady, path):
     check_steady(save(model_zoo.make(name, small=True).export(), path))
+
+
+@pytest.mark.parametrize("name", ["minilm", "resnet50"])
+def test_those_models_in_bfloat16(name, check_steady, path):
+    case = model_zoo.make(name, small=True)
+    inputs = tuple(x.bfloat16() if x.is_floating_point() else x for x in case.example)
+    check_steady(export(path, case.module.bfloat16(), inputs, None, case.dynamic_shapes))
+
+
+def test_quantised_layers(check_steady, path):
+    module, x = Static(torch.uint8), torch.ones(2, 3, 20, 19)
+    check_steady(export(path, module, (x,), None, [{0: torch.export.Dim.DYNAMIC}]))
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])

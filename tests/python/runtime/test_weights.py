@@ -198,11 +198,11 @@ def test_small_weights_are_not_kept_beside_their_packed_forms(path):
     export(path, Function(through(F.linear), **weights), (torch.ones(2, 88),))
     script = """
         model = load(path)
-        before = mib()
+        before = mib("RssAnon")  # without the pages of the library's code
         model(am.ones(2, 88))
-        print((mib() - before) / (400 * 88 * 88 * 4 / 2**20))
+        print((mib("RssAnon") - before) / (400 * 88 * 88 * 4 / 2**20))
     """
-    assert measure(script, path)[0] < 0.3
+    assert measure(script, path)[0] < 0.2
 
 
 @measures_memory

@@ -30,6 +30,10 @@ def product(*batch):
     return Op(samples, [Call(*factors(batch, 131, 300, 97))], rounds=True)
 
 
+def integer_product(rows, depth, columns):
+    return Call(T(rows, depth, dtype=torch.int8), T(depth, columns, dtype=torch.int8))
+
+
 def product_and_sum(*batch):
     pair = factors(batch, 3, 4, 5)
     samples = [
@@ -70,6 +74,7 @@ def sum_with(first, second, addends, large):
 OPERATORS = {
     "mm": product(),
     "bmm": product(3),
+    "_int_mm": Op([integer_product(*sizes) for sizes in SIZES], [integer_product(131, 300, 97)]),
     "addmm": product_and_sum(),
     "baddbmm": product_and_sum(2),
     "outer": Op(
