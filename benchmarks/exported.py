@@ -37,6 +37,18 @@ def onnx_statement(path: Path, arrays: list[Any], threads: int) -> Statement:
     return Statement("run(None, feed)[0]", {"run": session.run, "feed": feed})
 
 
+def openvino_statement(
+    path: Path, arrays: list[Any], threads: int, dtype: str = "f32"
+) -> Statement:
+    import openvino
+
+    options = {"INFERENCE_PRECISION_HINT": dtype, "INFERENCE_NUM_THREADS": threads}
+    options |= {"PERFORMANCE_HINT": "LATENCY", "ENABLE_HYPER_THREADING": True}
+    request = openvino.Core().compile_model(path, "CPU", options).create_infer_request()
+    text = "infer(arrays, share_inputs=True, share_outputs=True)[0]"
+    return Statement(text, {"infer": request.infer, "arrays": arrays})
+
+
 def call_statement(model: Any, inputs: Any) -> Statement:
     names = {f"x{i}": value for i, value in enumerate(inputs)}
     return Statement(f"model({', '.join(names)})", {"model": model, **names})

@@ -55,6 +55,8 @@ class Table:
     title: str
     rows: list[Row]
     mean_limit: float | None = None
+    unit: str | None = None
+    """Of the rows' figures, if they are not times."""
 
     @property
     def mean(self) -> float:

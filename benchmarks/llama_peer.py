@@ -42,6 +42,20 @@ def write_gguf(model: Any, path: Path) -> None:
     writer.close()
 
 
+def quantize(source: Path, path: Path, kind: str) -> None:
+    """`kind` is such as "Q8_0"."""
+    import llama_cpp as api
+
+    silence = api.llama_log_callback(lambda *_: None)
+    api.llama_log_set(silence, None)
+    settings = api.llama_model_quantize_default_params()
+    settings.ftype = getattr(api, f"LLAMA_FTYPE_MOSTLY_{kind}")
+    status = api.llama_model_quantize(bytes(source), bytes(path), settings)
+    api.llama_log_set(api.llama_log_callback(0), None)
+    if status != 0:
+        raise RuntimeError(f"llama.cpp cannot quantise to {kind}")
+
+
 class Decoder:
     """Called like the decoder of a package: with tokens and the position of the first."""
 

@@ -22,9 +22,11 @@ def describe_machine() -> str:
     return f"{processor}, {os.cpu_count()} CPUs, {capability}; {', '.join(versions)}."
 
 
-def _duration(seconds: float | None) -> str:
+def _figure(seconds: float | None, unit: str | None) -> str:
     if seconds is None:
         return ""
+    if unit is not None:
+        return f"{seconds:.3g} {unit}".strip()
     if seconds < 1e-6:
         return f"{seconds * 1e9:.0f} ns"
     return f"{seconds * 1e6:.2f} us" if seconds < 1e-3 else f"{seconds * 1e3:.2f} ms"
@@ -40,7 +42,7 @@ def _cells(table: Table) -> list[list[str]]:
     libraries = list(dict.fromkeys(name for row in table.rows for name in row.seconds))
     lines = [["", *libraries, "ratio", "at most", "target"]]
     for row in table.rows:
-        times = [_duration(row.seconds.get(name)) for name in libraries]
+        times = [_figure(row.seconds.get(name), table.unit) for name in libraries]
         lines.append([row.name, *times, *_verdict(row.ratio, row.limit)])
     blanks = [""] * len(libraries)
     lines.append(["geometric mean", *blanks, *_verdict(table.mean, table.mean_limit)])

@@ -1,5 +1,6 @@
 """Checks pretrained models from Hugging Face against PyTorch: the results of three, as exported
-and decomposed, and the greedy tokens of four.
+and decomposed, and the greedy tokens of four. It also prints how far each `precision` moves the
+results of those three.
 
 It needs the packages of requirements-dev.txt, and downloads about 1.3 GB once.
 """
@@ -74,6 +75,18 @@ def errors(case: model_zoo.Case) -> Iterator[tuple[str, float]]:
         yield form, max(map(model_zoo.relative_error, results, expected))
 
 
+def distances(case: model_zoo.Case) -> Iterator[tuple[str, float]]:
+    """For each precision, the norm of the difference from PyTorch's result, relative to that."""
+    with torch.no_grad():
+        expected = case.module(*case.inputs)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "model.pt2"
+        torch.export.save(case.export(), path)
+        for precision in ("bfloat16", "int8", "int4"):
+            result = aten_mini.runtime.load(path, precision=precision)(*case.inputs)
+            yield precision, float((torch.from_dlpack(result) - expected).norm() / expected.norm())
+
+
 def sound(path: Path | None) -> torch.Tensor:
     """The samples of a file, or else three seconds of a hum that rises and falls."""
     if path is None:
@@ -129,10 +142,13 @@ def main() -> int:
     passed = True
     for name in arguments.models or known:
         torch.manual_seed(0)
-        for form, error in errors(makers[name]()) if name in makers else ():
+        case = makers[name]() if name in makers else None
+        for form, error in errors(case) if case else ():
             verdict = "ok" if error <= TOLERANCE else "TOO LARGE"
             print(f"{name}, {form}: relative error {error:.1e}, {verdict}", flush=True)
             passed &= error <= TOLERANCE
+        for precision, distance in distances(case) if case else ():
+            print(f"{name}, in {precision}: {distance:.2%} from float32", flush=True)
         for text, is_equal in generations(name, arguments.audio) if name in GENERATORS else ():
             print(f"{name}: {'the same' if is_equal else 'OTHER'} tokens: {text!r}", flush=True)
             passed &= is_equal

@@ -1,12 +1,15 @@
-"""SmolLM2-135M in float32 on two threads, beside llama.cpp. It downloads the model once.
+"""SmolLM2-135M on two threads in each precision, beside llama.cpp. It downloads the model once.
 
 llama.cpp keeps its cache in float16, and its better time with and without flash attention counts.
 """
 
 import itertools
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from pydoc_data.topics import topics
+from typing import Any, NamedTuple
 
 import llama_peer
 import numpy as np
@@ -21,7 +24,37 @@ NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
 THREADS = 2
 LENGTH = 2048
 PASTS = (128, 1024)
-TOKEN_LIMIT, PROMPT_LIMIT, GROWING_LIMIT = 1.0, 0.8, 1.25
+PROMPT_LIMIT, GROWING_LIMIT, DIVERGENCE_LIMIT = 0.8, 1.25, 1.25
+JUDGED_TOKENS = 1024
+
+
+class Precision(NamedTuple):
+    name: str | None
+    peer: str
+    token_limit: float
+    memory_limit: float
+    tolerance: float
+    """For the two libraries' logits, as a share of the largest."""
+
+
+FLOAT32 = Precision(None, "F32", 1.0, 1.0, 0.02)
+LOWER = (
+    Precision("bfloat16", "BF16", 0.9, 0.55, 0.05),
+    Precision("int8", "Q8_0", 0.8, 0.32, 0.2),
+    Precision("int4", "Q4_0", 0.8, 0.2, 0.7),
+)
+
+_COUNT = 16
+_TOKENS = "[decode(text[at : at + 1], at) for at in places][-1]"
+_RESIDENT = """
+import sys, aten_mini as am
+def resident():
+    return int(open("/proc/self/status").read().split("VmRSS:")[1].split()[0]) * 1024
+before = resident()
+model = am.runtime.load_package(sys.argv[1], precision=sys.argv[2] or None)["decoder"]
+model(am.tensor([[1]]), am.tensor(0))
+print(resident() - before - sum(x.nbytes for x in model.state().values()))
+"""
 
 
 def _export_with_growing_cache(model: Any, path: Path) -> None:
@@ -70,11 +103,17 @@ def _seconds_to_read(nbytes: int, turns: int) -> float:
 
 
 class _Contest:
-    def __init__(self, settings: Settings) -> None:
-        package, growing, gguf = _files(settings.build_dir / "models")
+    def __init__(self, settings: Settings, precision: Precision) -> None:
+        self.package, self.growing, floats = _files(settings.build_dir / "models")
+        gguf = floats
+        if precision.name:
+            gguf = floats.with_stem(f"smollm2_{precision.peer}")
+            cached(gguf, lambda path: llama_peer.quantize(floats, path, precision.peer))
+        self.precision = precision
         self.turns = settings.turns
-        self.static = aten_mini.runtime.load_package(package)["decoder"]
-        self.growing = aten_mini.runtime.load(growing)
+        self.static = aten_mini.runtime.load_package(self.package, precision=precision.name)[
+            "decoder"
+        ]
         self.weight_bytes = gguf.stat().st_size
         self.text = np.random.default_rng(0).integers(100, 20000, LENGTH).tolist()
         self.decoders = {
@@ -89,7 +128,8 @@ class _Contest:
             for library, decode in self.decoders.items()
         }
         ours, *theirs = (np.array(statement.evaluate()) for statement in statements.values())
-        if any(np.abs(ours - logits).max() > 0.02 * np.abs(ours).max() for logits in theirs):
+        bound = self.precision.tolerance * np.abs(ours).max()
+        if any(np.abs(ours - logits).max() > bound for logits in theirs):
             raise WrongResult(text)
         seconds = time_in_turns(statements, self.turns, threaded=True)
         return {OURS: seconds[OURS], LLAMA_CPP: min(seconds[LLAMA_CPP], seconds["flash"])}
@@ -100,41 +140,61 @@ class _Contest:
         each = {library: total / len(lengths) for library, total in seconds.items()}
         return Row("a prompt of about 128 tokens, at a new length", each, PROMPT_LIMIT)
 
-    def token(self, past: int) -> tuple[Row, Row]:
-        """With a cache of fixed size, and with one that grows."""
+    def _cache(self, past: int) -> list[Any]:
+        state = self.static.state()
+        names = itertools.product(range(len(state) // 2), ("keys", "values"))
+        return [state[f"{part}_{index}"][:, :, :past].clone() for index, part in names]
+
+    def token(self, past: int) -> Row:
         for decode in self.decoders.values():
             for start in range(0, past, 128):
                 decode(self.text[start : start + 128], start)
-        count = 16
-        text = "[decode(text[at : at + 1], at) for at in places][-1]"
-        seconds = self._race(text, places=range(past, past + count))
-        state = self.static.state()
-        names = itertools.product(range(len(state) // 2), ("keys", "values"))
-        cache = [state[f"{part}_{index}"][:, :, :past].clone() for index, part in names]
-        least = _seconds_to_read(self.weight_bytes + sum(x.nbytes for x in cache), self.turns)
-        note = f"{seconds[OURS] / count / least:.2f} times a sum of its weights and cache"
+        seconds = self._race(_TOKENS, places=range(past, past + _COUNT))
+        nbytes = self.weight_bytes + sum(x.nbytes for x in self._cache(past))
+        least = _seconds_to_read(nbytes, self.turns)
+        note = f"{seconds[OURS] / _COUNT / least:.2f} times a sum of its weights and cache"
+        each = {name: total / _COUNT for name, total in seconds.items()}
+        return Row(f"a token after {past:,}", each, self.precision.token_limit, note)
+
+    def token_of_a_growing_cache(self, past: int) -> Row:
+        """After `token`, which fills the cache."""
+        model, cache = aten_mini.runtime.load(self.growing), self._cache(past)
 
         def grow() -> Any:
             parts = cache
-            for token in self.text[past : past + count]:
-                logits, *parts = self.growing(aten_mini.tensor([[token]]), *parts)
+            for token in self.text[past : past + _COUNT]:
+                logits, *parts = model(aten_mini.tensor([[token]]), *parts)
             return logits
 
         names = {
             "decode": self.decoders[OURS],
             "text": self.text,
-            "places": range(past, past + count),
+            "places": range(past, past + _COUNT),
         }
-        pair = {OURS: Statement("grow()", {"grow": grow}), "fixed size": Statement(text, names)}
-        pair[OURS].check(np.asarray(pair["fixed size"].evaluate()), values=False)
+        pair = {OURS: Statement("grow()", {"grow": grow}), "fixed size": Statement(_TOKENS, names)}
         if not np.allclose(*(np.asarray(s.evaluate()) for s in pair.values()), atol=1e-3):
             raise WrongResult("the cache that grows")
-        growing = time_in_turns(pair, self.turns, threaded=True)
-        title = f"a token after {past:,}"
-        return (
-            Row(title, {name: t / count for name, t in seconds.items()}, TOKEN_LIMIT, note),
-            Row(title, {name: t / count for name, t in growing.items()}, GROWING_LIMIT),
+        seconds = time_in_turns(pair, self.turns, threaded=True)
+        each = {name: total / _COUNT for name, total in seconds.items()}
+        return Row(f"a token after {past:,}", each, GROWING_LIMIT)
+
+    def predictions(self) -> dict[str, Any]:
+        """The logarithms of each next token's probabilities, through some of Python's manual."""
+        text = " ".join(
+            " ".join(topics[name] for name in ("execmodel", "objects", "naming")).split()
         )
+        tokens = integration.load(self.package).tokenizer.encode(text).ids[:JUDGED_TOKENS]
+        return {
+            library: aten_mini.tensor(
+                np.stack([np.array(decode([token], at)).ravel() for at, token in enumerate(tokens)])
+            ).log_softmax(1)
+            for library, decode in self.decoders.items()
+            if library != "flash"
+        }
+
+    def resident_megabytes(self) -> float:
+        command = [sys.executable, "-c", _RESIDENT, self.package, self.precision.name or ""]
+        return int(subprocess.run(command, check=True, capture_output=True).stdout) / 1e6
 
 
 def run(settings: Settings) -> Iterator[Table]:
@@ -145,7 +205,25 @@ def run(settings: Settings) -> Iterator[Table]:
     except ImportError as error:
         raise Unavailable("it needs PyTorch, transformers and what llama_peer.py names") from error
     aten_mini.set_num_threads(THREADS)
-    contest = _Contest(settings)
-    static, growing = zip(*map(contest.token, PASTS), strict=True)
+    contest = _Contest(settings, FLOAT32)
+    pairs = [(contest.token(past), contest.token_of_a_growing_cache(past)) for past in PASTS]
+    static, growing = zip(*pairs, strict=True)
     yield Table("SmolLM2-135M, with a cache of 2,048 tokens", [*static, contest.prompt()])
     yield Table("SmolLM2-135M, with a cache that grows and is passed in and out", list(growing))
+
+    truth, whole = contest.predictions()[OURS], contest.resident_megabytes()
+    divergences, memories = [], []
+    for precision in LOWER:
+        contest = _Contest(settings, precision)
+        rows = [*map(contest.token, PASTS), contest.prompt()]
+        yield Table(f"SmolLM2-135M in {precision.name}, beside {precision.peer}", rows)
+        means = {
+            library: float((truth.exp() * (truth - guess)).sum(1).mean())
+            for library, guess in contest.predictions().items()
+        }
+        if precision.name != "bfloat16":  # in which this model was trained
+            divergences.append(Row(str(precision.name), means, DIVERGENCE_LIMIT))
+        megabytes = {OURS: contest.resident_megabytes(), "float32": whole}
+        memories.append(Row(str(precision.name), megabytes, precision.memory_limit))
+    yield Table("The mean divergence (KL) from float32's next token", divergences, unit="")
+    yield Table("Resident memory after a token, without the cache", memories, unit="MB")

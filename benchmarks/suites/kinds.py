@@ -9,24 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from exported import ONNX_RUNTIME, cached, call_statement, onnx_statement
-from harness import OURS, Row, Settings, Statement, Table, Unavailable, WrongResult, time_in_turns
+from exported import ONNX_RUNTIME, cached, call_statement, onnx_statement, openvino_statement
+from harness import OURS, Row, Settings, Table, Unavailable, WrongResult, time_in_turns
 
 import aten_mini
 from suites.matmul import measure_peak
 
 MEAN_LIMIT = 0.8
 PRODUCTS = ("linear", "convolution", "attention", "mm")
-
-
-def _openvino_statement(path: Path, arrays: list[Any], threads: int) -> Statement:
-    import openvino
-
-    options = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": threads}
-    options |= {"PERFORMANCE_HINT": "LATENCY", "ENABLE_HYPER_THREADING": True}
-    request = openvino.Core().compile_model(path, "CPU", options).create_infer_request()
-    text = "infer(arrays, share_inputs=True, share_outputs=True)[0]"
-    return Statement(text, {"infer": request.infer, "arrays": arrays})
 
 
 def files_of(name: str, settings: Settings) -> tuple[Path, Path, list[Any], Any]:
@@ -57,7 +47,7 @@ def _time_model(name: str, threads: int, peak: float, settings: Settings) -> Row
     statements = {
         OURS: call_statement(model, inputs),
         ONNX_RUNTIME: onnx_statement(twin, arrays, threads),
-        "OpenVINO": _openvino_statement(twin, arrays, threads),
+        "OpenVINO": openvino_statement(twin, arrays, threads),
     }
     for library, statement in statements.items():
         if relative_error(statement.evaluate(), expected) > 2e-4:
