@@ -41,7 +41,8 @@ TEST(ScratchSpace, LearnsWhatAnImplNeedsAndThenServesAllOfIt) {
   EXPECT_EQ(count_blocks_inside({}), 0);
   ASSERT_TRUE(space.fell_short());
   const ScratchSize need = space.take_need();
-  EXPECT_EQ(need.total(), 128 + 1024 * at::get_num_threads());
+  // The impl's own stack has room for a task too.
+  EXPECT_EQ(need.total(), 128 + 1024 * (1 + at::get_num_threads()));
 
   std::vector<char> memory(need.total());
   space.lend(memory.data(), need);

@@ -99,7 +99,7 @@ TEST(Session, LoadsAStateOfTheRightShape) {
 
 TEST(Session, KeepsToItsOwnNumberOfThreads) {
   const auto scratch_bytes = [](int threads) {
-    // Each thread has its part of a kernel's scratch.
+    // Each thread has its part of a kernel's scratch, and the kernel itself has one more.
     Session session(circle({.threads = threads}));
     session.run(points(100'000));
     int64_t nbytes = 0;
@@ -108,7 +108,7 @@ TEST(Session, KeepsToItsOwnNumberOfThreads) {
   };
   const int before = at::get_num_threads();
   EXPECT_GT(scratch_bytes(1), 0);
-  EXPECT_EQ(scratch_bytes(3), 3 * scratch_bytes(1));
+  EXPECT_EQ(scratch_bytes(3) / (3 + 1), scratch_bytes(1) / (1 + 1));
   EXPECT_EQ(at::get_num_threads(), before);
 }
 
