@@ -44,7 +44,7 @@ list(FILTER sources EXCLUDE REGEX "/cpu/([^/]+/[^/]+_loops|xnnpack/[^/]+).cpp$")
 set(long_tail
   composite.cpp factory/prims.cpp index/flat_indexing.cpp join/arrangements.cpp loss/losses.cpp norm/norms.cpp
   order/composites.cpp pointwise/special_composites.cpp product/contractions.cpp
-  quantized/quantized.cpp
+  packed/missing.cpp quantized/quantized.cpp
   reduction/statistics.cpp view/numpy_views.cpp)
 list(TRANSFORM long_tail PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/ops/")
 list(REMOVE_ITEM sources ${long_tail})
@@ -91,6 +91,19 @@ foreach(part IN ITEMS reader planner running)
       "$<$<CONFIG:Release>:-Os;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>>")
   endif()
 endforeach()
+
+file(GLOB c_sources CONFIGURE_DEPENDS c_api/*.cpp)
+target_sources(aten_mini PRIVATE ${c_sources})
+
+# What one build has cached on disk must not serve another, which may pack or compute otherwise.
+file(GLOB_RECURSE kernel_files cpu/* ops/*)
+set(digest "")
+foreach(file IN LISTS kernel_files)
+  file(SHA256 "${file}" file_digest)
+  string(SHA256 digest "${digest}${file_digest}")
+endforeach()
+set_source_files_properties(core/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS "AT_VERSION=\"${PROJECT_VERSION}\";AT_KERNELS_DIGEST=\"${digest}\"")
 
 include(../cmake/Json.cmake)
 set_source_files_properties(runtime/archive/json_parser.cpp PROPERTIES

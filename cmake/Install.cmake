@@ -14,7 +14,7 @@ install(TARGETS aten_mini EXPORT aten_mini DESTINATION "${prefix}lib"
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/aten_mini" "${ATEN_MINI_GENERATED_DIR}/aten_mini"
         DESTINATION "${prefix}include"
         FILES_MATCHING PATTERN "*.h" PATTERN "*.cuh" PATTERN "*.inc" PATTERN native EXCLUDE
-        REGEX "/runtime/(archive|passes|session)$" EXCLUDE)
+        REGEX "/(c_api|runtime/(archive|passes|session))$" EXCLUDE)
 
 install(EXPORT aten_mini NAMESPACE aten_mini:: FILE aten_miniTargets.cmake DESTINATION "${package}")
 configure_file(cmake/aten_miniConfig.cmake.in aten_miniConfig.cmake @ONLY)
@@ -23,6 +23,13 @@ install(FILES "${PROJECT_BINARY_DIR}/aten_miniConfig.cmake"
               "${PROJECT_BINARY_DIR}/aten_miniConfigVersion.cmake"
               cmake/Codegen.cmake cmake/CpuTargets.cmake cmake/FloatingPoint.cmake
         DESTINATION "${package}")
+if(ATEN_MINI_SHARED)
+  set(pkg_config_libraries "-Wl,-rpath,\${prefix}/lib")
+else()
+  set(pkg_config_libraries "-Wl,--gc-sections -lstdc++ -lm -ldl -pthread")
+endif()
+configure_file(cmake/aten_mini.pc.in aten_mini.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/aten_mini.pc" DESTINATION "${prefix}lib/pkgconfig")
 install(DIRECTORY tools/codegen DESTINATION "${package}"
         FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
 install(FILES "${ATEN_MINI_GENERATED_DIR}/operators.md" DESTINATION "${prefix}share/doc/aten_mini")

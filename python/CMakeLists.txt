@@ -41,7 +41,6 @@ target_include_directories(aten_mini_python PRIVATE bindings)
 target_link_libraries(aten_mini_python PRIVATE aten_mini)
 # See Note [Daemon threads at exit].
 target_link_options(aten_mini_python PRIVATE LINKER:--wrap=__gxx_personality_v0)
-target_compile_definitions(aten_mini_python PRIVATE ATEN_MINI_PYTHON_VERSION="${PROJECT_VERSION}")
 if(NB_HAS_MTLS_GNU2)
   target_compile_options(aten_mini_python PRIVATE -mtls-dialect=gnu2)
 endif()

@@ -9,5 +9,5 @@ ruff check .
 ruff format --check .
 mypy tools/codegen tools/*.py
 mypy "$build/python/aten_mini"
-git ls-files -z '*.h' '*.cpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.h' '*.c' '*.cpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
 python tools/tidy.py "$build"

@@ -33,7 +33,17 @@ HEADERS = (
 # For those who work on the library.
 INNER_PAGES = ("architecture.md", "performance.md", "stability.md", "testing.md")
 # The manual shows members of these, which a program gets without spelling the class.
-UNSPELLED = {"Model", "Port", "Report", "Shape", "Size", "Step", "TensorBase", "return_types"}
+UNSPELLED = {
+    "Model",
+    "OperatorTime",
+    "Port",
+    "Report",
+    "Shape",
+    "Size",
+    "Step",
+    "TensorBase",
+    "return_types",
+}
 # The manual has these words in another sense.
 HOMONYMS = re.compile(r".*(Error::Error|::impl|Operator::select|Scalar::load)")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -48,6 +58,7 @@ MODULES = (
     ".ops",
     ".return_types",
     ".runtime",
+    ".safetensors",
     ".special",
     ".testing",
 )

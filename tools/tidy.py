@@ -32,7 +32,8 @@ def shared_flags(build: Path, folders: list[str]) -> list[str]:
                 flags[f"-isystem{word}"] = None
             elif word.startswith("-I") or word.startswith("-DATEN_MINI"):
                 flags[word] = None
-    return ["-std=c++20", *flags, *(f"-isystem{folder}" for folder in folders)]
+    versions = ['-DAT_VERSION=""', '-DAT_KERNELS_DIGEST=""']
+    return ["-std=c++20", *flags, *versions, *(f"-isystem{folder}" for folder in folders)]
 
 
 def check(source: str, flags: list[str], salt: str) -> str:

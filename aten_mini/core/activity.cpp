@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <aten_mini/core/activity.h>
 
 namespace at::inline mini {
@@ -27,6 +29,18 @@ void ActivityScope::record_allocation(size_t nbytes) {
   for (ActivityScope* scope = innermost; scope != nullptr; scope = scope->outer_) {
     ++scope->allocations_;
     scope->allocated_bytes_ += static_cast<int64_t>(nbytes);
+  }
+}
+
+void ActivityScope::record_size(const void* storage, size_t nbytes) {
+  for (ActivityScope* scope = innermost; scope != nullptr; scope = scope->outer_) {
+    if (const auto known = scope->sizes_.extract(storage)) scope->live_bytes_ -= known.mapped();
+    if (nbytes == 0) continue;
+    scope->sizes_.emplace(storage, nbytes);
+    scope->live_bytes_ += nbytes;
+    scope->peak_bytes_ =
+        std::max(scope->peak_bytes_,
+                 static_cast<int64_t>(std::min<uint64_t>(scope->live_bytes_, INT64_MAX)));
   }
 }
 

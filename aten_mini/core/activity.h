@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include <aten_mini/core/device.h>
@@ -26,6 +27,9 @@ class AT_API ActivityScope {
   /// How many blocks of tensor data were allocated, whether or not a cache served them.
   int64_t allocations() const { return allocations_; }
   int64_t allocated_bytes() const { return allocated_bytes_; }
+  /// The most bytes that the storages which were made meanwhile held at one time. Those on Meta
+  /// count as if they had data.
+  int64_t peak_bytes() const { return peak_bytes_; }
   /// The structured kernels that ran, in order.
   const std::vector<Kernel>& kernels() const { return kernels_; }
 
@@ -33,18 +37,26 @@ class AT_API ActivityScope {
   static AT_INLINE void note_allocation(size_t nbytes) {
     if (open_scopes_.is_in_use()) record_allocation(nbytes);
   }
+  /// A storage has come, grown, or with 0 bytes gone.
+  static AT_INLINE void note_size(const void* storage, size_t nbytes) {
+    if (open_scopes_.is_in_use()) record_size(storage, nbytes);
+  }
   static AT_INLINE void note_kernel(const char* name, DeviceType device) {
     if (open_scopes_.is_in_use()) record_kernel({name, device});
   }
 
  private:
   static void record_allocation(size_t nbytes);
+  static void record_size(const void* storage, size_t nbytes);
   static void record_kernel(Kernel kernel);
 
   static detail::UseCount open_scopes_;
   ActivityScope* outer_;
   int64_t allocations_ = 0;
   int64_t allocated_bytes_ = 0;
+  int64_t peak_bytes_ = 0;
+  uint64_t live_bytes_ = 0;
+  std::map<const void*, size_t> sizes_;
   std::vector<Kernel> kernels_;
 };
 

@@ -15,7 +15,9 @@ struct PoolAllocator {
   PoolAllocator(const PoolAllocator<U>& /*other*/) {}
 
   T* allocate(size_t count) { return static_cast<T*>(allocate_host(count * sizeof(T))); }
-  void deallocate(T* block, size_t count) noexcept { free_host(block, count * sizeof(T)); }
+  void deallocate(T* block, size_t count) noexcept {
+    free_host(static_cast<void*>(block), count * sizeof(T));
+  }
   bool operator==(const PoolAllocator&) const = default;
 };
 

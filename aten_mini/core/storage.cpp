@@ -36,6 +36,7 @@ Storage::Storage(size_t nbytes, Device device) : Storage() {
   block_->device = resolved;
   block_->data = allocate_data(allocator, nbytes, resolved);
   block_->nbytes = nbytes;
+  ActivityScope::note_size(block_, nbytes);
 }
 
 Storage Storage::borrow(void* data, size_t nbytes, Device device, Deleter deleter, void* context,
@@ -75,9 +76,12 @@ void Storage::reserve(size_t nbytes) const {
   }
   std::swap(block_->data, grown.block_->data);
   std::swap(block_->nbytes, grown.block_->nbytes);
+  ActivityScope::note_size(grown.block_, 0);
+  ActivityScope::note_size(block_, nbytes);
 }
 
 void Storage::destroy(Block* block) noexcept {
+  ActivityScope::note_size(block, 0);
   if (block->allocator == nullptr) {
     if (block->deleter != nullptr) block->deleter(block->context);
   } else if (block->nbytes != 0 && !block->device.is_meta()) {

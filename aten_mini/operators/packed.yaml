@@ -85,6 +85,13 @@
   autogen: [functional]
   python_hides: function
 
+# Stands for an operator that the library lacks, in a model that is only described. It counts as
+# random so that nothing tries to fold it.
+- func: _missing(Tensor[] inputs, str name, Generator? generator=None) -> Tensor[]
+  dispatch: {CPU: missing_cpu, Meta: missing_meta}
+  shape_depends_on_values: True
+  python_hides: function
+
 # See Note [Chains].
 - func: _chain.out(Tensor[] inputs, float[] numbers, int[] links, int? dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True

@@ -12,6 +12,12 @@ class AT_API Package {
   /// program gives it its own name without the suffix.
   static Package load(const std::string& path, const Options& options = {});
 
+  /// The same for the bytes of an archive, of which it keeps a copy.
+  static Package load_bytes(ArrayRef<char> bytes, const Options& options = {});
+  /// One archive, or the named files of a folder. `title` is for messages.
+  static Package unsafe_load(const std::string& title, ArrayRef<detail::Source> sources,
+                             const Options& options);
+
   /// Sorted.
   ArrayRef<std::string> names() const { return names_; }
   /// Raises for an unknown name.

@@ -10,6 +10,7 @@ from . import nn as nn
 from . import ops as ops
 from . import return_types as return_types
 from . import runtime as runtime
+from . import safetensors as safetensors
 from . import special as special
 from . import testing as testing
 from ._activity import Activity as Activity

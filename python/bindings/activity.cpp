@@ -1,44 +1,34 @@
-#include <optional>
+#include <map>
 
 #include <aten_mini/core/activity.h>
 
 #include "module.h"
 
-// Python may leave its `with` blocks in any order, while scopes must nest. So a thread has at most
-// one scope, and each block takes the difference of two readings of it.
-
 namespace at::inline mini::python {
 namespace {
 
-struct Recorder {
-  std::optional<ActivityScope> scope;
-  size_t users = 0;
-};
-
-Recorder& recorder_of_this_thread() {
-  static thread_local Recorder recorder;
-  return recorder;
+/// The scopes that Python has open on this thread, which it may end in any order.
+std::map<size_t, ActivityScope>& open_scopes() {
+  static thread_local std::map<size_t, ActivityScope> scopes;
+  return scopes;
 }
 
-/// Returns the counts of allocations, bytes and kernels so far.
-nb::tuple begin_activity() {
-  Recorder& recorder = recorder_of_this_thread();
-  if (recorder.users++ == 0) recorder.scope.emplace();
-  const ActivityScope& scope = *recorder.scope;
-  return nb::make_tuple(scope.allocations(), scope.allocated_bytes(), scope.kernels().size());
+/// Returns the scope's number.
+size_t begin_activity() {
+  auto& scopes = open_scopes();
+  return scopes.try_emplace(scopes.empty() ? 0 : scopes.rbegin()->first + 1).first->first;
 }
 
-/// Returns the counts of allocations and bytes so far, and the kernels from `first_kernel` on.
-nb::tuple end_activity(size_t first_kernel) {
-  Recorder& recorder = recorder_of_this_thread();
-  check(recorder.users > 0, "this thread records no activity");
-  const int64_t allocations = recorder.scope->allocations();
-  const int64_t bytes = recorder.scope->allocated_bytes();
-  const std::vector<ActivityScope::Kernel> kernels = recorder.scope->kernels();
-  if (--recorder.users == 0) recorder.scope.reset();
+nb::tuple end_activity(size_t number) {
+  auto entry = open_scopes().extract(number);
+  check(!entry.empty(), "this thread records no activity");
+  const ActivityScope& scope = entry.mapped();
+  const int64_t totals[] = {scope.allocations(), scope.allocated_bytes(), scope.peak_bytes()};
+  const std::vector<ActivityScope::Kernel> kernels = scope.kernels();
+  entry = {};
   nb::list names;
-  for (size_t i = first_kernel; i < kernels.size(); ++i) names.append(kernels[i].name);
-  return nb::make_tuple(allocations, bytes, names);
+  for (const ActivityScope::Kernel& kernel : kernels) names.append(kernel.name);
+  return nb::make_tuple(totals[0], totals[1], totals[2], names);
 }
 
 }  // namespace

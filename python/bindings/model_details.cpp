@@ -71,14 +71,16 @@ nb::object report_to_python(const Report& report) {
   };
   const auto step = [&](const Report::Step& step) {
     return nb::make_tuple(text_to_python(step.node), text_to_python(step.op),
-                          map_to_tuple(step.outputs, shape), step.flops);
+                          map_to_tuple(step.outputs, shape), step.flops, step.is_missing);
   };
   const auto block = [](const Report::Block& block) {
     return nb::make_tuple(block.offset, block.nbytes, block.first, block.last, block.is_scratch);
   };
   return nb::make_tuple(map_to_tuple(report.outputs, shape), map_to_tuple(report.steps, step),
                         map_to_tuple(report.blocks, block), report.weight_bytes, report.arena_bytes,
-                        report.peak_live_bytes, text_to_python(report.cut_because));
+                        report.peak_live_bytes, text_to_python(report.cut_because),
+                        report.held_bytes, report.state_bytes, report.scratch_bytes,
+                        report.program_bytes);
 }
 
 nb::object model_signature(nb::handle model) {
@@ -231,6 +233,18 @@ void bind_model_details(nb::module_& module) {
     };
     return nb::make_tuple(map_to_tuple(holdings.weights.files(), describe), holdings.checksum);
   });
+  module.def("_model_file_bytes", [](nb::handle model, size_t index) {
+    const auto files = model_argument(model).program.unsafe_impl().holdings().weights.files();
+    check(index < files.size() && files[index]->owned(), "there is no such file in memory");
+    return nb::bytes(files[index]->owned().data(), files[index]->size());
+  });
+  module.def("_model_extra_files", [](nb::handle model) {
+    nb::list pairs;
+    for (const auto& [name, bytes] : model_argument(model).program.extra_files())
+      pairs.append(nb::make_tuple(text_to_python(name), nb::bytes(bytes.data(), bytes.size())));
+    return pairs;
+  });
+  module.def("_bytes_checked", runtime::detail::bytes_checked_so_far);
   module.def("_model_state_names", [](nb::handle model) {
     return map_to_tuple(model_argument(model).program.unsafe_impl().holdings().buffers,
                         [](const auto& weight) { return text_to_python(weight.name); });

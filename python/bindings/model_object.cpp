@@ -119,37 +119,49 @@ PyObject* run_flat(PyObject* self, PyObject* inputs) {
   return wrap_outputs(model_of(self), outputs);
 }
 
-/// Takes `max_plans`, a tuple of the names of the disabled passes, `mmap`, `threads` and
-/// `precision`.
+/// Takes the fields of Python's `Options`.
 runtime::Options read_options(const nb::tuple& fields) {
   Py_ssize_t max_plans = 0;
   PyObject* passes = nullptr;
   int maps = 0;
   int threads = 0;
   const char* precision = nullptr;
-  if (PyArg_ParseTuple(fields.ptr(), "nO!pis", &max_plans, &PyTuple_Type, &passes, &maps, &threads,
-                       &precision) == 0) {
+  const char* cache_dir = nullptr;
+  int only_describes = 0;
+  if (PyArg_ParseTuple(fields.ptr(), "nO!pisyp", &max_plans, &PyTuple_Type, &passes, &maps,
+                       &threads, &precision, &cache_dir, &only_describes) == 0) {
     throw_pending();
   }
   check<ValueError>(max_plans > 0, "max_plans must be at least 1, got ", max_plans);
   runtime::Options options = {.max_plans = static_cast<size_t>(max_plans),
                               .mmap = maps != 0,
                               .threads = threads,
-                              .precision = precision};
+                              .precision = precision,
+                              .cache_dir = cache_dir,
+                              .only_describes = only_describes != 0};
   for (const nb::handle name : nb::handle(passes)) {
     options.disabled_passes.emplace_back(nb::str(name).c_str());
   }
   return options;
 }
 
-/// Runs `Loaded::load` without the interpreter's lock.
-template <class Loaded>
-Loaded load(const nb::bytes& path, const nb::tuple& fields) {
-  const runtime::Options options = read_options(fields);
-  const std::string text(path.c_str(), path.size());
+std::string path_from(const nb::bytes& path) { return {path.c_str(), path.size()}; }
+
+/// From a path, and None or the bytes that it names. It views those.
+runtime::detail::Source read_source(const nb::tuple& pair) {
+  runtime::detail::Source source = {path_from(nb::cast<nb::bytes>(pair[0]))};
+  if (!pair[1].is_none()) {
+    const auto bytes = nb::cast<nb::bytes>(pair[1]);
+    source.bytes.emplace(bytes.c_str(), bytes.size());
+  }
+  return source;
+}
+
+template <class Load>
+auto load_unlocked(const Load& load) {
   const Frame::Activation no_frame(nullptr);
   const Interruptible interruptible;
-  return Loaded::load(text, options);
+  return load();
 }
 
 /// An instance of `model_class` that is not yet initialised.
@@ -169,13 +181,28 @@ nb::object make_model(nb::handle model_class, const runtime::Program& program,
   return owned(&self->ob_base);
 }
 
-nb::object load_model(nb::handle model_class, const nb::bytes& path, const nb::tuple& options) {
-  return make_model(model_class, load<runtime::Program>(path, options),
+nb::object load_model(nb::handle model_class, const nb::tuple& file, const nb::tuple& fields) {
+  const runtime::Options options = read_options(fields);
+  const runtime::detail::Source source = read_source(file);
+  return make_model(model_class,
+                    load_unlocked([&] { return runtime::Program::unsafe_load(source, options); }),
                     std::make_shared<SharedState>());
 }
 
-nb::dict load_package(nb::handle model_class, const nb::bytes& path, const nb::tuple& options) {
-  const auto package = load<runtime::Package>(path, options);
+/// Without `files`, it loads the path. With them, that is only a title, and `names` are theirs in
+/// their folder.
+nb::dict load_package(nb::handle model_class, const nb::bytes& path, const nb::tuple& files,
+                      const nb::tuple& names, const nb::tuple& fields) {
+  const runtime::Options options = read_options(fields);
+  const std::string title = path_from(path);
+  std::vector<runtime::detail::Source> sources;
+  for (const nb::handle file : files) sources.push_back(read_source(nb::cast<nb::tuple>(file)));
+  for (size_t i = 0; i < names.size(); ++i)
+    sources.at(i).name = path_from(nb::cast<nb::bytes>(names[i]));
+  const auto package = load_unlocked([&] {
+    return sources.empty() ? runtime::Package::load(title, options)
+                           : runtime::Package::unsafe_load(title, sources, options);
+  });
   const auto state = std::make_shared<SharedState>();
   nb::dict models;
   for (const std::string& name : package.names()) {

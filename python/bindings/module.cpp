@@ -4,6 +4,7 @@
 
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/core/parallel.h>
+#include <aten_mini/core/version.h>
 #include <aten_mini/cpu/target.h>
 #include <aten_mini/cpu/xnnpack/kernels.h>
 #include <aten_mini/dispatch/registry.h>
@@ -119,7 +120,7 @@ NB_MODULE(aten_mini, module) {
       set_python_error();
     }
   });
-  module.attr("__version__") = ATEN_MINI_PYTHON_VERSION;
+  module.attr("__version__") = at::detail::library_version();
   bind_options(module);
   bind_size(module);
   bind_tensor(module);

@@ -1,6 +1,7 @@
 """Builds and runs C++ projects that use the installed package."""
 
 import os
+import shlex
 import subprocess
 import sys
 
@@ -12,6 +13,12 @@ def run(*command, env=None, cwd=None):
     result = subprocess.run(words, capture_output=True, text=True, check=False, env=env, cwd=cwd)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def pkg_config(folder):
+    """The compiler's flags."""
+    env = os.environ | {"PKG_CONFIG_PATH": str(folder)}
+    return shlex.split(run("pkg-config", "--cflags", "--libs", "aten_mini", env=env))
 
 
 def build_project(source, build, cmake_dir):

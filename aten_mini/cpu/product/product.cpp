@@ -95,7 +95,7 @@ class Task {
     const ProductShape& shape = plan_.shape;
     Epilogue epilogue;
     if (shape.epilogue != nullptr) {
-      epilogue = shape.epilogue->from(0, (product_.first_channel + column) * size_);
+      epilogue = shape.epilogue->of_channels_from((product_.first_channel + column) * size_);
     }
     epilogue.out = sums.tile.data;
     epilogue.out_stride = sums.tile.row_stride;

@@ -152,8 +152,9 @@ AT_INLINE void multiply_tile(const Tiles<T>& tiles) {
       }
     };
     int64_t k = -length;
-    if constexpr (std::is_same_v<T, float> ||
-                  (std::is_same_v<T, double> && Rows > kTileRows / 2 && Vectors == kPanelVectors)) {
+    if constexpr (native::kHasFma &&
+                  (std::is_same_v<T, float> || (std::is_same_v<T, double> && Rows > kTileRows / 2 &&
+                                                Vectors == kPanelVectors))) {
       for (; k <= -kSteps; k += kSteps, ahead += pace) {
         AT_UNROLL for (int s = 0; s < kSteps; ++s) {
           if (s * kLines % kSteps < kLines)

@@ -16,9 +16,15 @@ template <class T>
 struct EpilogueOf {
   /// The same for the rows from `row` on, and the channels from `channel` on.
   AT_INLINE EpilogueOf from(int64_t row, int64_t channel) const {
-    EpilogueOf rest = *this;
+    EpilogueOf rest = of_channels_from(channel);
     rest.out += row * out_stride + channel;
     if (addend != nullptr) rest.addend += row * addend_stride + channel;
+    return rest;
+  }
+
+  /// It moves only what all rows share.
+  AT_INLINE EpilogueOf of_channels_from(int64_t channel) const {
+    EpilogueOf rest = *this;
     if (bias != nullptr) rest.bias += channel;
     if (scale != nullptr) rest.scale += channel;
     if (shift != nullptr) rest.shift += channel;

@@ -20,7 +20,7 @@ Tensor hidden_keys(Backend backend, const Tensor& mask, std::optional<int64_t> t
                           : kind == 1     ? DimVector({batch, length})
                                           : DimVector({length, length});
   check(mask.sizes() == shape, "mask must have shape ", shape, ", got ", mask.sizes());
-  const Tensor hidden = via::to(backend, mask, kBool);
+  Tensor hidden = via::to(backend, mask, kBool);
   if (mask.dim() != 2) return hidden;
   return via::reshape(backend, hidden, {kind == 1 ? batch : 1, 1, kind == 1 ? 1 : length, length});
 }

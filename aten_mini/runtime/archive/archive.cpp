@@ -52,7 +52,7 @@ void check_is_zip(const File& file) {
 
 }  // namespace
 
-Archive::Archive(const std::string& path) : file_(std::make_shared<File>(path)) {
+Archive::Archive(const Source& source) : file_(open_source(source)) {
   check_is_zip(*file_);
   directory_ = read_zip_directory(*file_);
   check_format();
@@ -127,6 +127,18 @@ FileRange Archive::tensor_data(std::string_view folder, std::string_view name) {
   tensor_bytes_ += range.size;
   check_intact(tensor_bytes_ <= file_->size(), "its records overlap");
   return ranges_[&found] = range;
+}
+
+void Archive::read_extra_files(std::map<std::string, std::string, std::less<>>& files) const {
+  const std::string folder = top_folder_ + "extra/";
+  uint64_t total = 0;
+  for (const auto& entry : directory_) {
+    const std::string& name = entry.first;
+    if (!name.starts_with(folder) || name.ends_with('/')) continue;
+    total += plain_record(directory_, name).size;
+    check_intact(total <= file_->size(), "its records overlap");
+    files.emplace(name.substr(folder.size()), read_record(*file_, directory_, name));
+  }
 }
 
 uint32_t Archive::checksum() const {

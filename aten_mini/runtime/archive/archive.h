@@ -9,7 +9,7 @@ namespace at::inline mini::runtime::detail {
 class Archive {
  public:
   /// Says what else the file is, if it is not what `torch.export.save` writes.
-  explicit Archive(const std::string& path);
+  explicit Archive(const Source& source);
 
   /// The names of its programs, of which there is at least one.
   const std::vector<std::string>& programs() const { return programs_; }
@@ -31,6 +31,9 @@ class Archive {
   FileRange tensor_data(std::string_view folder, std::string_view name);
 
   const std::shared_ptr<const File>& file() const { return file_; }
+
+  /// Adds those that `torch.export.save` was given, unless the map has their names.
+  void read_extra_files(std::map<std::string, std::string, std::less<>>& files) const;
 
   /// Of the names and checksums of all records.
   uint32_t checksum() const;

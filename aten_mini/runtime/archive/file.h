@@ -7,6 +7,8 @@
 
 #include <aten_mini/core/array_ref.h>
 #include <aten_mini/core/macros.h>
+#include <aten_mini/core/storage.h>
+#include <aten_mini/runtime/archive/content_hash.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -17,6 +19,15 @@ struct FileRange {
   uint32_t crc = 0;
 };
 
+/// A file to load.
+struct Source {
+  std::string path;
+  /// If there are these, the path only names them.
+  std::optional<ArrayRef<char>> bytes = {};
+  /// In its folder, if it is one of a package's files.
+  std::string name = {};
+};
+
 /// An open, read-only file. Every range is checked against its size. Any thread may use it.
 class AT_API File {
  public:
@@ -25,13 +36,21 @@ class AT_API File {
   File(const File& outer, const FileRange& range);
   /// Bytes in memory, which must outlive it.
   explicit File(ArrayRef<char> bytes) : memory_(bytes.data()), size_(bytes.size()) {}
+  /// Bytes in a storage, which it keeps. `name` stands for its path.
+  File(Storage bytes, std::string name)
+      : path_(std::move(name)),
+        memory_(static_cast<const char*>(bytes.data())),
+        size_(bytes.nbytes()),
+        owned_(std::move(bytes)) {}
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
 
-  /// As it was opened; empty for a part of a file, or bytes in memory.
+  /// As it was opened; empty for a part of a file.
   const std::string& path() const { return path_; }
   int descriptor() const { return descriptor_; }
+  /// No storage, unless it was made from one.
+  const Storage& owned() const { return owned_; }
   /// Where it starts in the outermost file.
   uint64_t start() const { return start_; }
   /// When it was opened.
@@ -42,9 +61,11 @@ class AT_API File {
   std::string read(uint64_t offset, uint64_t count) const;
 
   /// Copies a record, unless `to` is null, and returns its checksum if it was all there.
-  [[nodiscard]] std::optional<uint32_t> read_summed(void* to, const FileRange& range) const;
-  [[nodiscard]] bool read_checked(void* to, const FileRange& range) const {
-    return read_summed(to, range) == range.crc;
+  [[nodiscard]] std::optional<uint32_t> read_summed(void* to, const FileRange& range,
+                                                    ContentHash* hash = nullptr) const;
+  [[nodiscard]] bool read_checked(void* to, const FileRange& range,
+                                  ContentHash* hash = nullptr) const {
+    return read_summed(to, range, hash) == range.crc;
   }
 
   /// The whole file, read-only. It may outlive the File.
@@ -61,6 +82,16 @@ class AT_API File {
   const char* memory_ = nullptr;
   uint64_t start_ = 0;
   uint64_t size_ = 0;
+  Storage owned_;
 };
+
+/// Of all records that this process has read, for a display of progress.
+AT_API uint64_t bytes_checked_so_far();
+
+/// Raises if this is the top folder of an archive.
+void check_not_unpacked(const std::string& folder);
+
+/// Opens the file, or copies the bytes.
+std::shared_ptr<const File> open_source(const Source& source);
 
 }  // namespace at::inline mini::runtime::detail

@@ -2,6 +2,8 @@
 #include <numeric>
 #include <set>
 
+#include <aten_mini/OperatorIds.h>
+#include <aten_mini/core/error.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/graph/graph.h>
@@ -26,10 +28,16 @@ DimVector Recorded::strides_for(IntArrayRef actual_sizes) const {
   return result;
 }
 
+std::string name_of_call(const Node& node) {
+  if (node.op->id() == OpId::_missing) return *node.arguments[1].constant.get_if<std::string>();
+  return str(node.op->schema().name_space, "::", node.op->schema().name);
+}
+
 std::vector<std::string> operator_names(const Graph& graph) {
   std::set<std::string> names;
   for (const Node& node : graph.nodes) {
-    if (node.op != nullptr) names.insert(qualified_name(*node.op));
+    if (node.op != nullptr)
+      names.insert(node.op->id() == OpId::_missing ? name_of_call(node) : qualified_name(*node.op));
   }
   return {names.begin(), names.end()};
 }

@@ -159,6 +159,9 @@ struct Node {
 
 /// A parameter, buffer or constant. Weights that shared memory in PyTorch share a Storage.
 struct Weight {
+  /// Only a graph that is read leniently has any without.
+  bool has_data() const { return range.size == tensor.storage().nbytes(); }
+
   std::string name;
   /// On Meta. A WeightStore has the bytes.
   Tensor tensor;
@@ -255,8 +258,11 @@ struct Graph {
 
 /// Reads and checks what `torch.export.save` wrote, but for the weights' bytes. Raises
 /// NotImplementedError, with all that is missing, for a model that we cannot run. The weights named
-/// in `state` count as mutated.
-Graph read_graph(Archive& archive, const std::set<std::string>& state);
+/// in `state` count as mutated. See `Options::only_describes` for `is_lenient`.
+Graph read_graph(Archive& archive, const std::set<std::string>& state, bool is_lenient);
+
+/// Such as "aten::add"; for a `_missing` node, that of the operator which it stands for.
+std::string name_of_call(const Node& node);
 
 /// The operators that the nodes call, sorted, such as "aten::add.Tensor".
 AT_API std::vector<std::string> operator_names(const Graph& graph);

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <charconv>
 #include <memory>
 
+#include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/graph/higher_order.h>
@@ -166,8 +168,12 @@ void NodeReader::read_node(const Json& node) {
       results = read_higher_order(*this, reading_.builder, node, target, name);
     } else if (target == "export::access_subclass_inner_tensor") {
       results = {read_inner_tensor(node)};
-    } else if (can_lower(target)) {
+    } else if (can_lower(target) && target != "aten::_missing") {
       results = read_call(node, target, names.size());
+    } else if (reading_.is_lenient && std::ranges::all_of(names, [&](std::string_view result) {
+                 return result.empty() || metas_.contains(result);
+               })) {
+      results = read_missing_call(node, target, names.size());
     } else {
       reading_.unsupported.insert(describe_missing(target));
     }
@@ -181,6 +187,19 @@ void NodeReader::read_node(const Json& node) {
   for (size_t i = 0; i < names.size(); ++i) {
     define(names[i], results ? (*results)[i] : value_operand(reading_.builder.add_value(true)));
   }
+}
+
+std::vector<Operand> NodeReader::read_missing_call(const Json& node, const std::string& target,
+                                                   size_t result_count) {
+  std::vector<Operand> tensors;
+  for (const Json& input : node["inputs"]) {
+    const std::string_view tag = input["arg"].choice().key();
+    if (tag == "as_tensor" || tag == "as_tensors")
+      append_flattened(tensors, read_operand(input["arg"]));
+  }
+  const NamedOperand arguments[] = {{"inputs", list_operand(std::move(tensors))},
+                                    {"name", constant_operand(IValue(printable(target)))}};
+  return reading_.builder.call(get_operator(OpId::_missing), arguments, result_count);
 }
 
 Operand NodeReader::read_inner_tensor(const Json& node) {

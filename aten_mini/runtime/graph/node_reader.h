@@ -14,6 +14,8 @@ struct ReadSoFar {
   SizeReader sizes;
   /// What the file needs and we lack. Reading goes on, so that all of it can be listed.
   std::set<std::string> unsupported;
+  /// Whether a call of an unknown operator becomes one of `_missing` instead.
+  bool is_lenient = false;
   size_t node_count = 0;
   /// The values that stand for tensor subclasses, and the tensors inside those, with their names.
   std::map<ValueId, std::string> subclasses = {};
@@ -47,6 +49,8 @@ class NodeReader {
   void read_node(const Json& node);
   void read_metadata_assertion(const Json& node);
   Operand read_inner_tensor(const Json& node);
+  std::vector<Operand> read_missing_call(const Json& node, const std::string& target,
+                                         size_t result_count);
   bool computes_in_reals(const Json& node, const Call& call) const;
   std::vector<Operand> read_call(const Json& node, const std::string& target, size_t result_count);
 

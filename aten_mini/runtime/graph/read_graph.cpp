@@ -23,12 +23,12 @@ std::optional<Port> number_port(const Json& choice) {
 
 class ProgramReader {
  public:
-  ProgramReader(Archive& archive, const Json& program, Graph& graph)
+  ProgramReader(Archive& archive, const Json& program, Graph& graph, bool is_lenient)
       : graph_(graph),
         module_(program["graph_module"]),
-        reading_{Builder(graph), SizeReader(program, graph), {}},
+        reading_{Builder(graph), SizeReader(program, graph), {}, is_lenient},
         nodes_(reading_, module_["graph"]),
-        weights_(archive),
+        weights_(archive, is_lenient),
         sizes_(reading_.sizes) {}
 
   void read(const std::set<std::string>& state) {
@@ -260,10 +260,10 @@ class ProgramReader {
 
 }  // namespace
 
-Graph read_graph(Archive& archive, const std::set<std::string>& state) {
+Graph read_graph(Archive& archive, const std::set<std::string>& state, bool is_lenient) {
   const JsonDocument program = archive.program();
   Graph graph;
-  ProgramReader(archive, program.root(), graph).read(state);
+  ProgramReader(archive, program.root(), graph, is_lenient).read(state);
   return graph;
 }
 

@@ -82,20 +82,30 @@ void WeightReader::add_pickled(const File& file, const Checkpoint& checkpoint, P
 }
 
 void WeightReader::add(const StoredTensor& stored, const std::string& name, Parts& parts) {
-  const FileRange& range = stored.range;
+  FileRange range = stored.range;
+  const size_t lacking =
+      is_lenient_ && range.size == 0
+          ? storage_bytes(stored.sizes, stored.strides, stored.offset, stored.dtype)
+          : 0;
+  // All weights on Meta name one empty record, so each gets a place of its own, past any file's
+  // end.
+  if (lacking > 0) range.offset = (uint64_t{1} << 43U) + owners_.size();
   const Weight*& owner = owners_[range.offset];
   check_intact(
       owner == nullptr || (owner->range.size == range.size && owner->range.crc == range.crc),
       "its records overlap");
-  const Storage storage = owner != nullptr ? owner->tensor.storage() : Storage(range.size, kMeta);
+  const Storage storage =
+      owner != nullptr ? owner->tensor.storage() : Storage(range.size + lacking, kMeta);
   const auto [entry, is_new] = parts.emplace(
       name, Weight{printable(name), view_storage(storage, stored, printable(name)), range});
   check_intact(is_new, "two tensors are named ", printable(name));
   if (owner == nullptr) owner = &entry->second;
 }
 
-WeightReader::WeightReader(Archive& archive)
-    : archive_(archive), tables_{{archive, "weights"}, {archive, "constants"}} {}
+WeightReader::WeightReader(Archive& archive, bool is_lenient)
+    : archive_(archive),
+      is_lenient_(is_lenient),
+      tables_{{archive, "weights"}, {archive, "constants"}} {}
 
 const WeightReader::Parts& WeightReader::read(std::string_view name) {
   Parts& parts = weights_[name];

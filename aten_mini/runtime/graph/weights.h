@@ -9,7 +9,8 @@ namespace at::inline mini::runtime::detail {
 /// Finds the parameters, buffers and constants of an archive by name.
 class WeightReader {
  public:
-  explicit WeightReader(Archive& archive);
+  /// If it is lenient, a weight may have no data.
+  WeightReader(Archive& archive, bool is_lenient);
 
   /// By their names, such as "layer.weight.scale" for a part of "layer.weight".
   using Parts = std::map<std::string, Weight>;
@@ -37,6 +38,7 @@ class WeightReader {
   void add(const StoredTensor& stored, const std::string& name, Parts& parts);
 
   Archive& archive_;
+  bool is_lenient_;
   Table tables_[2];
   std::unordered_map<std::string_view, Parts> weights_;
   /// The first weight in each record, by its offset.

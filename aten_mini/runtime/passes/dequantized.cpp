@@ -49,8 +49,8 @@ struct Walker {
     if (sub == nullptr || !has_no_factor(*sub)) return {};
     // A narrower difference would wrap.
     if (!reading.tensor.is_floating_point() && reading.tensor.element_size() < 4) return {};
-    const Dequantized found = {source_of(operand(reading, *sub, "self")),
-                               source_of(operand(reading, *sub, "other"))};
+    Dequantized found = {source_of(operand(reading, *sub, "self")),
+                         source_of(operand(reading, *sub, "other"))};
     const bool subtracts_bytes =
         has_bytes((*sub)["self"].toTensor()) && !(*sub)["other"].toTensor().is_floating_point();
     if (!has_bytes(found.integers.tensor) || !found.zero_point.tensor.defined() || subtracts_bytes)

@@ -100,7 +100,7 @@ void add_to_report(Report& report, const Graph& graph, ArrayRef<Step> steps,
 }
 
 void add_to_report(Report& report, const Node& node) {
-  report.steps.push_back({node.name, name_of(node.op), {}});
+  report.steps.push_back({node.name, name_of_call(node), {}, 0, node.op->id() == OpId::_missing});
 }
 
 }  // namespace at::inline mini::runtime::detail

@@ -2,6 +2,7 @@
 #include <set>
 
 #include <aten_mini/core/host_blocks.h>
+#include <aten_mini/dispatch/registry.h>
 #include <aten_mini/runtime/plan/digest.h>
 #include <aten_mini/runtime/plan/folding.h>
 
@@ -11,16 +12,18 @@ namespace {
 using Key = WeightStore::Key;
 
 /// For each buffer, a digest of all the steps that led to its final contents.
-std::vector<Key> find_keys(const Graph& graph, const Trace& trace, ArrayRef<Step> constant_steps) {
+std::vector<Key> find_keys(const Graph& graph, const WeightStore& store, const Trace& trace,
+                           ArrayRef<Step> constant_steps) {
   std::vector<Key> keys(trace.buffers.size());
   for (BufferId id = 0; id < keys.size(); ++id) {
     const Buffer& buffer = trace.buffers[id];
     if (buffer.role != Buffer::Role::Weight) continue;
-    keys[id] = WeightStore::key_of(graph.weights[buffer.index]);
+    keys[id] = store.name_of(graph.weights[buffer.index]);
   }
   for (const Step& step : constant_steps) {
     Digest digest;
-    digest.add(reinterpret_cast<uintptr_t>(step.op));
+    digest.add_list(qualified_name(*step.op));
+    if (step.is(OpId::Other)) digest.add(reinterpret_cast<uintptr_t>(step.op));
     for (const IValue& argument : step.arguments) {
       digest.add_plain(argument);
       for_each_tensor(argument, [&](const Tensor& tensor) {
@@ -46,12 +49,28 @@ class Folder {
         store_(store),
         trace_(trace),
         steps_(steps),
-        keys_(find_keys(graph, trace, steps)),
+        keys_(find_keys(graph, store, trace, steps)),
         roles_(trace.buffers.size()),
         values_(trace.buffers.size()),
         evaluator_(graph, store, trace) {}
 
+  void add_footprint(Footprint& footprint) && {
+    for (const Step& step : trace_.steps) {
+      for (const BufferId id : step.reads)
+        roles_[id].is_wanted |= is_weight(id) || buffer(id).role == Buffer::Role::Folded;
+    }
+    find_what_later_plans_need();
+    for (BufferId id = 0; id < roles_.size(); ++id) {
+      if (roles_[id].is_wanted || (is_weight(id) && roles_[id].is_read && must_stay(id))) {
+        footprint.kept.emplace(keys_[id], buffer(id).storage.nbytes());
+      } else if (is_weight(id) && roles_[id].is_read) {
+        footprint.dropped.insert(keys_[id]);
+      }
+    }
+  }
+
   std::vector<StoredValue> run() && {
+    find_outside_results();
     find_wanted();
     find_what_later_plans_need();
     run_steps(choose_steps());
@@ -69,6 +88,10 @@ class Folder {
     bool is_needed = false;
     /// A plan for other shapes would work something out from it that the store does not keep.
     bool serves_later_plans = false;
+    /// A constant step reads it.
+    bool is_read = false;
+    /// An outside operator has a part in it, and may compute otherwise in another process.
+    bool is_private = false;
     size_t writer_count = 0;
     const Step* last_writer = nullptr;
     /// Of the steps that run now.
@@ -78,6 +101,25 @@ class Folder {
   const Buffer& buffer(BufferId id) const { return trace_.buffers[id]; }
   bool is_weight(BufferId id) const { return buffer(id).role == Buffer::Role::Weight; }
   bool is_lasting(BufferId id) const { return roles_[id].is_wanted && !buffer(id).is_transient; }
+
+  bool must_stay(BufferId id) const {
+    return roles_[id].serves_later_plans || buffer(id).is_read_elsewhere;
+  }
+
+  void find_outside_results() {
+    for (const Step& step : steps_) {
+      const bool is_private =
+          step.is(OpId::Other) ||
+          std::ranges::any_of(step.reads, [&](BufferId id) { return roles_[id].is_private; });
+      for (const BufferId id : step.writes) roles_[id].is_private |= is_private;
+    }
+  }
+
+  StoredValue find_folded(BufferId id) {
+    StoredValue value = store_.find(keys_[id]);
+    if (value != nullptr || roles_[id].is_private) return value;
+    return store_.find_on_disk(keys_[id], buffer(id).storage.nbytes(), is_lasting(id));
+  }
 
   /// What is new lies in the order of its use, so that a kernel can prefetch the next one's
   /// weights.
@@ -90,7 +132,7 @@ class Folder {
         if (!is_weight(id) && buffer(id).role != Buffer::Role::Folded) continue;
         if (std::exchange(roles_[id].is_wanted, true)) continue;
         values_[id] =
-            is_weight(id) ? store_.plain(graph_.weights[buffer(id).index]) : store_.find(keys_[id]);
+            is_weight(id) ? store_.shared(graph_.weights[buffer(id).index]) : find_folded(id);
         if (values_[id] != nullptr || !missing_keys.insert(keys_[id]).second) continue;
         missing.push_back(id);
         sizes.push_back(buffer(id).storage.nbytes());
@@ -112,7 +154,10 @@ class Folder {
         if (roles_[id].writer_count++ == 0) roles_[id].last_writer = &steps_[i];
         runs_again |= buffer(id).is_transient || (roles_[id].serves_later_plans && !is_lasting(id));
       }
-      for (const BufferId id : steps_[i].reads) roles_[id].serves_later_plans |= runs_again;
+      for (const BufferId id : steps_[i].reads) {
+        roles_[id].serves_later_plans |= runs_again;
+        roles_[id].is_read = true;
+      }
     }
   }
 
@@ -156,7 +201,9 @@ class Folder {
       evaluator_.run(step);
       for (const BufferId id : step.writes) {
         if (roles_[id].last_writer != &step || !unfinished_.contains(id)) continue;
-        values_[id] = store_.add(keys_[id], unfinished_[id], is_lasting(id));
+        StoredValue value = std::move(unfinished_.extract(id).mapped());
+        if (!roles_[id].is_private) value = store_.move_to_disk(keys_[id], std::move(value));
+        values_[id] = store_.add(keys_[id], value, is_lasting(id));
       }
       for (const auto* ids : {&step.writes, &step.reads}) {
         for (const BufferId id : *ids) {
@@ -166,7 +213,7 @@ class Folder {
           if (roles.is_wanted) continue;
           if (!is_weight(id)) {
             leftover_bytes += buffer(id).storage.nbytes();
-          } else if (!roles.serves_later_plans && !buffer(id).is_read_elsewhere) {
+          } else if (!must_stay(id)) {
             store_.let_go(graph_.weights[buffer(id).index]);
           }
         }
@@ -189,6 +236,11 @@ class Folder {
 };
 
 }  // namespace
+
+void add_footprint(Footprint& footprint, const Graph& graph, WeightStore& store, const Trace& trace,
+                   ArrayRef<Step> constant_steps) {
+  Folder(graph, store, trace, constant_steps).add_footprint(footprint);
+}
 
 std::vector<StoredValue> fold(const Graph& graph, WeightStore& store, const Trace& trace,
                               ArrayRef<Step> constant_steps) {

@@ -20,6 +20,11 @@ struct Options {
   /// How the weights of layers and embeddings are held: "bfloat16", "int8" or "int4"; or empty, for
   /// the file's own precision. Inputs and outputs keep their dtypes.
   std::string precision = {};
+  /// A folder in which the weights are kept as they are packed, for all processes to map; or empty.
+  std::string cache_dir = {};
+  /// Takes a file without weights, and one with operators that the library lacks. The Program can
+  /// then be described, but may fail to run.
+  bool only_describes = false;
 };
 
 }  // namespace at::inline mini::runtime

@@ -63,7 +63,7 @@ class GraphRecorder : public Tracer {
   Tensor result_of(size_t index) {
     const ValueId id = graph_.output_values[index];
     if (graph_.outputs[index].kind == Port::Kind::Tensor) return script_.tensor_of(id);
-    const Tensor number = output(index);
+    Tensor number = output(index);
     const Size bits = script_.bits_of(id);
     if (number.dtype() == (*this)[id].toScalar().type()) {
       return trace.sizes.number(number_in(number), bits);

@@ -23,6 +23,8 @@ struct Report {
     std::vector<Shape> outputs;
     /// A multiply-add counts as two.
     int64_t flops = 0;
+    /// Whether the library lacks the operator. See `Options::only_describes`.
+    bool is_missing = false;
   };
 
   /// A piece of the arena, which is in use from step `first` to step `last`, both included.
@@ -47,6 +49,15 @@ struct Report {
   /// Then it names the first such node, `outputs` is empty, and so are those of a step that runs
   /// outside a plan. A step that a loop repeats is listed once.
   std::string cut_because;
+
+  /// What the process holds of the weights: as they are packed, in the precision that was asked.
+  int64_t held_bytes = 0;
+  /// Of the buffers that runs write to, for each Session or conversation.
+  int64_t state_bytes = 0;
+  /// An estimate of the kernels' working memory; 0 after a run, whose arena includes it.
+  int64_t scratch_bytes = 0;
+  /// An estimate of the graph, its plan and the library's code.
+  int64_t program_bytes = 0;
 };
 
 }  // namespace at::inline mini::runtime

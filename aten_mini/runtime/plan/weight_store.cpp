@@ -25,6 +25,13 @@ Storage lend(void* data, size_t nbytes, bool read_only, Owner owner) {
   return Storage::borrow(data, nbytes, kCPU, release, new Owner(std::move(owner)), read_only);
 }
 
+/// A cache that starts as zeros is kept only to reset it, and fresh pages read as zeros too.
+bool is_cleared_state(const Weight& weight, const Storage& memory) {
+  const std::string_view bytes(static_cast<const char*>(memory.data()), memory.nbytes());
+  return weight.is_mutated && memory.is_borrowed() && !bytes.empty() && bytes[0] == 0 &&
+         bytes.starts_with(bytes.substr(1));
+}
+
 /// Owns whole pages of a mapping.
 class Pages {
  public:
@@ -88,15 +95,35 @@ std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes) {
 }
 
 WeightStore::WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files,
-                         Loading loading)
+                         const Options& options)
     : files_(std::move(files)) {
-  const bool maps = loading == Loading::Mapped;
-  if (!maps) read_all(graphs, loading == Loading::AtOnce);
-  for (size_t i = 0; maps && i < files_.size(); ++i) mappings_.push_back(files_[i]->map());
+  if (!options.cache_dir.empty() && !options.only_describes) cache_.emplace(options.cache_dir);
+  // Bytes in memory are ours already, and the weights are parts of them.
+  const auto is_mapped = [&](const auto& file) {
+    return file->owned() || (options.mmap && !cache_);
+  };
+  for (const auto& file : files_) mappings_.push_back(is_mapped(file) ? file->map() : nullptr);
+  if (!options.mmap || cache_) read_all(graphs, options.precision.empty() && !cache_);
+}
+
+WeightStore::Key WeightStore::name_of(const Weight& weight) const {
+  return cache_ ? contents_.at(key_of(weight)) : key_of(weight);
+}
+
+int64_t WeightStore::held_bytes() const {
+  std::vector<StoredValue> alive;  // so that none goes under the lock
+  const ProcessLock lock;
+  int64_t total = 0;
+  for (const auto& [key, entry] : entries_) {
+    const StoredValue& value = alive.emplace_back(entry.known.lock());
+    if (value != nullptr && entry.takes_memory) total += static_cast<int64_t>(value->nbytes());
+  }
+  return total;
 }
 
 void WeightStore::read_all(ArrayRef<Graph> graphs, bool keeps_large_ones) {
   std::vector<const Weight*> owners;
+  std::vector<const Weight*> awaited;
   std::vector<size_t> sizes;
   // PT2E leaves the float weights in a file, beside the quantised ones.
   std::set<Key> used;
@@ -110,9 +137,12 @@ void WeightStore::read_all(ArrayRef<Graph> graphs, bool keeps_large_ones) {
     for (const Weight& weight : graph.weights) {
       const auto [entry, is_new] = entries_.try_emplace(key_of(weight));
       if (!is_new) continue;
-      if (!used.contains(key_of(weight)) && weight.range.size >= kSharedBytes) {
-        check_intact(files_[weight.file]->read_checked(nullptr, weight.range), "the weight ",
-                     weight.name, " does not match its checksum");
+      if (!weight.has_data()) continue;
+      const bool is_large = weight.range.size >= (cache_ ? DiskCache::kLeastBytes : kSharedBytes);
+      const bool waits =
+          !used.contains(key_of(weight)) || (mappings_[weight.file] && !weight.is_mutated);
+      if (is_large && waits) {
+        awaited.push_back(&weight);
         entry->second.is_awaited = true;
         continue;
       }
@@ -120,22 +150,44 @@ void WeightStore::read_all(ArrayRef<Graph> graphs, bool keeps_large_ones) {
       sizes.push_back(weight.range.size);
     }
   }
+  check_awaited(awaited);
   const std::vector<Storage> storages = allocate_in_a_row(sizes);
   for (size_t i = 0; i < owners.size(); ++i) {
     Entry& entry = entries_[key_of(*owners[i])];
-    entry.known = entry.kept = read(*owners[i], storages[i], true);
+    ContentHash hash;
+    entry.known = entry.kept = read(*owners[i], storages[i], true, cache_ ? &hash : nullptr);
+    entry.takes_memory = !is_cleared_state(*owners[i], storages[i]);
+    if (cache_) contents_[key_of(*owners[i])] = hash.value();
   }
 }
 
-StoredValue WeightStore::read(const Weight& weight, const Storage& memory, bool is_first) const {
-  const bool is_intact = files_[weight.file]->read_checked(memory.data(), weight.range);
+void WeightStore::check_awaited(ArrayRef<const Weight*> weights) {
+  if (weights.empty()) return;
+  const std::optional<Key> key = cache_ ? DiskCache::key_of_files(files_, weights) : std::nullopt;
+  Storage hashes = key ? cache_->find(*key, weights.size() * sizeof(Key)) : Storage();
+  if (!hashes) {
+    hashes = Storage(weights.size() * sizeof(Key), kCPU);
+    for (size_t i = 0; i < weights.size(); ++i) {
+      const Weight& weight = *weights[i];
+      ContentHash hash;
+      check_intact(
+          files_[weight.file]->read_checked(nullptr, weight.range, cache_ ? &hash : nullptr),
+          "the weight ", weight.name, " does not match its checksum");
+      static_cast<Key*>(hashes.data())[i] = hash.value();
+    }
+    if (key) cache_->add(*key, hashes);
+  }
+  for (size_t i = 0; cache_ && i < weights.size(); ++i)
+    contents_[key_of(*weights[i])] = static_cast<const Key*>(hashes.data())[i];
+}
+
+StoredValue WeightStore::read(const Weight& weight, const Storage& memory, bool is_first,
+                              ContentHash* hash) const {
+  const bool is_intact = files_[weight.file]->read_checked(memory.data(), weight.range, hash);
   check_intact(is_intact || !is_first, "the weight ", weight.name, " does not match its checksum");
   check(is_intact, "these inputs need the weight ", weight.name,
         " from the model's file, which has changed since it was loaded. Load the model again");
-  // A cache that starts as zeros is kept only to reset it, and fresh pages read as zeros too.
-  const std::string_view bytes(static_cast<const char*>(memory.data()), memory.nbytes());
-  if (weight.is_mutated && memory.is_borrowed() && !bytes.empty() && bytes[0] == 0 &&
-      bytes.starts_with(bytes.substr(1))) {
+  if (is_cleared_state(weight, memory)) {
     at::detail::discard_pages(memory.data(), memory.nbytes());
   }
   return std::make_shared<const Storage>(lend(memory.data(), memory.nbytes(), true, memory));
@@ -144,14 +196,39 @@ StoredValue WeightStore::read(const Weight& weight, const Storage& memory, bool 
 StoredValue WeightStore::map(const Weight& weight) const {
   const FileRange& range = weight.range;
   char* data = mappings_[weight.file].get() + range.offset;
-  const auto forget = [mapping = mappings_[weight.file], range](char* start) {
-    at::detail::discard_pages(start, range.size);
+  const auto forget = [mapping = mappings_[weight.file], range,
+                       is_file = !files_[weight.file]->owned()](char* start) {
+    if (is_file) at::detail::discard_pages(start, range.size);
   };
   return std::make_shared<const Storage>(
       lend(data, range.size, true, std::unique_ptr<char, decltype(forget)>(data, forget)));
 }
 
+StoredValue WeightStore::shared(const Weight& weight) {
+  if (!cache_ || weight.range.size < DiskCache::kLeastBytes) return plain(weight);
+  const Key key = name_of(weight);
+  if (StoredValue known = find(key)) return known;
+  if (StoredValue stored = find_on_disk(key, weight.range.size, true)) return stored;
+  const StoredValue value = move_to_disk(key, plain(weight));
+  let_go(weight);
+  return add(key, value, true);
+}
+
+StoredValue WeightStore::find_on_disk(Key key, size_t nbytes, bool lasting) {
+  Storage mapped =
+      cache_ && nbytes >= DiskCache::kLeastBytes ? cache_->find(key, nbytes) : Storage();
+  return mapped ? add(key, std::make_shared<const Storage>(std::move(mapped)), lasting) : nullptr;
+}
+
+StoredValue WeightStore::move_to_disk(Key key, StoredValue value) const {
+  Storage mapped =
+      cache_ && value->nbytes() >= DiskCache::kLeastBytes ? cache_->add(key, *value) : Storage();
+  return mapped ? std::make_shared<const Storage>(std::move(mapped)) : std::move(value);
+}
+
 StoredValue WeightStore::plain(const Weight& weight) {
+  check<ValueError>(weight.has_data(), "the values of the weight ", weight.name,
+                    " are needed, and the file lacks them");
   bool is_first = false;
   bool lasts = false;
   {
@@ -161,7 +238,8 @@ StoredValue WeightStore::plain(const Weight& weight) {
     if (StoredValue known = is_first ? nullptr : found->second.known.lock()) return known;
     lasts = is_first || std::exchange(found->second.is_awaited, false);
   }
-  const bool is_mapped = !mappings_.empty() && weight.range.offset % sizeof(double) == 0;
+  const bool is_mapped =
+      mappings_[weight.file] != nullptr && weight.range.offset % sizeof(double) == 0;
   return add(
       key_of(weight),
       is_mapped ? map(weight) : read(weight, allocate_in_a_row(weight.range.size)[0], is_first),
@@ -169,6 +247,7 @@ StoredValue WeightStore::plain(const Weight& weight) {
 }
 
 std::pair<int, int> WeightStore::range_of_bytes(const Weight& weight) {
+  if (!weight.has_data()) return {-128, 127};
   const Key key = {2, key_of(weight).second};
   StoredValue range = find(key);
   if (range == nullptr) {

@@ -4,6 +4,8 @@
 #include <memory>
 
 #include <aten_mini/runtime/graph/graph.h>
+#include <aten_mini/runtime/plan/disk_cache.h>
+#include <aten_mini/runtime/plan/options.h>
 
 // Note [The weight store]
 // The store of a Program, or of a Package, owns its weights in the forms that runs use: as the file
@@ -28,22 +30,23 @@ class WeightStore {
     return {1, weight.range.offset ^ uint64_t{weight.file} << 44U};
   }
 
-  enum class Loading : uint8_t {
-    /// All are checked, and those that a graph reads are kept.
-    AtOnce,
-    /// All are checked, but the large ones are read again when they are first needed. So each can
-    /// be converted and let go of before the next.
-    OneByOne,
-    Mapped,
-  };
-
+  /// Checks all weights, unless it is to map them, and keeps those that a graph reads. With a
+  /// precision or a cache, the large ones are instead read again when they are first needed. So
+  /// each can be converted and let go of before the next, or need not be read at all.
   WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files,
-              Loading loading);
+              const Options& options);
+
+  /// What the values that come from a weight are named after: with a cache, its contents.
+  Key name_of(const Weight& weight) const;
+  /// Of all values that are alive, but for the zeros that a state starts as.
+  int64_t held_bytes() const;
 
   ArrayRef<std::shared_ptr<const File>> files() const { return files_; }
 
   /// The read-only storage behind a weight.
   StoredValue plain(const Weight& weight);
+  /// The same for one that runs read, which the cache has too.
+  StoredValue shared(const Weight& weight);
   /// From now on, the weight stays only while others hold it.
   void let_go(const Weight& weight);
 
@@ -56,6 +59,11 @@ class WeightStore {
   /// `lasting`, it stays only while others hold it.
   StoredValue add(Key key, const StoredValue& value, bool lasting);
 
+  /// These do nothing without a cache. See Note [The cache on disk]. The first gives null if the
+  /// value is not there, and else adds it; the second gives `value` if it could not be stored.
+  StoredValue find_on_disk(Key key, size_t nbytes, bool lasting);
+  StoredValue move_to_disk(Key key, StoredValue value) const;
+
  private:
   struct Entry {
     std::weak_ptr<const Storage> known;
@@ -63,15 +71,21 @@ class WeightStore {
     StoredValue kept;
     /// For a weight that has only been checked.
     bool is_awaited = false;
+    bool takes_memory = true;
   };
 
   void read_all(ArrayRef<Graph> graphs, bool keeps_large_ones);
-  StoredValue read(const Weight& weight, const Storage& memory, bool is_first) const;
+  void check_awaited(ArrayRef<const Weight*> weights);
+  StoredValue read(const Weight& weight, const Storage& memory, bool is_first,
+                   ContentHash* hash = nullptr) const;
   StoredValue map(const Weight& weight) const;
 
   std::vector<std::shared_ptr<const File>> files_;
   /// One for each file, if the weights are mapped.
   std::vector<std::shared_ptr<char>> mappings_;
+  std::optional<DiskCache> cache_;
+  /// With that: by `key_of`.
+  std::map<Key, Key> contents_;
   /// Under the ProcessLock.
   std::map<Key, Entry> entries_;
   size_t entries_at_next_sweep_ = 0;

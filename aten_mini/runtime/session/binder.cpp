@@ -15,6 +15,7 @@ void Binder::bind(Bindings& bindings, size_t key, const ResultChecker& checker, 
     // A first replay fills the pools, so that a later one need not allocate, even after the run has
     // taken the outputs' headers from them.
     std::vector<Tensor> outputs;
+    outputs.reserve(plan.outputs.size());
     for (const Tensor& output : plan.outputs)
       outputs.emplace_back(at::detail::allocate_contiguous(output.sizes(), output.dtype(), kMeta));
     replay(plan, inputs(plan), checker);

@@ -62,10 +62,7 @@ Holdings::Holdings(std::vector<Graph>& graphs, std::vector<std::shared_ptr<const
     : options(std::move(settings)),
       checksum(sum),
       buffers(number_buffers(graphs)),
-      weights(graphs, std::move(files),
-              options.mmap                ? WeightStore::Loading::Mapped
-              : options.precision.empty() ? WeightStore::Loading::AtOnce
-                                          : WeightStore::Loading::OneByOne) {}
+      weights(graphs, std::move(files), options) {}
 
 void load_from(const std::string& path, const Options& options,
                FunctionRef<void(std::string&)> load) {
@@ -73,6 +70,8 @@ void load_from(const std::string& path, const Options& options,
   check<ValueError>(options.threads >= 0 && options.threads <= at::detail::kMaxThreads,
                     "threads must be from 1 to ", at::detail::kMaxThreads, ", got ",
                     options.threads);
+  check<ValueError>(options.cache_dir.find('\0') == std::string::npos,
+                    "cache_dir cannot hold a null character");
   check_pass_options(options);
   std::string part;
   try {

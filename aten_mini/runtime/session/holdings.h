@@ -18,7 +18,11 @@ struct Holdings {
   /// The weights that runs write to, in the files' order and with each name once.
   const std::vector<Weight> buffers;
   WeightStore weights;
+  ExtraFiles extra_files;
 };
+
+/// What messages call a model that was loaded from memory.
+inline constexpr const char* kBytesTitle = "the model's bytes";
 
 /// Checks the options, and runs `load`. Its errors name the path, and what it has put in `part`.
 void load_from(const std::string& path, const Options& options,

@@ -19,7 +19,7 @@ using namespace detail;
 using Files = std::vector<std::shared_ptr<const File>>;
 
 /// Sorted. Hidden files, such as those that macOS adds to a copy, do not count.
-std::vector<std::string> programs_in(const std::string& folder) {
+std::vector<Source> programs_in(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error), end; entry != end;
@@ -28,19 +28,22 @@ std::vector<std::string> programs_in(const std::string& folder) {
     if (name.ends_with(".pt2") && !name.starts_with('.')) paths.push_back(entry->path());
   }
   check(!error, "cannot read the folder: ", error.message());
+  if (paths.empty()) check_not_unpacked(folder);
   check<ValueError>(!paths.empty(), "the folder has no .pt2 file");
   std::ranges::sort(paths);
-  return paths;
+  std::vector<Source> sources;
+  sources.reserve(paths.size());
+  for (const std::string& path : paths)
+    sources.push_back({path, {}, std::filesystem::path(path).filename()});
+  return sources;
 }
 
 class PackageReader {
  public:
   /// `part` tells what it is reading.
-  PackageReader(const std::string& path, std::string& part) : part_(part) {
-    std::error_code ignored;  // opening it as a file tells what is wrong
-    is_folder_ = std::filesystem::is_directory(path, ignored);
-    for (const std::string& file : is_folder_ ? programs_in(path) : std::vector{path})
-      add_file(file);
+  PackageReader(ArrayRef<Source> sources, bool is_lenient, std::string& part)
+      : part_(part), is_lenient_(is_lenient) {
+    for (const Source& source : sources) add_file(source);
   }
 
   /// In the order of `names`. A buffer that any program writes is state in all that have it.
@@ -66,45 +69,50 @@ class PackageReader {
 
   std::vector<std::string> names() const {
     std::vector<std::string> names;
+    names.reserve(sources_.size());
     for (const auto& entry : sources_) names.push_back(entry.first);
     return names;
   }
 
   Files files;
   uint32_t checksum = 0;
+  ExtraFiles extra_files;
 
  private:
-  struct Source {
+  struct Place {
     size_t file;
     std::string program;
   };
 
-  void add_file(const std::filesystem::path& path) {
-    if (is_folder_) part_ = path.filename();
-    const Archive& archive = archives_.emplace_back(path);
+  void add_file(const Source& source) {
+    const std::filesystem::path path = source.name;
+    part_ = source.name;
+    const Archive& archive = archives_.emplace_back(source);
     for (const std::string& program : archive.programs()) {
-      const bool is_alone = is_folder_ && archive.programs().size() == 1;
+      const bool is_alone = !path.empty() && archive.programs().size() == 1;
       const std::string name = printable(is_alone ? path.stem().string() : program);
-      check<ValueError>(sources_.emplace(name, Source{files.size(), program}).second,
+      check<ValueError>(sources_.emplace(name, Place{files.size(), program}).second,
                         "another file has a program named ", name, " too");
     }
     files.push_back(archive.file());
+    archive.read_extra_files(extra_files);
     checksum = crc32(str(archive.checksum(), " "), checksum);
   }
 
-  Graph read(const std::string& name, const Source& source, const std::set<std::string>& state) {
+  Graph read(const std::string& name, const Place& source, const std::set<std::string>& state) {
     part_ = "program " + name;
     Archive& archive = archives_[source.file];
     archive.choose(source.program);
-    Graph graph = read_graph(archive, state);
+    Graph graph = read_graph(archive, state, is_lenient_);
     for (Weight& weight : graph.weights) weight.file = source.file;
     return graph;
   }
 
   std::string& part_;
-  bool is_folder_;
+
+  bool is_lenient_;
   std::deque<Archive> archives_;
-  std::map<std::string, Source> sources_;
+  std::map<std::string, Place> sources_;
 };
 
 bool have_same_bytes(const Files& files, const Weight& a, const Weight& b) {
@@ -129,7 +137,8 @@ void merge_equal_weights(std::vector<Graph>& graphs, const Files& files) {
       const auto [entry, is_new] = settled.emplace(WeightStore::key_of(weight), &weight);
       const Weight* first =
           firsts.try_emplace({weight.range.size, weight.range.crc}, &weight).first->second;
-      if (is_new && first != &weight && have_same_bytes(files, *first, weight))
+      if (is_new && first != &weight && weight.has_data() && first->has_data() &&
+          have_same_bytes(files, *first, weight))
         entry->second = first;
       if (entry->second->range.size != weight.range.size) continue;
       weight.file = entry->second->file;
@@ -141,13 +150,29 @@ void merge_equal_weights(std::vector<Graph>& graphs, const Files& files) {
 }  // namespace
 
 Package Package::load(const std::string& path, const Options& options) {
+  std::error_code ignored;  // opening it as a file tells what is wrong
+  if (!std::filesystem::is_directory(path, ignored))
+    return unsafe_load(path, Source{path}, options);
+  std::vector<Source> sources;
+  load_from(path, options, [&](std::string& /*part*/) { sources = programs_in(path); });
+  return unsafe_load(path, sources, options);
+}
+
+Package Package::load_bytes(ArrayRef<char> bytes, const Options& options) {
+  return unsafe_load(kBytesTitle, Source{kBytesTitle, bytes}, options);
+}
+
+Package Package::unsafe_load(const std::string& title, ArrayRef<Source> sources,
+                             const Options& options) {
+  check<ValueError>(!sources.empty(), "a package needs a file");
   Package package;
-  load_from(path, options, [&](std::string& part) {
-    PackageReader reader(path, part);
+  load_from(title, options, [&](std::string& part) {
+    PackageReader reader(sources, options.only_describes, part);
     std::vector<Graph> graphs = reader.read_graphs();
     merge_equal_weights(graphs, reader.files);
     const auto holdings =
         std::make_shared<Holdings>(graphs, reader.files, reader.checksum, options);
+    holdings->extra_files = std::move(reader.extra_files);
     package.names_ = reader.names();
     for (Graph& graph : graphs) {
       package.programs_.push_back(

@@ -3,6 +3,7 @@
 #include <aten_mini/runtime/graph/operands.h>
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/describe.h>
+#include <aten_mini/runtime/session/capacity.h>
 #include <aten_mini/runtime/session/preview.h>
 
 namespace at::inline mini::runtime::detail {
@@ -12,8 +13,11 @@ namespace {
 /// the regions whose inputs are known without data.
 class Previewer : Interpreter {
  public:
-  Previewer(const ProgramImpl& program, Report& report)
-      : Interpreter(program.graph(), kMeta), program_(program), report_(report) {}
+  Previewer(const ProgramImpl& program, Report& report, Capacity& capacity)
+      : Interpreter(program.graph(), kMeta),
+        program_(program),
+        report_(report),
+        capacity_(capacity) {}
 
   void run(TensorList inputs) {
     checker.expect_inputs(graph_, inputs);
@@ -37,6 +41,7 @@ class Previewer : Interpreter {
     if (may_start_region(graph_, node)) {
       const Plan plan = make_plan(graph_, program_.weights(), *this, index, program_.options());
       add_to_report(report_, graph_, plan.trace.steps, ArenaLayout(plan.trace));
+      capacity_.add(plan);
       for (const Region::Output& output : plan.region.outputs)
         set(output.id, output.value, output.shift.value);
       if (plan.region.end > index) return plan.region.end;
@@ -69,6 +74,7 @@ class Previewer : Interpreter {
 
   const ProgramImpl& program_;
   Report& report_;
+  Capacity& capacity_;
 };
 
 }  // namespace
@@ -77,7 +83,10 @@ Report preview(const ProgramImpl& program, TensorList inputs) {
   const Plan plan = make_plan(program.graph(), program.weights(), inputs, program.options());
   Report report = begin_report(program.graph(), plan, plan.outputs);
   add_to_report(report, program.graph(), plan.trace.steps, ArenaLayout(plan.trace));
-  if (!plan.cut_because.empty()) Previewer(program, report).run(inputs);
+  Capacity capacity(program);
+  capacity.add(plan);
+  if (!plan.cut_because.empty()) Previewer(program, report, capacity).run(inputs);
+  capacity.fill(report);
   return report;
 }
 

@@ -29,14 +29,25 @@ std::shared_ptr<const Plan> ProgramImpl::add_plan(size_t key, FunctionRef<Plan()
 std::vector<std::string> pass_names() { return detail::names_of_passes(); }
 
 Program Program::load(const std::string& path, const Options& options) {
+  return unsafe_load({path}, options);
+}
+
+Program Program::load_bytes(ArrayRef<char> bytes, const Options& options) {
+  return unsafe_load({detail::kBytesTitle, bytes}, options);
+}
+
+const ExtraFiles& Program::extra_files() const { return impl_->holdings().extra_files; }
+
+Program Program::unsafe_load(const detail::Source& source, const Options& options) {
   std::shared_ptr<detail::ProgramImpl> impl;
-  detail::load_from(path, options, [&](std::string& /*part*/) {
-    detail::Archive archive(path);
+  detail::load_from(source.path, options, [&](std::string& /*part*/) {
+    detail::Archive archive(source);
     archive.choose_the_model();
     std::vector<detail::Graph> graphs;
-    graphs.push_back(read_graph(archive, {}));
+    graphs.push_back(read_graph(archive, {}, options.only_describes));
     const auto holdings = std::make_shared<detail::Holdings>(graphs, std::vector{archive.file()},
                                                              archive.checksum(), options);
+    archive.read_extra_files(holdings->extra_files);
     impl = std::make_shared<detail::ProgramImpl>(std::move(graphs[0]), holdings);
   });
   return Program(std::move(impl));

@@ -7,6 +7,7 @@
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/describe.h>
 #include <aten_mini/runtime/session/binder.h>
+#include <aten_mini/runtime/session/capacity.h>
 #include <aten_mini/runtime/session/program_impl.h>
 #include <aten_mini/runtime/session/regions.h>
 #include <aten_mini/runtime/session/workspace.h>
@@ -86,6 +87,10 @@ class SessionImpl {
     Report report = begin_report(graph_, last.plan(), last.outputs());
     last.add_to(report);
     if (!report.cut_because.empty() && regions_ != nullptr) regions_->add_to(report);
+    const Holdings& holdings = program_.unsafe_impl().holdings();
+    report.held_bytes = holdings.weights.held_bytes();
+    report.state_bytes = state_bytes(holdings);
+    report.program_bytes = program_bytes(graph_, report.steps.size());
     return report;
   }
 

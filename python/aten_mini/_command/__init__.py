@@ -11,8 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from .. import _C, _destinations
-from . import bench, generate, inputs, inspect, run
+from .. import _C, _destinations, ops
+from ..runtime._model import Model, open_model
+from ..runtime._options import Options
+from ..runtime._source import file_of
+from . import bench, generate, inputs, inspect, progress, run
 
 _EXIT_ON_INTERRUPT = 130
 
@@ -22,11 +25,18 @@ def _add_precision(command: argparse.ArgumentParser) -> None:
     command.add_argument("--precision", choices=choices, help="hold the layers' weights in this")
 
 
+def _add_cache_dir(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--cache-dir", metavar="FOLDER", help="keep the packed weights there")
+
+
 def _make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="aten-mini", description=__doc__)
     parser.add_argument("--version", action="version", version=_C.__version__)
     parser.add_argument(
         "--cmake-dir", action="store_true", help="print the folder for find_package(aten_mini)"
+    )
+    parser.add_argument(
+        "--pkg-config-dir", action="store_true", help="print the folder for PKG_CONFIG_PATH"
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in (inspect, run, bench):
@@ -50,18 +60,21 @@ def _make_parser() -> argparse.ArgumentParser:
             help="switch an optimisation off, or all",
         )
         _add_precision(command)
-        command.set_defaults(command=module.main, runs_model=module is not inspect)
+        if module is not inspect:
+            _add_cache_dir(command)
+        command.set_defaults(command=module.main)
     command = commands.add_parser("generate", help=generate.__doc__, description=generate.__doc__)
     generate.add_arguments(command)
     _add_precision(command)
+    _add_cache_dir(command)
     return parser
 
 
-def _print_cmake_dir() -> None:
+def _print_folder(name: str) -> None:
     # In an editable install, only the extension module lies among the installed files.
-    folder = Path(_C.__file__).absolute().parent / "lib" / "cmake" / "aten_mini"
+    folder = Path(_C.__file__).absolute().parent / "lib" / name
     if not folder.is_dir():
-        raise RuntimeError(f"{folder} does not exist: the CMake package comes with `pip install`")
+        raise RuntimeError(f"{folder} does not exist: it comes with `pip install`")
     print(folder)
 
 
@@ -70,6 +83,19 @@ def _check_destinations(arguments: argparse.Namespace) -> None:
     files = [inputs.split_word(word)[1] for word in options.get("inputs", ())]
     paths = [options[key] for key in ("output", "svg", "trace") if options.get(key)]
     _destinations.check(paths, [arguments.model, *arguments.library, *files])
+
+
+def _load(arguments: argparse.Namespace) -> Model:
+    only_describes = arguments.command is inspect.main
+    options = Options(
+        disabled_passes=tuple(arguments.disable_pass),
+        mmap=only_describes,
+        precision=arguments.precision or "",
+        cache_dir=os.fsencode(vars(arguments).get("cache_dir") or ""),
+        only_describes=only_describes,
+    )
+    with progress.of_loading(arguments.model):
+        return open_model(file_of(arguments.model), options)
 
 
 def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:
@@ -82,20 +108,16 @@ def _dispatch(parser: argparse.ArgumentParser, argv: Sequence[str]) -> None:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.cmake_dir:
-        _print_cmake_dir()
+        _print_folder("cmake/aten_mini")
+    elif arguments.pkg_config_dir:
+        _print_folder("pkgconfig")
     elif hasattr(arguments, "package"):
         generate.main(arguments)
     elif hasattr(arguments, "command"):
-        from .. import ops, runtime
-
         _check_destinations(arguments)
         for library in arguments.library:
             ops.load_library(os.path.abspath(library))
-        passes, maps = arguments.disable_pass, not arguments.runs_model
-        model = runtime.load(
-            arguments.model, precision=arguments.precision, disabled_passes=passes, mmap=maps
-        )
-        arguments.command(model, arguments)
+        arguments.command(_load(arguments), arguments)
     else:
         parser.print_help()
 

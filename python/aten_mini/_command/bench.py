@@ -5,34 +5,22 @@ from __future__ import annotations
 import argparse
 import json
 import math
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import _C, _destinations
-from ..runtime import Model, Report, Step, load
+from ..runtime import Model, OperatorTime, Report, load
+from ..runtime._profiling import MOST_RUNS as _MOST_PROFILED_RUNS
+from ..runtime._profiling import Spans, Subject, by_operator
 from ..runtime._records import read_report
-from . import inputs, memory_map
+from . import inputs, memory_map, progress
 from .text import bytes_text, count_text, print_json, print_table, shapes_text, time_text
 
 _WARM_UP_SECONDS = 0.2
 _MOST_RUNS = 1_000_000
-_MOST_PROFILED_RUNS = 20
 _PERCENTILES = {"min": 0, "p50": 50, "p90": 90, "p99": 99, "max": 100}
-
-_Spans = Sequence[tuple[Step, int, int]]
-"""Of one run: each step, with its start and end in nanoseconds. Runs may take other branches."""
-
-
-class OperatorTime(NamedTuple):
-    """Of one run."""
-
-    op: str
-    steps: int
-    seconds: float
-    flops: int
 
 
 def _seconds(text: str) -> float:
@@ -53,50 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     memory_map.add_argument(parser)
 
 
-class _Progress:
-    """One line on a terminal; in a log, a new line now and then."""
-
-    def __init__(self) -> None:
-        self._is_terminal = sys.stderr.isatty()
-        self._interval = 0.1 if self._is_terminal else 1.0
-        self.due = time.perf_counter() + self._interval
-
-    def show(self, fraction: float, runs: int) -> None:
-        done = int(20 * fraction)
-        line = f"timing [{'#' * done:<20}] {fraction:4.0%}, {runs} runs"
-        sys.stderr.write(f"\r{line}" if self._is_terminal else f"{line}\n")
-        sys.stderr.flush()
-        self.due = time.perf_counter() + self._interval
-
-    def clear(self) -> None:
-        if self._is_terminal:
-            sys.stderr.write("\r\x1b[K")
-
-
-class _Subject:
-    """A model with its inputs."""
-
-    def __init__(self, model: Model, values: tuple[Any, ...]) -> None:
-        self.model, self.values = model, values
-        self._written = [(values[i], values[i].clone()) for i in _C._written_inputs(model)]
-
-    def restore(self) -> None:
-        """Undoes what a run has written to buffers and to inputs."""
-        self.model.reset()
-        for tensor, original in self._written:
-            tensor.copy_(original)
-
-    def profile(self) -> _Spans:
-        self.restore()
-        spans = _C._profile_model(self.model, self.values)
-        steps = read_report(*_C._report_last_run(self.model)).steps
-        return [(steps[index], start, end) for index, start, end in spans]
-
-
-def _time_runs(subject: _Subject, seconds: float, runs: int) -> list[float]:
+def _time_runs(subject: Subject, seconds: float, runs: int) -> list[float]:
     """Stops at whichever of `seconds` and `runs` comes first."""
     run, values, clock = subject.model._run_flat, subject.values, time.perf_counter
-    progress = _Progress()
+    line = progress.Line()
     latencies: list[float] = []
     begin = end = clock()
     while not latencies or (len(latencies) < runs and end - begin < seconds):
@@ -105,10 +53,10 @@ def _time_runs(subject: _Subject, seconds: float, runs: int) -> list[float]:
         run(values)
         end = clock()
         latencies.append(end - start)
-        if end > progress.due:
+        if end > line.due:
             fraction = max(len(latencies) / runs, (end - begin) / seconds)
-            progress.show(min(fraction, 1), len(latencies))
-    progress.clear()
+            line.show(f"timing {progress.bar(fraction)}, {len(latencies)} runs")
+    line.clear()
     return latencies
 
 
@@ -119,31 +67,18 @@ def _summarize(latencies: list[float]) -> dict[str, float]:
     return {**summary, "mean": sum(ordered) / len(ordered)}
 
 
-def _by_operator(profiles: Sequence[_Spans]) -> list[OperatorTime]:
-    """Each step counts with its median time, among the runs that took the steps of the first."""
-    taken = [[step for step, _, _ in spans] for spans in profiles]
-    alike = [spans for spans, steps in zip(profiles, taken, strict=True) if steps == taken[0]]
-    totals: dict[str, OperatorTime] = {}
-    for spans in zip(*alike, strict=True):
-        step = spans[0][0]
-        median = sorted(end - start for _, start, end in spans)[len(spans) // 2] / 1e9
-        op, steps, seconds, flops = totals.get(step.op, (step.op, 0, 0.0, 0))
-        totals[op] = OperatorTime(op, steps + 1, seconds + median, flops + step.flops)
-    return sorted(totals.values(), key=lambda total: -total.seconds)
-
-
-def _trace_events(profiles: Sequence[_Spans]) -> Iterator[dict[str, Any]]:
+def _trace_events(profiles: Sequence[Spans]) -> Iterator[dict[str, Any]]:
     def event(name: str, start: int, end: int, **details: Any) -> dict[str, Any]:
         times = {"ts": (start - profiles[0][0][1]) / 1e3, "dur": (end - start) / 1e3}
         return {"name": name, "ph": "X", "pid": 0, "tid": 0, **times, "args": details}
 
     for number, spans in enumerate(profiles):
         yield event("run", spans[0][1], spans[-1][2], number=number)
-        for (node, op, outputs, flops), start, end in spans:
+        for (node, op, outputs, flops, _), start, end in spans:
             yield event(op, start, end, node=node, result=shapes_text(outputs), flops=flops)
 
 
-def _print_operators(operators: list[OperatorTime]) -> None:
+def _print_operators(operators: Sequence[OperatorTime]) -> None:
     total = sum(entry.seconds for entry in operators) or 1
     rows = [["operator", "steps", "time", "share", "FLOP/s"]]
     for op, steps, seconds, flops in operators:
@@ -153,7 +88,7 @@ def _print_operators(operators: list[OperatorTime]) -> None:
     print_table(rows, "<>>>>")
 
 
-def _measure_errors(subject: _Subject, path: Path) -> dict[str, float]:
+def _measure_errors(subject: Subject, path: Path) -> dict[str, float]:
     """For each output of floats, the norm of its difference from that at the file's own precision,
     relative to the norm of the latter. Equal elements count as right, infinite ones too.
     """
@@ -179,11 +114,11 @@ def _print_results(
     first: float,
     latencies: list[float],
     report: Report,
-    profiles: Sequence[_Spans],
+    profiles: Sequence[Spans],
     errors: dict[str, float] | None,
     as_json: bool,
 ) -> None:
-    summary, operators = _summarize(latencies), _by_operator(profiles)
+    summary, operators = _summarize(latencies), by_operator(profiles)
     threads = _C.get_num_threads()
     if as_json:
         setting = {"runs": len(latencies), "threads": threads, "first_run_seconds": first}
@@ -205,9 +140,12 @@ def _print_results(
 
 
 def main(model: Model, arguments: argparse.Namespace) -> None:
-    subject = _Subject(model, inputs.prepare(model, arguments))
-    (first,) = _time_runs(subject, math.inf, 1)
-    report = read_report(*_C._report_last_run(model))
+    subject = Subject(model, inputs.prepare(model, arguments))
+    with progress.of_first_run():
+        start = time.perf_counter()
+        subject.model._run_flat(subject.values)
+        first = time.perf_counter() - start
+    report = read_report(*_C._report_last_run(subject.model))
     if arguments.svg:
         memory_map.write(arguments.svg, report, arguments.model.name)
     seconds = math.inf if arguments.runs else arguments.seconds

@@ -11,6 +11,7 @@ from typing import Any
 
 from .. import _C
 from .._construction import frombuffer
+from . import progress
 from .text import printable
 
 
@@ -50,9 +51,9 @@ def _read_audio(path: str, rate: int) -> _C.Tensor:
 def main(arguments: argparse.Namespace) -> None:
     from ..integrations import transformers
 
-    model = transformers.load(
-        arguments.package, precision=arguments.precision, threads=arguments.threads
-    )
+    options = {name: getattr(arguments, name) for name in ("precision", "threads", "cache_dir")}
+    with progress.of_loading(arguments.package):
+        model = transformers.load(arguments.package, **options)
     prompt: Any = arguments.prompt
     if model.sampling_rate is not None:
         prompt = _read_audio(prompt, model.sampling_rate)

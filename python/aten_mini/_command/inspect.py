@@ -43,19 +43,34 @@ def _print_plan(report: Report) -> None:
     rows = [["", "node", "operator", "result", "FLOPs"]]
     for index, step in enumerate(report.steps):
         flops = count_text(step.flops) if step.outputs else ""
-        rows.append([str(index), step.node, step.op, shapes_text(step.outputs), flops])
+        op = f"{step.op} (missing)" if step.is_missing else step.op
+        rows.append([str(index), step.node, op, shapes_text(step.outputs), flops])
     print("\nSteps")
     print_table(rows, "><<<>")
-    if report.cut_because:
+    if missing := _missing_operators(report):
+        print(f"\nThe model cannot run, as these operators are missing: {', '.join(missing)}")
+    elif report.cut_because:
         print(f"\nThe model runs in regions: {report.cut_because}")
     totals = [
-        ["weights", bytes_text(report.weight_bytes)],
-        ["arena, before the kernels' working memory", bytes_text(report.arena_bytes)],
+        ["weights in the file", bytes_text(report.weight_bytes)],
         ["peak of live bytes", bytes_text(report.peak_live_bytes)],
         ["FLOPs", count_text(sum(step.flops for step in report.steps))],
     ]
     print("\nTotals")
     print_table(totals, "<>")
+    memory = [
+        ("weights, as packed", report.held_bytes, "once"),
+        ("graph, plan and code", report.program_bytes, "once"),
+        ("state", report.state_bytes, "for each conversation"),
+        ("arena and working memory", report.arena_bytes + report.scratch_bytes, "for each thread"),
+        ("in all", report.total_bytes, "with one of each"),
+    ]
+    print("\nWhat a process holds")
+    print_table([[name, bytes_text(nbytes), note] for name, nbytes, note in memory], "<><")
+
+
+def _missing_operators(report: Report) -> list[str]:
+    return sorted({step.op for step in report.steps if step.is_missing})
 
 
 def _packs_narrowly(model: Model) -> bool:
@@ -81,6 +96,7 @@ def main(model: Model, arguments: argparse.Namespace) -> None:
     if arguments.json:
         planned = [Shape(port.dtype, s) for port, s in zip(model.inputs, shapes, strict=True)]
         plan = {"inputs": planned, **report._asdict(), "flops": sum(s.flops for s in report.steps)}
+        plan |= {"total_bytes": report.total_bytes, "missing": _missing_operators(report)}
         ports = {"inputs": model.inputs, "outputs": model.outputs}
         print_json({**ports, "operators": model.operators, "plan": plan})
     else:

@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import _C
 from ..runtime import Model
 from ..runtime._structure import Structure
-from . import arrays, inputs
+from . import arrays, inputs, progress
 from .text import print_json, printable, shape_text
 
 
@@ -58,7 +58,9 @@ def main(model: Model, arguments: argparse.Namespace) -> None:
     if arguments.output:
         _check_destination(arguments.output, names)
 
-    results = model._run_flat(inputs.prepare(model, arguments))
+    values = inputs.prepare(model, arguments)
+    with progress.of_first_run():
+        results = model._run_flat(values)
     outputs = {
         name: _C.tensor(result, dtype=port.dtype) if port.is_number else result
         for name, port, result in zip(names, model.outputs, results, strict=True)

@@ -6,7 +6,7 @@ TYPE_CHECKING = False  # importing `typing` would double the time of importing t
 if TYPE_CHECKING:
     from ._model import Model, load, pass_names
     from ._package import Package, load_package
-    from ._records import Block, Port, Report, Shape, Size, Step
+    from ._records import Block, OperatorTime, Port, Report, Shape, Size, Step
     from ._structure import Fields
 else:
 
@@ -29,6 +29,7 @@ __all__ = [
     "Block",
     "Fields",
     "Model",
+    "OperatorTime",
     "Package",
     "Port",
     "Report",

@@ -9,23 +9,25 @@ from typing import Any, NamedTuple
 from .. import _C
 from .._exchange import from_dlpack
 from .._functions import empty
-from ._records import Port, Report, read_port, read_report
-from ._source import Reference, Source, locate
+from . import _profiling, _received
+from ._options import Options, pack_options
+from ._records import OperatorTime, Port, Report, read_port, read_report
+from ._source import File, Loadable, Path, Reference, Source, file_of, locate, source_of
 from ._structure import Parameters, read_structure, unflatten
 
 _PICKLE_VERSION = 2
 PACKAGE_PICKLE_VERSION = 1
 
-Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Options = tuple[int, tuple[str, ...], bool, int, str]
-"""`max_plans`, `disabled_passes`, `mmap`, `threads` or 0, and `precision` or ""."""
-
 
 class Origin(NamedTuple):
     """What was loaded, and how."""
 
-    sources: tuple[Source, ...]
-    is_folder: bool
+    sources: tuple[Source | None, ...]
+    """None for a file that is held in memory."""
+
+    names: tuple[bytes, ...]
+    """Of the files in their folder; empty unless a folder was loaded."""
+
     options: Options
 
 
@@ -60,6 +62,11 @@ class Model(_C._Model):
         """The operators that the graph calls, sorted, such as "aten::add.Tensor"."""
         return _C._model_operators(self)
 
+    @property
+    def extra_files(self) -> dict[str, bytes]:
+        """Those that `torch.export.save` was given, by name."""
+        return dict(_C._model_extra_files(self))
+
     def describe(self, /, *args: Any, **kwargs: Any) -> Report:
         """The plan for a call with these arguments, which may be Meta tensors; without any, for
         the exported example. No weight of floats is read.
@@ -69,6 +76,12 @@ class Model(_C._Model):
         else:
             inputs = tuple(map(stand_in, self.inputs, self._examples))
         return read_report(*_C._describe_model(self, inputs))
+
+    def profile(self, /, *args: Any, **kwargs: Any) -> tuple[OperatorTime, ...]:
+        """The time that each operator takes in a warm call with these arguments, the largest first.
+        The call is made several times, and changes neither the state nor the arguments.
+        """
+        return _profiling.profile(self, self._flatten(args, kwargs))
 
     def state(self) -> dict[str, _C.Tensor]:
         """Copies of the buffers that the model writes to, by name."""
@@ -97,20 +110,25 @@ class Model(_C._Model):
             from ._package import member_of
 
             return member_of, (self._name, *self._package_fields())
-        [(_, reference)], checksum = self._references()
-        options = self._origin.options
+        [reference], checksum = self._references()
+        options = tuple(self._origin.options)
         return rebuild, (_PICKLE_VERSION, reference, options, self._whole_state(), checksum)
 
-    def _references(self) -> tuple[list[tuple[bytes, Reference]], int]:
-        """The name of each file with what `locate` takes, and their checksum."""
+    def _references(self) -> tuple[list[Reference], int]:
+        """What `locate` takes for each file, and their checksum."""
         files, checksum = _C._model_files(self)
-        pairs = zip(files, self._origin.sources, strict=True)
-        return [(os.path.basename(path), s.reference(fd)) for (path, fd), s in pairs], checksum
+        pairs = enumerate(zip(files, self._origin.sources, strict=True))
+        return [
+            source.reference(descriptor) if source else _C._model_file_bytes(self, index)
+            for index, ((_, descriptor), source) in pairs
+        ], checksum
 
     def _package_fields(self) -> tuple[Any, ...]:
-        files, checksum = self._references()
-        _, is_folder, options = self._origin
-        return PACKAGE_PICKLE_VERSION, files, is_folder, options, self._whole_state(), checksum
+        references, checksum = self._references()
+        _, names, options = self._origin
+        files = list(zip(names or [b"<pickle>"], references, strict=True))
+        state = self._whole_state()
+        return PACKAGE_PICKLE_VERSION, files, bool(names), tuple(options), state, checksum
 
     def _whole_state(self) -> tuple[_C.Tensor, ...]:
         state, is_whole = _C._get_model_state(self)
@@ -170,43 +188,36 @@ def stand_in(port: Port, sizes: tuple[int, ...]) -> Any:
 
 
 def load(
-    path: Path,
+    source: Loadable | None = None,
     *,
     precision: str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    mmap: bool = False,
     max_plans: int = 16,
     disabled_passes: Iterable[str] = (),
-    mmap: bool = False,
-    threads: int | None = None,
+    path: Path | None = None,
 ) -> Model:
-    """Reads a file from `torch.export.save`, and checks it against its checksums.
+    """Reads what `torch.export.save` wrote, and checks it against its checksums.
 
+    `source` is a path, which `path` takes too, a binary file object or the file's bytes.
     `precision` holds the weights of layers and embeddings in "bfloat16", "int8" or "int4".
-    `max_plans` plans are kept, each for a class of input shapes. `disabled_passes` takes
-    names from `pass_names()`, or "all". With `mmap`, the weights are mapped and not checked, and
-    the file must not be written to while the model lives. `threads` takes the place of
-    `get_num_threads()` for this model.
+    `threads` takes the place of `get_num_threads()` for this model. In `cache_dir` the packed
+    weights are kept, for all processes to share. With `mmap`, the weights are mapped and not
+    checked, and the file must not be written to while the model lives. `max_plans` plans are kept,
+    each for a class of input shapes. `disabled_passes` takes names from `pass_names()`, or "all".
     """
-    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads, precision))
+    options = pack_options(max_plans, disabled_passes, mmap, threads, precision, cache_dir)
+    if source is not None and path is None:
+        return open_model(file_of(source), options)
+    if source is None and path is not None:
+        return open_model(File(os.fsencode(path)), options)
+    raise TypeError("load takes one source: a path, a binary file object or the file's bytes")
 
 
-def pack_options(
-    max_plans: int,
-    disabled_passes: Iterable[str],
-    mmap: bool,
-    threads: int | None,
-    precision: str | None,
-) -> Options:
-    if threads is not None and threads < 1:
-        raise ValueError(f"threads must be at least 1, got {threads}")
-    if precision is not None and not (precision and isinstance(precision, str)):
-        raise ValueError(f'precision must be "bfloat16", "int8" or "int4", got {precision!r}')
-    names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
-    return max_plans, names, mmap, threads or 0, precision or ""
-
-
-def _open(path: Path, options: Options) -> Model:
-    origin = Origin((Source(path),), False, options)
-    return _C._load_model(Model, os.fsencode(path), options)._set_up(origin, None)
+def open_model(file: File, options: Options) -> Model:
+    origin = Origin((source_of(file),), (), options)
+    return _C._load_model(Model, file, options)._set_up(origin, None)
 
 
 def pass_names() -> tuple[str, ...]:
@@ -218,13 +229,17 @@ def rebuild(version: int, *fields: Any) -> Model:
     """Pickles refer to this function by its name, which must therefore stay."""
     reference: Reference
     if version == 1:
-        reference, options, state = fields
-        options, checksum = (*options, False, 0, ""), None
+        (reference, options, state), checksum = fields, None
     elif version == _PICKLE_VERSION:
         reference, options, state, checksum = fields
     else:
         raise ValueError(f"a pickled Model must have version 1 or {_PICKLE_VERSION}, got {version}")
-    with locate(reference) as path:
-        model = _open(path, options)
+    file, setting = locate(reference, b"<pickle>"), Options(*options)
+    original = _received.load_once(
+        [reference],
+        (setting, checksum),
+        lambda: open_model(file, setting),
+    )
+    [model] = twins_of([original])
     model._resume(state, checksum)
     return model

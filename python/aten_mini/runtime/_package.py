@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
 from typing import Any
 
 from .. import _C
-from ._model import PACKAGE_PICKLE_VERSION, Model, Options, Origin, Path, pack_options, twins_of
-from ._source import Source, locate
+from . import _received
+from ._model import PACKAGE_PICKLE_VERSION, Model, Origin, twins_of
+from ._options import Options, pack_options
+from ._source import File, Loadable, Path, Source, file_of, locate, source_of
 
 
 class Package(Mapping[str, Model]):
@@ -34,6 +35,11 @@ class Package(Mapping[str, Model]):
 
     def __repr__(self) -> str:
         return f"<aten_mini.runtime.Package({', '.join(self)})>"
+
+    @property
+    def extra_files(self) -> dict[str, bytes]:
+        """Those of all its files, by name."""
+        return self._first.extra_files
 
     def state(self) -> dict[str, _C.Tensor]:
         """Copies of the buffers that the models write to, by name."""
@@ -65,44 +71,53 @@ class Package(Mapping[str, Model]):
 
 
 def load_package(
-    path: Path,
+    source: Loadable,
     *,
     precision: str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    mmap: bool = False,
     max_plans: int = 16,
     disabled_passes: Iterable[str] = (),
-    mmap: bool = False,
-    threads: int | None = None,
 ) -> Package:
     """Reads an archive of several programs, or a folder of .pt2 files, which are then named
     without their suffix. Equal weights are held once, and buffers of one name are shared. The
-    options are those of `load`.
+    source and the options are those of `load`.
     """
-    return _open(path, pack_options(max_plans, disabled_passes, mmap, threads, precision))
-
-
-def _open(path: Path, options: Options) -> Package:
-    os.stat(path)  # which raises the OSError that fits
-    models = _C._load_package(Model, os.fsencode(path), options)
+    options = pack_options(max_plans, disabled_passes, mmap, threads, precision, cache_dir)
+    file = file_of(source)
+    if file.data is not None:
+        return _open_files([file], (), options)
+    os.stat(os.fsdecode(file.path))  # which raises the OSError that fits
+    models = _C._load_package(Model, file.path, (), (), options)
     files, _ = _C._model_files(next(iter(models.values())))
-    origin = Origin(tuple(Source(file) for file, _ in files), os.path.isdir(path), options)
+    sources = tuple(Source(path) for path, _ in files)
+    names = tuple(os.path.basename(path) for path, _ in files if os.path.isdir(file.path))
+    return _gather(models, Origin(sources, names, options))
+
+
+def _open_files(files: list[File], names: tuple[bytes, ...], options: Options) -> Package:
+    origin = Origin(tuple(map(source_of, files)), names, options)
+    return _gather(_C._load_package(Model, files[0].path, tuple(files), names, options), origin)
+
+
+def _gather(models: dict[str, Model], origin: Origin) -> Package:
     return Package({name: model._set_up(origin, name) for name, model in models.items()})
 
 
 def rebuild(version: int, *fields: Any) -> Package:
     """Pickles refer to this function by its name, which must therefore stay."""
-    from tempfile import TemporaryDirectory
-
     if version != PACKAGE_PICKLE_VERSION:
         raise ValueError(
             f"a pickled Package must have version {PACKAGE_PICKLE_VERSION}, got {version}"
         )
     files, is_folder, options, state, checksum = fields
-    with ExitStack() as stack:
-        folder = os.fsencode(stack.enter_context(TemporaryDirectory()))
-        for name, reference in files:
-            link = os.path.join(folder, os.path.basename(name))
-            os.symlink(stack.enter_context(locate(reference)), link)
-        package = _open(folder if is_folder else link, options)
+    names, references = zip(*files, strict=True)
+    located = [locate(reference, name) for name, reference in files]
+    setting = (names if is_folder else (), Options(*options))
+    package = _received.load_once(
+        references, (setting, checksum), lambda: _open_files(located, *setting)
+    )._twin()
     package._first._resume(state, checksum)
     return package
 

@@ -46,6 +46,18 @@ class Step(NamedTuple):
     flops: int
     """A multiply-add counts as two."""
 
+    is_missing: bool
+    """Whether the library lacks the operator. Only `aten-mini inspect` opens such a model."""
+
+
+class OperatorTime(NamedTuple):
+    """What all steps with one operator take in a run."""
+
+    op: str
+    steps: int
+    seconds: float
+    flops: int
+
 
 class Block(NamedTuple):
     """A piece of the arena, in use from step `first` to step `last`, both included."""
@@ -72,6 +84,24 @@ class Report(NamedTuple):
     Then `outputs` is empty, and so are those of a step that runs outside a plan.
     """
 
+    held_bytes: int
+    """The weights as a process holds them: packed, and in the precision that was asked for."""
+
+    state_bytes: int
+    """The buffers that runs write to, for each copy of the model."""
+
+    scratch_bytes: int
+    """An estimate of the kernels' working memory, beside each arena."""
+
+    program_bytes: int
+    """An estimate of the graph, its plan and the library's code."""
+
+    @property
+    def total_bytes(self) -> int:
+        """What a process holds with one state and one calling thread."""
+        per_thread = self.arena_bytes + self.scratch_bytes
+        return self.held_bytes + self.program_bytes + self.state_bytes + per_thread
+
 
 _UNBOUNDED = 2**63 - 1
 
@@ -88,5 +118,5 @@ def read_report(outputs: Any, steps: Any, blocks: Any, *totals: Any) -> Report:
     def shapes(items: Any) -> tuple[Shape, ...]:
         return tuple(map(Shape._make, items))
 
-    kernels = tuple(Step(node, op, shapes(results), flops) for node, op, results, flops in steps)
+    kernels = tuple(Step(node, op, shapes(results), *rest) for node, op, results, *rest in steps)
     return Report(shapes(outputs), kernels, tuple(map(Block._make, blocks)), *totals)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import tiny_models
 import torch
-from outside_project import build_project, run
+from outside_project import build_project, pkg_config, run
 
 import aten_mini
 import aten_mini.integrations.transformers
@@ -52,9 +52,25 @@ def test_a_fallback_logs_what_composites_lower_to(examples):
     ]
 
 
-def test_a_model_runs_from_cpp(examples):
-    lines = run(examples / "run_model", ROOT / "examples/circle.pt2").splitlines()
-    assert lines == ["(0.0, 0.5) is inside", "(0.6, 0.5) is inside", "(1.2, 0.5) is outside"]
+VERDICTS = ["(0.0, 0.5) is inside", "(0.6, 0.5) is inside", "(1.2, 0.5) is outside"]
+
+
+@pytest.mark.parametrize("program", ["run_model", "run_model_c"])
+def test_a_model_runs_from_cpp_and_c(examples, program):
+    assert run(examples / program, ROOT / "examples/circle.pt2").splitlines() == VERDICTS
+
+
+@pytest.mark.parametrize(
+    ("compiler", "standard", "suffix"), [("cc", "c99", "c"), ("gfortran", "f2018", "f90")]
+)
+def test_a_program_builds_with_pkg_config(compiler, standard, suffix, cmake_dir, tmp_path):
+    for tool in (compiler, "pkg-config"):
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+    strict = [f"-std={standard}", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    flags = pkg_config(Path(cmake_dir).parents[1] / "pkgconfig")
+    run(compiler, *strict, ROOT / f"examples/run_model.{suffix}", *flags, cwd=tmp_path)
+    assert run(tmp_path / "a.out", ROOT / "examples/circle.pt2").splitlines() == VERDICTS
 
 
 @pytest.mark.parametrize("kind", ["llama", "t5"])

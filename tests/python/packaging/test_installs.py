@@ -156,3 +156,14 @@ def test_editable(environment, clone):
     script = "import aten_mini as am; print(am.edited, am.nn.functional.edited)"
     assert environment.run("python", "-c", script) == "True True\n"
     environment.check_outside_project()
+
+
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="it fetches the compiler")
+def test_manylinux_wheel(environment, clone):
+    environment.run(clone / "tools/build_wheel.sh", environment.bin / "python")
+    (wheel,) = clone.glob("dist/*-manylinux_2_28_*.whl")
+    check_contents(wheel, clone)
+    environment.pip("install", "--no-index", wheel)
+    environment.check_outside_project()
+    environment.variables["PATH"] = str(environment.bin)  # which has no compiler
+    environment.check_readme()

@@ -22,6 +22,8 @@ MAY_INCLUDE = {
     "cuda": OPS | {"cuda"},
     # Without them too: it finds operators by identifier, and so links whichever a build has.
     "runtime": STRUCTURED | {"ops", "cpu", "runtime", "OperatorIds.h"},
+    "c_api.h": set(),
+    "c_api": CORE | {"c_api.h", "c_api", "runtime"},
     "ATen.h": OPS | {"cpu", "Functions.h"},
 }
 

@@ -14,7 +14,11 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 # What the tests build and run. A page's C++ and YAML must be quoted from these.
 QUOTABLE = [
-    *(path for kind in ("cpp", "h", "yaml") for path in ROOT.glob(f"examples/**/*.{kind}")),
+    *(
+        path
+        for kind in ("c", "cpp", "f90", "h", "yaml")
+        for path in ROOT.glob(f"examples/**/*.{kind}")
+    ),
     ROOT / "aten_mini/ops/view/composites.cpp",
     *ROOT.glob("aten_mini/operators/*.yaml"),
     ROOT / "tests/cpp/dispatch/outside_backend_test.cpp",
@@ -39,8 +43,11 @@ def folder(tmp_path):
     return tmp_path
 
 
-# That of generation.md names a model to download, and runs with the tests of the integration.
-@for_pages([page for page in PAGES if blocks(page, "python") and page.name != "generation.md"])
+# These name a model to download. Other tests run their code on a small one.
+DOWNLOADING = ("README.md", "generation.md")
+
+
+@for_pages([page for page in PAGES if blocks(page, "python") and page.name not in DOWNLOADING])
 def test_the_python_runs(page, folder):
     run(sys.executable, "-c", "\n".join(blocks(page, "python")), cwd=folder)
 
@@ -56,10 +63,10 @@ def without_indents(text):
     return "".join(f"\n{line.strip()}" for line in text.splitlines()) + "\n"
 
 
-@for_pages([page for page in PAGES if blocks(page, "cpp", "yaml")])
+@for_pages([page for page in PAGES if blocks(page, "c", "cpp", "fortran", "yaml")])
 def test_the_cpp_and_yaml_are_quoted_from_tested_files(page):
     sources = [without_indents(read(path)) for path in QUOTABLE]
-    for block in blocks(page, "cpp", "yaml"):
+    for block in blocks(page, "c", "cpp", "fortran", "yaml"):
         # A blank line may stand for lines that are left out.
         parts = [without_indents(part) for part in block.split("\n\n")]
         assert any(all(part in source for part in parts) for source in sources), block

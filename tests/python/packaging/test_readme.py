@@ -10,8 +10,10 @@ ROOT = Path(__file__).parents[3]
 QUICKSTART = ROOT / "examples/quickstart.py"
 
 
-def test_the_readme_shows_the_example_that_it_runs():
-    assert f"```python\n{QUICKSTART.read_text()}```" in (ROOT / "README.md").read_text()
+def test_the_readme_shows_the_examples_that_are_tested():
+    shown = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    names = ("export_embedder", "embed", "quickstart")
+    assert shown == [(ROOT / f"examples/{name}.py").read_text() for name in names]
 
 
 def test_the_example_runs_from_the_repository_root():

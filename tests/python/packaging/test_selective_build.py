@@ -9,7 +9,7 @@ from pathlib import Path
 import model_zoo
 import pytest
 import torch
-from outside_project import run
+from outside_project import pkg_config, run
 
 ROOT = Path(__file__).parents[3]
 PROJECT = Path(__file__).parent / "selective"
@@ -73,6 +73,16 @@ def test_the_program_is_small_and_stands_alone(build):
 def test_the_program_agrees_with_pytorch(build, mlp):
     case, path = mlp
     printed = run(build / "run_model", path, *case.inputs[0][0].tolist())
+    actual = torch.tensor([[float(word) for word in printed.split()]])
+    torch.testing.assert_close(actual, case.module(*case.inputs))
+
+
+def test_c_links_it_statically_through_pkg_config(add_subdirectory, find_package, mlp, tmp_path):
+    case, path = mlp
+    flags = pkg_config(add_subdirectory / "prefix/lib/pkgconfig")
+    run("cc", PROJECT / "run_model.c", "-s", "-o", tmp_path / "run_model", *flags)
+    assert "aten_mini" not in run("readelf", "--dynamic", tmp_path / "run_model")
+    printed = run(tmp_path / "run_model", path, *case.inputs[0][0].tolist())
     actual = torch.tensor([[float(word) for word in printed.split()]])
     torch.testing.assert_close(actual, case.module(*case.inputs))
 

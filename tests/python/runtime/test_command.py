@@ -76,7 +76,7 @@ def test_the_picture_has_every_block_and_keeps_names_as_text(command, pair_file,
     path = rewrite(pair_file, tmp_path / "<b>.pt2", rename)
     plan = json.loads(command("inspect", path, "--svg", "plan.svg", "--json"))["plan"]
     root = ElementTree.parse(tmp_path / "plan.svg").getroot()
-    titles = [title.text for title in root.findall("{*}rect/{*}title")]
+    titles = [title.text for title in root.findall("{*}rect/{*}title") if "steps" in title.text]
     assert len(titles) == len(plan["blocks"]) > 0
     assert all(title.startswith("<script>&\\x1b") for title in titles)
     assert "\x1b" not in command("inspect", path)

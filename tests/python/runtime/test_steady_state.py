@@ -29,7 +29,8 @@ def check_steady(tmp_path_factory, cmake_dir):
         sizes = [23] * warm_up + [23, 3, 3, 19, 7, 22, 23]
         for threads in ("1", "3"):
             lines = run(program, path, *sizes, env=os.environ | {"ATEN_MINI_NUM_THREADS": threads})
-            *runs, (arena, peak) = ([*map(int, n.split())] for n in lines.splitlines())
+            *runs, (arena, peak), from_c = ([*map(int, n.split())] for n in lines.splitlines())
+            assert from_c[0] > from_c[1] == 0
             assert min(runs[0]) > 0, "the counters see nothing"
             assert runs[warm_up:] == [[0, 0]] * 7
             assert arena <= 1.15 * peak

@@ -14,6 +14,7 @@
 #include <string>
 
 #include <aten_mini/ATen.h>
+#include <aten_mini/c_api.h>
 #include <aten_mini/core/activity.h>
 #include <aten_mini/runtime/session.h>
 
@@ -54,6 +55,37 @@ void* mmap(void* address, size_t nbytes, int protection, int flags, int file,
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
 
+namespace {
+
+/// The allocations of a first and a later run through the C interface, which sets the inputs anew.
+void run_from_c(const char* path, at::TensorList inputs) {
+  aten_mini_model* model = nullptr;
+  const auto require = [](aten_mini_status status) {
+    at::check(status == ATEN_MINI_OK, aten_mini_last_error());
+  };
+  require(aten_mini_load(path, nullptr, &model));
+  int64_t counts[5] = {};
+  for (int64_t& count : counts) {
+    const int64_t before = allocations;
+    for (int32_t index = 0; const at::Tensor& input : inputs) {
+      const char* name = nullptr;
+      int32_t dtype = 0;
+      int32_t rank = 0;
+      require(aten_mini_port(model, ATEN_MINI_INPUT, index, &name, &dtype, &rank));
+      require(aten_mini_set_array(model, ATEN_MINI_INPUT, index++, input.raw_data(), dtype, rank,
+                                  input.sizes().data(), ATEN_MINI_ROW_MAJOR));
+    }
+    require(aten_mini_run(model));
+    aten_mini_tensor output;
+    require(aten_mini_get(model, ATEN_MINI_OUTPUT, 0, &output));
+    count = allocations - before;
+  }
+  aten_mini_model_free(model);
+  std::printf("%ld %ld\n", counts[0], counts[4]);
+}
+
+}  // namespace
+
 int main(int argc, char** argv) try {
   const auto program = at::runtime::Program::load(argv[1]);
   at::runtime::Session session(program);
@@ -81,6 +113,7 @@ int main(int argc, char** argv) try {
   }
   const at::runtime::Report report = session.report();
   std::printf("%ld %ld\n", report.arena_bytes, report.peak_live_bytes);
+  run_from_c(argv[1], inputs[2]);
 } catch (const std::exception& error) {
   std::puts(error.what());
   return 1;
