@@ -18,6 +18,8 @@ export PATH="$work/venv/bin:$PATH"
 pip install --quiet auditwheel patchelf
 
 # Those systems have an older libstdc++, so the wheel takes what it uses of this one, and hides it.
+# Their loader does not know packed relocations.
 LDFLAGS="-static-libstdc++ -Wl,--exclude-libs,libstdc++.a" pip wheel --wheel-dir "$work/built" \
-  --config-settings=cmake.define.ATEN_MINI_CUDA=OFF .
+  --config-settings=cmake.define.ATEN_MINI_CUDA=OFF \
+  --config-settings=cmake.define.ATEN_MINI_PACKS_RELOCATIONS=OFF .
 auditwheel repair --plat "manylinux_2_28_$machine" --only-plat --wheel-dir dist "$work"/built/*.whl
