@@ -87,7 +87,7 @@ def public_names() -> Iterator[str]:
     # A schema of the operator reference stands for all of its generated C++ forms.
     library = load_library(ROOT / "aten_mini/operators")
     for function in (*library.functions, *(synonym.function for synonym in library.synonyms)):
-        if not function.schema.name.startswith("_pack"):
+        if not function.schema.name.startswith(("_pack", "_missing")):
             variants = ["function"] * function.is_function + ["method"] * function.is_method
             python_words.add(function.schema.name.removeprefix(f"{function.python_module}_"))
             yield f"operator {function.schema}  [{', '.join(variants)}]"

@@ -19,6 +19,8 @@ namespace at::inline mini {
 namespace detail::gpu {
 namespace {
 
+constinit std::atomic<bool> is_caching = true;
+
 /// Eight sizes to each doubling, so that similar requests share blocks and waste at most an eighth.
 size_t size_class(size_t nbytes) {
   const size_t step = std::max<size_t>(std::bit_floor(nbytes) / 8, 512);
@@ -33,7 +35,7 @@ class DeviceCache {
     void* stream = runtime().current_stream(device_.index());
     const std::lock_guard lock(mutex_);
     Bin& bin = bins_[{stream, size_class(nbytes)}];
-    Block* block = bin.first;
+    Block* block = is_caching ? bin.first : nullptr;
     if (block == nullptr) {
       block = &grow(nbytes, stream, bin);
     } else {
@@ -85,14 +87,15 @@ class DeviceCache {
 
   Block& grow(size_t nbytes, void* stream, Bin& bin) {
     const cuda::DeviceGuard guard(device_);
-    size_t size = size_class(nbytes);
+    if (!is_caching) release_bins();
+    size_t size = is_caching ? size_class(nbytes) : nbytes;
     void* data = runtime().allocate(size);
     if (data == nullptr) {
       release_bins();
       data = runtime().allocate(size);
     }
-    const bool is_odd = data == nullptr && nbytes < size;
-    if (is_odd) data = runtime().allocate(size = nbytes);
+    if (data == nullptr && nbytes < size) data = runtime().allocate(size = nbytes);
+    const bool is_odd = size != size_class(nbytes);
     check<OutOfMemoryError>(data != nullptr, device_, " is out of memory: ", nbytes,
                             " bytes were asked for, and tensors hold ", allocated());
     try {
@@ -204,6 +207,8 @@ size_t cuda::memory_allocated(Device device) {
 size_t cuda::memory_reserved(Device device) {
   return detail::gpu::cache_of(detail::gpu::index_of(device)).reserved();
 }
+
+void cuda::set_caching(bool is_on) { detail::gpu::is_caching = is_on; }
 
 void cuda::empty_cache() {
   for (const auto& slot : detail::gpu::caches) {

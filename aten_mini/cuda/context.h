@@ -81,4 +81,8 @@ AT_API size_t memory_reserved(Device device = kCUDA);
 /// Gives the cached memory of all devices back to the driver.
 AT_API void empty_cache();
 
+/// Without caching, each tensor gets a block of its exact size from the driver. That is slow, but
+/// lets a sanitizer see stray accesses.
+AT_API void set_caching(bool is_on);
+
 }  // namespace at::inline mini::cuda

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <aten_mini/cuda/launch.h>
+#include <aten_mini/core/device.h>
+#include <aten_mini/cuda/block.h>
 #include <aten_mini/ops/formula.h>
 
 // For .cu files only: makes a CUDA kernel of a body. See Note [Kernel bodies].
@@ -27,12 +28,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   divided_by_zero() = false;
   if constexpr (Cooperative<Body>) {
     __shared__ typename Body::Shared shared;
-    const int steps = Body::steps(plan);
-    AT_NO_UNROLL
-    for (int step = 0; step < steps; ++step) {
-      Body::run(plan, thread, step, shared);
-      __syncthreads();
-    }
+    Body::run(plan, Block(thread), shared);
   } else {
     Body::run(plan, thread);
   }
@@ -55,6 +51,24 @@ int start(const Launch& launch) {
 template <class Body>
 void launch(const typename Body::Plan& plan, int64_t threads, int device) {
   launch(start<Body>, &plan, threads, device);
+}
+
+template <class Work>
+struct EachBody {
+  struct Plan {
+    Work work;
+    int64_t count;
+  };
+
+  static AT_HOST_DEVICE void run(const Plan& plan, const Thread& thread) {
+    if (thread.position() < plan.count) plan.work(thread.position(), thread);
+  }
+};
+
+/// Calls `work(i, thread)` for each i below `count`, each in a thread of its own.
+template <class Work>
+void launch_each(const Work& work, int64_t count, Device device) {
+  launch<EachBody<Work>>({work, count}, count, device.index());
 }
 
 }  // namespace at::inline mini::detail::gpu

@@ -14,6 +14,7 @@ constexpr const char* kFaultMessages[kFaultCount] = {
     "std must be 0 or more",
     "p must be from 0 to 1",
     "an index is out of range (IndexError)",
+    "an input has a value that its operator refuses",
 };
 
 /// Null until a device's first launch.

@@ -11,11 +11,14 @@
 //
 // A body whose threads work together has instead a type `Shared`, of which each block has one, and
 //
-//   static int steps(const Plan&)
-//   static void run(const Plan&, const Thread&, int step, Shared&)
+//   static void run(const Plan&, const Block&, Shared&)
 //
-// where all threads of a block end one step before any begins the next. Bodies name nothing of
-// CUDA's, so the tests run them on the host.
+// That is written for the whole block: its branches and loops are the same in all threads, and what
+// differs between them happens in the Block's steps. Bodies name nothing of CUDA's, so the tests
+// run them on the host.
+//
+// An impl may allocate on the device and call other operators, but neither waits for the device
+// nor copies to or from the host. So its launches can be recorded in a graph.
 
 // Note [Faults]
 // A kernel cannot throw. One that meets a bad value sets a word of host memory and carries on. The
@@ -43,7 +46,14 @@ namespace at::inline mini::detail::gpu {
 inline constexpr int kBlockShift = 8;
 inline constexpr int kBlockThreads = 1 << kBlockShift;
 
-enum Fault : uint8_t { kDivisionByZero, kBadDeviation, kBadProbability, kBadIndex, kFaultCount };
+enum Fault : uint8_t {
+  kDivisionByZero,
+  kBadDeviation,
+  kBadProbability,
+  kBadIndex,
+  kBadValue,
+  kFaultCount
+};
 
 struct Thread {
   /// Its place in the whole grid.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <aten_mini/cuda/block.h>
 #include <aten_mini/cuda/reduction.h>
 #include <aten_mini/cuda/reduction_plan.h>
 #include <aten_mini/structured/tensor_iterator.h>
@@ -15,8 +16,6 @@ static_assert(std::extent_v<decltype(ReductionPlan::constants)> == kMaxConstants
 constexpr int kOutput = 0;
 constexpr int kInput = 1;
 
-/// 32 neighbouring threads read memory together.
-constexpr int kWarpShift = 5;
 /// Elements for one thread: enough to pay for its start, and at most what keeps rounding small.
 constexpr int64_t kFewElements = 16;
 constexpr int64_t kMostElements = 1024;

@@ -50,9 +50,14 @@ struct ReductionBody {
     T totals[kBlockThreads];
   };
 
-  static AT_HOST_DEVICE int steps(const Plan& plan) { return plan.team_shift + 1; }
+  static AT_HOST_DEVICE void run(const Plan& plan, const Block& block, Shared& shared) {
+    AT_NO_UNROLL
+    for (int step = 0; step <= plan.team_shift; ++step)
+      block.each([&](const Thread& thread) { run_step(plan, thread, step, shared); });
+  }
 
-  static AT_HOST_DEVICE void run(const Plan& plan, const Thread& thread, int step, Shared& shared) {
+  static AT_HOST_DEVICE void run_step(const Plan& plan, const Thread& thread, int step,
+                                      Shared& shared) {
     const uint32_t team_size = 1U << plan.team_shift;
     const int teams_shift = kBlockShift - plan.team_shift;
     const uint32_t member =

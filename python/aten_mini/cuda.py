@@ -51,6 +51,11 @@ def empty_cache() -> None:
     _C._cuda_empty_cache()
 
 
+def set_caching(is_on: bool) -> None:
+    """Without caching, each tensor has a block of its exact size, as a sanitizer needs."""
+    _C._cuda_set_caching(is_on)
+
+
 def memory_allocated(device: _C.device | str | int | None = None) -> int:
     """The bytes that tensors hold on a device."""
     return _C._cuda_memory_allocated(_index(device))

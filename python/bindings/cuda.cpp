@@ -34,6 +34,7 @@ void bind_cuda(nb::module_& module) {
       "_cuda_synchronize", [](int64_t device) { cuda::synchronize(cuda_device(device)); },
       unlocked);
   module.def("_cuda_empty_cache", cuda::empty_cache, unlocked);
+  module.def("_cuda_set_caching", cuda::set_caching);
   module.def("_cuda_memory_allocated",
              [](int64_t device) { return cuda::memory_allocated(cuda_device(device)); });
   module.def("_cuda_memory_reserved",

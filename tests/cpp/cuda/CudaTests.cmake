@@ -5,21 +5,25 @@ set(here "${CMAKE_CURRENT_LIST_DIR}")
 
 # The library once more, with its CUDA backend compiled as C++, under sanitizers, over a fake
 # runtime. All other objects are the library's own.
-file(GLOB backend CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/aten_mini/cuda/*.cpp")
+file(GLOB_RECURSE backend CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/aten_mini/cuda/*.cpp")
 list(FILTER backend EXCLUDE REGEX "/not_built.cpp$")
-file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/aten_mini/cuda/*.cu"
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/aten_mini/cuda/*.cu"
      "${ATEN_MINI_GENERATED_DIR}/cuda/*.cu" "${here}/fake/*.cu")
 foreach(source IN LISTS kernels)
-  get_filename_component(name "${source}" NAME_WE)
+  string(REGEX REPLACE ".*/([^/]+)/([^/]+)[.]cu$" "\\1_\\2" name "${source}")
   set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda/${name}.cpp")
   file(CONFIGURE OUTPUT "${wrapper}"
        CONTENT "#include \"${here}/fake/host_kernels.h\"\n#include \"${source}\"\n")
   list(APPEND backend "${wrapper}")
+  # The formulas' kernels take far longer to compile than to run, and the others the reverse.
+  if(NOT source MATCHES "_(loops|elements)[.]cu$")
+    set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS -O1)
+  endif()
 endforeach()
 
 set(sanitizers -fsanitize=address,alignment -fno-sanitize-recover=all)
 add_library(aten_mini_fake_cuda SHARED ${backend}
-  "$<FILTER:$<TARGET_OBJECTS:aten_mini>,EXCLUDE,/cuda/[^/]*$>")
+  "$<FILTER:$<TARGET_OBJECTS:aten_mini>,EXCLUDE,/cuda/([^/]+/)?[^/]+$>")
 get_target_property(cpu_loops aten_mini ATEN_MINI_CPU_LOOPS)
 get_target_property(dependencies aten_mini LINK_LIBRARIES)
 target_link_libraries(aten_mini_fake_cuda PRIVATE

@@ -15,11 +15,8 @@ template <class Body>
 void run_block(const typename Body::Plan& plan, uint32_t block, uint32_t* faults) {
   if constexpr (Cooperative<Body>) {
     typename Body::Shared shared;
-    std::memset(&shared, 0x7b, sizeof shared);
-    for (int step = 0; step < Body::steps(plan); ++step) {
-      for (uint32_t i = 0; i < kBlockThreads; ++i)
-        Body::run(plan, {block, i, faults}, step, shared);
-    }
+    std::memset(static_cast<void*>(&shared), 0x7b, sizeof shared);
+    Body::run(plan, Block({block, 0, faults}), shared);
   } else {
     for (uint32_t i = 0; i < kBlockThreads; ++i) Body::run(plan, {block, i, faults});
   }
