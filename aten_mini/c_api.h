@@ -52,7 +52,7 @@ enum {
 /* It has the layout of DLPack's DLTensor, so a pointer to one of those serves as well. */
 typedef struct aten_mini_tensor {
   void* data;
-  /* 1, for the CPU, and 0. */
+  /* 1 and 0 for the CPU; 2 and its index for a CUDA device. */
   int32_t device_type;
   int32_t device_id;
   int32_t rank;
@@ -80,7 +80,7 @@ ATEN_MINI_EXPORT void aten_mini_model_free(aten_mini_model* model);
 ATEN_MINI_EXPORT void aten_mini_package_free(aten_mini_package* package);
 
 ATEN_MINI_EXPORT aten_mini_status aten_mini_options_new(aten_mini_options** options);
-/* `name` is "precision", "threads", "cache_dir", "max_plans", "mmap" ("0" or "1"), or
+/* `name` is "precision", "device", "threads", "cache_dir", "max_plans", "mmap" ("0" or "1"), or
  * "disable_pass", which may be set several times. */
 ATEN_MINI_EXPORT aten_mini_status aten_mini_options_set(aten_mini_options* options,
                                                         const char* name, const char* value);
@@ -130,11 +130,11 @@ ATEN_MINI_EXPORT aten_mini_status aten_mini_extra_file(const aten_mini_model* mo
                                                        size_t* nbytes);
 
 /* An input or output is then this memory, in every run until it is set again. An output must have
- * the result's shape; one that is not set, or set to null, lies in memory of the model's own. A
- * tensor of the state is copied at once. */
+ * the result's shape; one that is not set, or set to null, lies in the CPU's memory, and belongs to
+ * the model. A tensor of the state is copied at once. */
 ATEN_MINI_EXPORT aten_mini_status aten_mini_set(aten_mini_model* model, int32_t list, int32_t index,
                                                 const aten_mini_tensor* tensor);
-/* The same for an array without gaps. */
+/* The same for an array without gaps, in the CPU's memory. */
 ATEN_MINI_EXPORT aten_mini_status aten_mini_set_array(aten_mini_model* model, int32_t list,
                                                       int32_t index, void* data, int32_t dtype,
                                                       int32_t rank, const int64_t* shape,
@@ -142,6 +142,9 @@ ATEN_MINI_EXPORT aten_mini_status aten_mini_set_array(aten_mini_model* model, in
 
 /* After the first run at a shape, it allocates nothing, unless sizes depend on values. */
 ATEN_MINI_EXPORT aten_mini_status aten_mini_run(aten_mini_model* model);
+/* On CUDA, a run is queued on this cudaStream_t, which at first is null. It waits only to copy the
+ * tensors that are in the CPU's memory. */
+ATEN_MINI_EXPORT aten_mini_status aten_mini_set_stream(aten_mini_model* model, void* stream);
 /* A view of an input, of an output of the last run, or of the state. It lasts until the next call
  * that sets or runs. */
 ATEN_MINI_EXPORT aten_mini_status aten_mini_get(aten_mini_model* model, int32_t list, int32_t index,

@@ -9,7 +9,7 @@ fake=$build/tests/cpp/fake_cuda
 
 # The runtime must find the C++ library at its start, to follow exceptions.
 runtimes="$("$compiler" -print-file-name=libasan.so) $("$compiler" -print-file-name=libstdc++.so)"
-export LD_PRELOAD="$runtimes $fake/libaten_mini.so" LD_LIBRARY_PATH=$fake/cublas
+export LD_PRELOAD="$runtimes $fake/libaten_mini.so" LD_LIBRARY_PATH=$fake/libraries
 # Python itself leaks. Recording a stack for each allocation is slow.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:${ASAN_OPTIONS:-}
 # The default capture would swallow a report.

@@ -67,6 +67,7 @@ struct aten_mini_model {
   /// A second handle keeps a caller's output from being resized.
   std::vector<at::Storage> output_memory;
   bool has_results = false;
+  void* stream = nullptr;
 };
 
 struct aten_mini_package {

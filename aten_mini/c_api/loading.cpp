@@ -115,6 +115,8 @@ aten_mini_status aten_mini_options_set(aten_mini_options* options, const char* n
       own.precision = text;
     } else if (key == "cache_dir") {
       own.cache_dir = text;
+    } else if (key == "device") {
+      own.device = Device(text);
     } else if (key == "disable_pass") {
       own.disabled_passes.emplace_back(text);
     } else if (key == "threads") {
@@ -124,7 +126,7 @@ aten_mini_status aten_mini_options_set(aten_mini_options* options, const char* n
     } else {
       check<ValueError>(
           key == "mmap", "there is no option '", key,
-          "'; choose from precision, threads, cache_dir, max_plans, mmap, disable_pass");
+          "'; choose from precision, device, threads, cache_dir, max_plans, mmap, disable_pass");
       own.mmap = whole_number(key, text, 0, 1) != 0;
     }
   });

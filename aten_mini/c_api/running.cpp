@@ -5,6 +5,7 @@
 #include <aten_mini/c_api/handles.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/cuda/context.h>
 #include <aten_mini/runtime/session/program_impl.h>
 
 using namespace at;
@@ -12,6 +13,10 @@ using namespace at::c_api;
 using runtime::Port;
 
 namespace {
+
+constexpr int32_t kDlCpu = 1;
+constexpr int32_t kDlCuda = 2;
+constexpr int32_t kDlPinned = 3;
 
 constexpr std::pair<ScalarType, int32_t> kDtypeCodes[] = {{kChar, ATEN_MINI_INT8},
                                                           {kShort, ATEN_MINI_INT16},
@@ -59,6 +64,9 @@ aten_mini_status with_model(aten_mini_model* handle,
       flag->store(false, std::memory_order_release);
     };
     const std::unique_ptr<std::atomic<bool>, decltype(release)> use(model.in_use.get(), release);
+    std::optional<cuda::StreamGuard> stream;
+    const Device device = model.program.unsafe_impl().device();
+    if (device.is_cuda()) stream.emplace(cuda::Stream(model.stream, device));
     work(model);
   });
 }
@@ -73,7 +81,8 @@ IntArrayRef shape_of(const Port& port, int32_t rank, const int64_t* shape) {
   return sizes;
 }
 
-Tensor borrow(const Port& port, char* data, int32_t dtype, IntArrayRef sizes, IntArrayRef strides) {
+Tensor borrow(const Port& port, char* data, int32_t dtype, IntArrayRef sizes, IntArrayRef strides,
+              Device device = kCPU) {
   check<TypeError>(dtype == code_of(port.dtype), port.name, " must have dtype ", port.dtype);
   check<ValueError>(std::ranges::none_of(strides, [](int64_t stride) { return stride < 0; }),
                     port.name, " cannot have the negative strides ", strides);
@@ -83,7 +92,7 @@ Tensor borrow(const Port& port, char* data, int32_t dtype, IntArrayRef sizes, In
       is_empty || reinterpret_cast<uintptr_t>(data) % elementSize(toRealValueType(port.dtype)) == 0,
       "the data of ", port.name, " is not aligned for ", port.dtype);
   const size_t nbytes = storage_bytes(sizes, strides, 0, port.dtype);
-  return Tensor(tensor_from_storage(Storage::borrow(is_empty ? nullptr : data, nbytes, kCPU),
+  return Tensor(tensor_from_storage(Storage::borrow(is_empty ? nullptr : data, nbytes, device),
                                     port.dtype, sizes, strides));
 }
 
@@ -95,7 +104,8 @@ void set(aten_mini_model& model, int32_t list, size_t index, Tensor tensor) {
     const Tensor& own = model.tensors[list][index];
     check<ValueError>(tensor.sizes() == own.sizes(), model.state_ports[index].name,
                       " must have shape ", own.sizes(), ", got ", tensor.sizes());
-    Tensor(own).copy_(tensor);
+    model.session.state()[index].copy_(tensor);
+    model.session.state();  // which puts later runs after the copy
     return;
   }
   if (list == ATEN_MINI_OUTPUT) {
@@ -173,10 +183,11 @@ aten_mini_status aten_mini_set(aten_mini_model* model, int32_t list, int32_t ind
     const Port& port = port_at(own, list, index);
     if (tensor == nullptr && list == ATEN_MINI_OUTPUT) return set(own, list, index, {});
     const aten_mini_tensor& array = given(tensor, "tensor");
-    constexpr int32_t kCpu = 1;
-    constexpr int32_t kPinned = 3;
-    check<ValueError>(array.device_type == kCpu || array.device_type == kPinned, port.name,
-                      " must be in the CPU's memory");
+    const Device device = own.program.unsafe_impl().device();
+    const bool is_on_host = array.device_type == kDlCpu || array.device_type == kDlPinned;
+    check<ValueError>(is_on_host || (array.device_type == kDlCuda && device.is_cuda() &&
+                                     array.device_id == device.index()),
+                      port.name, " must be in the memory of the CPU, or of the model's device");
     const IntArrayRef sizes = shape_of(port, array.rank, array.shape);
     const DimVector strides = array.strides != nullptr
                                   ? DimVector(IntArrayRef(array.strides, sizes.size()))
@@ -184,7 +195,8 @@ aten_mini_status aten_mini_set(aten_mini_model* model, int32_t list, int32_t ind
     char* data =
         array.data != nullptr ? static_cast<char*>(array.data) + array.byte_offset : nullptr;
     const int32_t dtype = array.dtype_lanes == 1 ? array.dtype_code + 256 * array.dtype_bits : -1;
-    set(own, list, index, borrow(port, data, dtype, sizes, strides));
+    set(own, list, index,
+        borrow(port, data, dtype, sizes, strides, is_on_host ? Device(kCPU) : device));
   });
 }
 
@@ -212,18 +224,23 @@ aten_mini_status aten_mini_run(aten_mini_model* model) {
   });
 }
 
+aten_mini_status aten_mini_set_stream(aten_mini_model* model, void* stream) {
+  return with_model(model, [&](aten_mini_model& own) { own.stream = stream; });
+}
+
 aten_mini_status aten_mini_get(aten_mini_model* model, int32_t list, int32_t index,
                                aten_mini_tensor* tensor) {
   return with_model(model, [&](aten_mini_model& own) {
     const Port& port = port_at(own, list, index);
+    if (list == ATEN_MINI_STATE) own.session.state();  // which puts the stream after the last run
     const Tensor& held = own.tensors[list][index];
     check<ValueError>(
         held.defined() && (list != ATEN_MINI_OUTPUT || own.has_results), port.name,
         list == ATEN_MINI_OUTPUT ? " has no result; run the model first" : " has not been set");
     const int32_t dtype = code_of(held.dtype());
     given(tensor, "tensor") = {held.raw_data(),
-                               1,
-                               0,
+                               held.is_cuda() ? kDlCuda : kDlCpu,
+                               held.is_cuda() ? held.device().index() : 0,
                                static_cast<int32_t>(held.dim()),
                                static_cast<uint8_t>(dtype % 256),
                                static_cast<uint8_t>(dtype / 256),

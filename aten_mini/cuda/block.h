@@ -65,6 +65,17 @@ class Block {
     return value;
   }
 
+  /// A step that tells whether `test(thread)` holds in some thread.
+  template <class Test>
+  AT_HOST_DEVICE bool any(const Test& test) const {
+    bool holds = false;
+    apart([&](const Thread& thread) { holds |= test(thread); });
+#ifdef __CUDA_ARCH__
+    holds = __syncthreads_or(holds) != 0;
+#endif
+    return holds;
+  }
+
   /// Gives each thread the value of the one whose index differs in the bits of `mask`.
   template <class T>
   AT_HOST_DEVICE void exchange(Own<T>& values, Own<T>& others, int mask) const {

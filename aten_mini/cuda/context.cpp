@@ -1,3 +1,4 @@
+#include <atomic>
 #include <mutex>
 
 #include <aten_mini/core/check.h>
@@ -18,6 +19,7 @@ struct StreamPool {
   unsigned taken = 0;
 };
 
+constinit std::atomic<bool> is_tf32_allowed = false;
 constinit StreamPool stream_pools[kMaxDevices];
 
 }  // namespace
@@ -38,6 +40,13 @@ DeviceIndex index_of(Device device) {
   return static_cast<DeviceIndex>(index);
 }
 
+int enter_device(Device device) { return runtime().enter_device(index_of(device)); }
+
+void restore_device(int previous) noexcept {
+  const char* reason = nullptr;
+  if (previous >= 0) find_runtime(&reason)->restore_device(previous);
+}
+
 }  // namespace detail::gpu
 
 namespace cuda {
@@ -45,6 +54,9 @@ namespace cuda {
 using detail::gpu::index_of;
 using detail::gpu::raise_faults;
 using detail::gpu::runtime;
+
+bool allows_tf32() { return detail::gpu::is_tf32_allowed; }
+void set_allow_tf32(bool is_allowed) { detail::gpu::is_tf32_allowed = is_allowed; }
 
 int device_count() {
   const char* reason = nullptr;
@@ -60,18 +72,6 @@ void synchronize(Device device) {
   const DeviceGuard guard(device);
   runtime().synchronize_device();
   raise_faults(index_of(device));
-}
-
-DeviceGuard::DeviceGuard(Device device) {
-  const int wanted = index_of(device);
-  const int current = runtime().device();
-  if (wanted == current) return;
-  runtime().set_device(wanted);
-  previous_ = current;
-}
-
-DeviceGuard::~DeviceGuard() {
-  if (previous_ >= 0) runtime().restore_device(previous_);
 }
 
 Stream::Stream(void* handle, Device device) : handle_(handle), device_(kCUDA, index_of(device)) {}

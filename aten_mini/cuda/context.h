@@ -81,6 +81,11 @@ AT_API size_t memory_reserved(Device device = kCUDA);
 /// Gives the cached memory of all devices back to the driver.
 AT_API void empty_cache();
 
+/// Whether products of float32 may round their factors to TF32, which has 10 bits after the point.
+/// At first they may not.
+AT_API bool allows_tf32();
+AT_API void set_allow_tf32(bool is_allowed);
+
 /// Without caching, each tensor gets a block of its exact size from the driver. That is slow, but
 /// lets a sanitizer see stray accesses.
 AT_API void set_caching(bool is_on);

@@ -83,6 +83,10 @@ void cuda::copy(const TensorIteratorBase& op) {
   const TensorBase& from = op.operand(1);
   // A view as another dtype can make a complex tensor here, though no operator does.
   for (const TensorBase* tensor : {&to, &from}) check_dtype(tensor->dtype(), Dtypes::All);
+  // A number travels in the launch, so nothing waits.
+  if (from.is_cpu() && from.numel() == 1 && !to.is_complex() && !from.is_complex()) {
+    return fill_with(nest, to, Scalar::load(from.raw_data(), from.dtype()));
+  }
   const bool keeps_bits = to.dtype() == from.dtype();
   const int64_t size = to.element_size();
   if (keeps_bits && nest.depth == 1 && nest.loops[0].strides[0] == size &&
@@ -90,9 +94,6 @@ void cuda::copy(const TensorIteratorBase& op) {
     if (to.device() == from.device() && to.raw_data() == from.raw_data()) return;
     return move_bytes(to.raw_data(), to.device(), from.raw_data(), from.device(),
                       nest.numel * size);
-  }
-  if (from.is_cpu() && from.numel() == 1) {
-    return fill_with(nest, to, Scalar::load(from.raw_data(), from.dtype()));
   }
   if (to.device() != from.device()) return copy_across(to, from);
   const ScalarType dtype = keeps_bits ? as_bits(to.dtype()) : to.dtype();

@@ -3,19 +3,26 @@
 #include <aten_mini/core/call_context.h>
 #include <aten_mini/cuda/context.h>
 
+namespace at::inline mini::detail::gpu {
+
+/// The two halves of a DeviceGuard. The first returns what the second takes.
+AT_API int enter_device(Device device);
+AT_API void restore_device(int previous) noexcept;
+
+}  // namespace at::inline mini::detail::gpu
+
 namespace at::inline mini::cuda {
 
 /// Makes a CUDA device the current one while it lives.
-class AT_API DeviceGuard {
+class DeviceGuard {
  public:
-  explicit DeviceGuard(Device device);
+  explicit DeviceGuard(Device device) : previous_(detail::gpu::enter_device(device)) {}
   DeviceGuard(const DeviceGuard&) = delete;
   DeviceGuard& operator=(const DeviceGuard&) = delete;
-  ~DeviceGuard();
+  ~DeviceGuard() { detail::gpu::restore_device(previous_); }
 
  private:
-  /// -1 if the device was current already.
-  int previous_ = -1;
+  int previous_;
 };
 
 /// The same for the device of a prepared call's context, and its stream.

@@ -15,6 +15,7 @@ constexpr const char* kFaultMessages[kFaultCount] = {
     "p must be from 0 to 1",
     "an index is out of range (IndexError)",
     "an input has a value that its operator refuses",
+    "the model's own check failed",
 };
 
 /// Null until a device's first launch.
@@ -39,6 +40,8 @@ const char* take_fault(int device) {
   return message;
 }
 
+}  // namespace
+
 bool launches_block() {
   static const bool blocks = [] {
     const char* setting = std::getenv("CUDA_LAUNCH_BLOCKING");
@@ -46,8 +49,6 @@ bool launches_block() {
   }();
   return blocks;
 }
-
-}  // namespace
 
 void launch(Kernel kernel, const void* plan, int64_t threads, int device) {
   if (threads == 0) return;

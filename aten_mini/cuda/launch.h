@@ -52,6 +52,7 @@ enum Fault : uint8_t {
   kBadProbability,
   kBadIndex,
   kBadValue,
+  kFailedCheck,
   kFaultCount
 };
 
@@ -83,6 +84,9 @@ AT_HOST_DEVICE constexpr int64_t divide_up(int64_t a, int64_t b) { return a / b 
 
 /// Queues at least `threads` threads on the current stream of `device`, which must be current.
 AT_API void launch(Kernel kernel, const void* plan, int64_t threads, int device);
+
+/// Whether CUDA_LAUNCH_BLOCKING is set.
+bool launches_block();
 
 /// Raises the faults that finished kernels have reported.
 void raise_faults(int device);

@@ -1,6 +1,9 @@
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 
 #include <memory>
+#include <mutex>
+#include <shared_mutex>
 
 #include <aten_mini/core/check.h>
 #include <aten_mini/cuda/context.h>
@@ -22,6 +25,28 @@ void check_call(cudaError_t status, const char* call) {
 
 cudaStream_t as_stream(void* handle) { return static_cast<cudaStream_t>(handle); }
 
+/// Whether the process has started on a device. Only the driver can tell without doing so.
+bool has_context(int device) {
+  static const auto get_state = [] {
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    return reinterpret_cast<int (*)(int, unsigned*, int*)>(
+        driver != nullptr ? dlsym(driver, "cuDevicePrimaryCtxGetState") : nullptr);
+  }();
+  unsigned flags = 0;
+  int is_active = 0;
+  return get_state == nullptr || get_state(device, &flags, &is_active) != 0 || is_active != 0;
+}
+
+/// Making a device current makes a context on it, which takes time and much of its memory. So a
+/// thread does not go back to a device that has none, and only says that it has.
+struct Debt {
+  int owed = -1;
+  /// The device that is really current.
+  int actual = -1;
+};
+
+thread_local Debt debt;
+
 class CudaRuntime final : public Runtime {
  public:
   CudaRuntime() {
@@ -42,13 +67,26 @@ class CudaRuntime final : public Runtime {
   int device() override {
     int index = 0;
     check_call(cudaGetDevice(&index), "cudaGetDevice");
-    return index;
+    if (index != debt.actual) debt = {};  // another library has chosen a device since
+    return debt.owed >= 0 ? debt.owed : index;
   }
-  void set_device(int index) override { check_call(cudaSetDevice(index), "cudaSetDevice"); }
+  void set_device(int index) override {
+    debt = {};
+    check_call(cudaSetDevice(index), "cudaSetDevice");
+  }
+  int enter_device(int index) override {
+    const int previous = device();
+    if (previous != index || debt.owed >= 0) set_device(index);
+    return previous == index ? -1 : previous;
+  }
   void restore_device(int index) noexcept override {
-    if (cudaSetDevice(index) != cudaSuccess) forget_error();
+    debt = {};
+    if (!has_context(index)) debt.owed = index;
+    if ((debt.owed >= 0 ? cudaGetDevice(&debt.actual) : cudaSetDevice(index)) != cudaSuccess)
+      forget_error();
   }
   void synchronize_device() override {
+    const std::shared_lock lock(recording_);
     check_call(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
   }
 
@@ -62,7 +100,10 @@ class CudaRuntime final : public Runtime {
     check_call(status, "cudaMalloc");
     return data;
   }
-  void free(void* data) override { check_call(cudaFree(data), "cudaFree"); }
+  void free(void* data) override {
+    const std::shared_lock lock(recording_);
+    check_call(cudaFree(data), "cudaFree");
+  }
   void* allocate_mapped(size_t nbytes) override {
     void* data = nullptr;
     check_call(cudaHostAlloc(&data, nbytes, cudaHostAllocMapped | cudaHostAllocPortable),
@@ -91,13 +132,59 @@ class CudaRuntime final : public Runtime {
   /// stream means the current device's. An event may be destroyed while it is waited for.
   void order(void* stream, int device, void* waiter, int waiter_device) override {
     const cuda::DeviceGuard recording(Device(kCUDA, static_cast<DeviceIndex>(device)));
+    const auto destroy = [this](void* made) { destroy_event(made); };
+    const std::unique_ptr<void, decltype(destroy)> event(create_event(), destroy);
+    record_event(event.get(), stream);
+    const cuda::DeviceGuard waiting(Device(kCUDA, static_cast<DeviceIndex>(waiter_device)));
+    wait_for_event(waiter, event.get());
+  }
+
+  void* create_event() override {
     cudaEvent_t event = nullptr;
     check_call(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cudaEventCreate");
-    std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> owner(event, cudaEventDestroy);
-    check_call(cudaEventRecord(event, as_stream(stream)), "cudaEventRecord");
-    const cuda::DeviceGuard waiting(Device(kCUDA, static_cast<DeviceIndex>(waiter_device)));
-    check_call(cudaStreamWaitEvent(as_stream(waiter), event, 0), "cudaStreamWaitEvent");
-    check_call(cudaEventDestroy(owner.release()), "cudaEventDestroy");
+    return event;
+  }
+  void destroy_event(void* event) noexcept override {
+    if (cudaEventDestroy(static_cast<cudaEvent_t>(event)) != cudaSuccess) forget_error();
+  }
+  void record_event(void* event, void* stream) override {
+    check_call(cudaEventRecord(static_cast<cudaEvent_t>(event), as_stream(stream)),
+               "cudaEventRecord");
+  }
+  void wait_for_event(void* stream, void* event) override {
+    check_call(cudaStreamWaitEvent(as_stream(stream), static_cast<cudaEvent_t>(event), 0),
+               "cudaStreamWaitEvent");
+  }
+
+  /// The default stream cannot be recorded, and any other may be in use. So each device has a
+  /// stream for this alone. In the relaxed mode, other threads may allocate meanwhile.
+  void* record_graph(FunctionRef<void(void*)> work) override {
+    const std::lock_guard lock(recording_);
+    void*& stream = recording_streams_[device()];
+    if (stream == nullptr) stream = create_stream();
+    check_call(cudaStreamBeginCapture(as_stream(stream), cudaStreamCaptureModeRelaxed),
+               "cudaStreamBeginCapture");
+    cudaGraph_t graph = nullptr;
+    try {
+      work(stream);
+    } catch (...) {
+      if (cudaStreamEndCapture(as_stream(stream), &graph) == cudaSuccess)
+        static_cast<void>(cudaGraphDestroy(graph));
+      forget_error();
+      throw;
+    }
+    check_call(cudaStreamEndCapture(as_stream(stream), &graph), "cudaStreamEndCapture");
+    const std::unique_ptr<CUgraph_st, cudaError_t (*)(cudaGraph_t)> owner(graph, cudaGraphDestroy);
+    cudaGraphExec_t ready = nullptr;
+    check_call(cudaGraphInstantiateWithFlags(&ready, graph, 0), "cudaGraphInstantiate");
+    return ready;
+  }
+  void launch_graph(void* graph, void* stream) override {
+    check_call(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph), as_stream(stream)),
+               "cudaGraphLaunch");
+  }
+  void destroy_graph(void* graph) noexcept override {
+    if (cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(graph)) != cudaSuccess) forget_error();
   }
 
   void fail_launch(int status) override {
@@ -107,6 +194,9 @@ class CudaRuntime final : public Runtime {
  private:
   cudaError_t status_;
   int count_ = 0;
+  /// Waiting for a whole device would spoil a recording on it.
+  std::shared_mutex recording_;
+  void* recording_streams_[kMaxDevices] = {};
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include <aten_mini/core/device.h>
+#include <aten_mini/core/function_ref.h>
 
 namespace at::inline mini::detail::gpu {
 
@@ -16,6 +17,8 @@ class Runtime {
   virtual int device_count() = 0;
   virtual int device() = 0;
   virtual void set_device(int index) = 0;
+  /// Makes a device current for the calls that follow. Returns the one to restore, or -1.
+  virtual int enter_device(int index) = 0;
   /// For destructors. What breaks this call also breaks the next one, which reports it.
   virtual void restore_device(int index) noexcept = 0;
   virtual void synchronize_device() = 0;
@@ -34,6 +37,18 @@ class Runtime {
   virtual void synchronize_stream(void* stream) = 0;
   /// Makes `waiter` wait for the work now in `stream`. The current device stays as it is.
   virtual void order(void* stream, int device, void* waiter, int waiter_device) = 0;
+
+  virtual void* create_event() = 0;
+  virtual void destroy_event(void* event) noexcept = 0;
+  virtual void record_event(void* event, void* stream) = 0;
+  /// One that was never recorded is no obstacle.
+  virtual void wait_for_event(void* stream, void* event) = 0;
+
+  /// Makes a graph, ready to launch, of what `work` queues on the stream that it is given.
+  virtual void* record_graph(FunctionRef<void(void* stream)> work) = 0;
+  virtual void launch_graph(void* graph, void* stream) = 0;
+  /// A launch that is under way still ends.
+  virtual void destroy_graph(void* graph) noexcept = 0;
 
   /// Raises for the cudaError_t of a failed launch.
   virtual void fail_launch(int status) = 0;

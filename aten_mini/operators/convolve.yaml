@@ -2,7 +2,7 @@
 
 - func: convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: convolution_cpu}
+  dispatch: {CPU: convolution_cpu, CUDA: convolution_cuda}
   autogen: [functional]
   needs: [_pack_convolution, _pack_winograd, _packed_convolution]
 

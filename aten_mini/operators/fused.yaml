@@ -2,7 +2,7 @@
 
 - func: _grouped_mm.out(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: grouped_mm_cpu}
+  dispatch: {CPU: grouped_mm_cpu, CUDA: grouped_mm_cuda}
   autogen: [functional]
   can_fail: values
   needs: [_pack_linear, _packed_experts]

@@ -4,7 +4,7 @@
 - func: cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: cat_cpu}
+  dispatch: {CPU: cat_cpu, CUDA: cat_cuda}
   autogen: [functional]
 
 - func: stack(Tensor[] tensors, int dim=0) -> Tensor

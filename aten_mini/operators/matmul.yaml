@@ -3,7 +3,7 @@
 - func: mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: mm_cpu}
+  dispatch: {CPU: mm_cpu, CUDA: mm_cuda}
   autogen: [functional]
   variants: function, method
   needs: [addmm]
@@ -11,49 +11,49 @@
 - func: bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: bmm_cpu}
+  dispatch: {CPU: bmm_cpu, CUDA: bmm_cuda}
   autogen: [functional]
   variants: function, method
 
 - func: addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: addmm_cpu}
+  dispatch: {CPU: addmm_cpu, CUDA: addmm_cuda}
   autogen: [functional, inplace]
   variants: function, method
   needs: [_pack_linear, _packed_linear]
 
 - func: _int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: int_mm_cpu}
+  dispatch: {CPU: int_mm_cpu, CUDA: int_mm_cuda}
   autogen: [functional]
   needs: [_pack_narrow]
 
 - func: baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: baddbmm_cpu}
+  dispatch: {CPU: baddbmm_cpu, CUDA: baddbmm_cuda}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: mm_dtype_cpu}
+  dispatch: {CPU: mm_dtype_cpu, CUDA: mm_dtype_cuda}
   autogen: [functional]
 
 - func: bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: bmm_dtype_cpu}
+  dispatch: {CPU: bmm_dtype_cpu, CUDA: bmm_dtype_cuda}
   autogen: [functional]
 
 - func: addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: addmm_dtype_cpu}
+  dispatch: {CPU: addmm_dtype_cpu, CUDA: addmm_dtype_cuda}
   autogen: [functional]
 
 - func: baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: baddbmm_dtype_cpu}
+  dispatch: {CPU: baddbmm_dtype_cpu, CUDA: baddbmm_dtype_cuda}
   autogen: [functional]
 
 - func: matmul(Tensor self, Tensor other) -> Tensor
@@ -82,7 +82,7 @@
 
 - func: scaled_dot_product_attention.out(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: attention_cpu}
+  dispatch: {CPU: attention_cpu, CUDA: attention_cuda}
   autogen: [functional]
   python_module: nn
   training_if: [dropout_p]
@@ -94,7 +94,7 @@
 - func: dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: dot_cpu}
+  dispatch: {CPU: dot_cpu, CUDA: dot_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -154,7 +154,7 @@
 
 - func: linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: cross_cpu}
+  dispatch: {CPU: cross_cpu, CUDA: cross_cuda}
   autogen: [functional]
   python_module: linalg
 

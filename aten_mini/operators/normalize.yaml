@@ -9,7 +9,7 @@
 
 - func: _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: softmax_cpu}
+  dispatch: {CPU: softmax_cpu, CUDA: softmax_cuda}
   autogen: [functional]
   needs: [_attention]
 
@@ -22,7 +22,7 @@
 
 - func: _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: log_softmax_cpu}
+  dispatch: {CPU: log_softmax_cpu, CUDA: log_softmax_cuda}
   autogen: [functional]
 
 - func: special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
@@ -41,13 +41,13 @@
 
 - func: native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
-  dispatch: {CPU: layer_norm_cpu}
+  dispatch: {CPU: layer_norm_cpu, CUDA: layer_norm_cuda}
   needs: [_chain]
   autogen: [functional]
 
 - func: rms_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: rms_norm_cpu}
+  dispatch: {CPU: rms_norm_cpu, CUDA: rms_norm_cuda}
   autogen: [functional]
 
 - func: batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
@@ -72,12 +72,12 @@
 
 - func: _native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
-  dispatch: {CPU: batch_norm_by_batch_cpu}
+  dispatch: {CPU: batch_norm_by_batch_cpu, CUDA: batch_norm_by_batch_cuda}
   autogen: [functional]
 
 - func: _native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
-  dispatch: {CPU: batch_norm_cpu}
+  dispatch: {CPU: batch_norm_cpu, CUDA: batch_norm_cuda}
   autogen: [functional]
   needs: [add, mul, neg, rsqrt]
 
@@ -86,7 +86,7 @@
 
 - func: native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
-  dispatch: {CPU: group_norm_cpu}
+  dispatch: {CPU: group_norm_cpu, CUDA: group_norm_cuda}
   autogen: [functional]
 
 - func: instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor

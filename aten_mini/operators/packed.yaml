@@ -81,7 +81,7 @@
 # See Note [Spelled-out attention].
 - func: _attention.out(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? mask, bool hides, float fill, float scale, float cap, bool is_safe, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: spelled_attention_cpu}
+  dispatch: {CPU: spelled_attention_cpu, CUDA: spelled_attention_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -95,6 +95,6 @@
 # See Note [Chains].
 - func: _chain.out(Tensor[] inputs, float[] numbers, int[] links, int? dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: chain_cpu}
+  dispatch: {CPU: chain_cpu, CUDA: chain_cuda}
   autogen: [functional]
   python_hides: function

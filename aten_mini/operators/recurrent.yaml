@@ -3,7 +3,7 @@
 # See Note [Recurrence].
 - func: _recur.out(Tensor gates, Tensor? batch_sizes, Tensor hidden, Tensor? cell, Tensor weight, Tensor? bias, Tensor? projection, int kind, bool reverse, *, Tensor(a!) out, Tensor(b!) last_hidden, Tensor(c!) last_cell) -> (Tensor(a!), Tensor(b!), Tensor(c!))
   structured: True
-  dispatch: {CPU: recur_cpu}
+  dispatch: {CPU: recur_cpu, CUDA: recur_cuda}
   autogen: [functional]
   can_fail: values
   needs: [_pack_linear]

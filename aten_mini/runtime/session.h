@@ -30,7 +30,8 @@ class AT_API Session {
   Session& operator=(Session&& other) noexcept;
   ~Session();
 
-  /// Takes a CPU tensor, of any strides, for each of `Program::inputs`. The results are new.
+  /// Takes a tensor, of any strides, for each of `Program::inputs`. The results are new. On CUDA it
+  /// queues the run on the current stream, and waits only to copy tensors that are on the CPU.
   std::vector<Tensor> run(TensorList inputs);
 
   /// Writes the results to `outputs`, by the rules of `out=`, but resizes them silently. After the

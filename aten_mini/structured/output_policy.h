@@ -139,7 +139,7 @@ class GivenOutputs : public OutputPolicy {
   OutputSlot slots_[N];
 };
 
-/// Copies elements, by the `copy_` operator of the tensors' device. Not for an impl.
+/// Copies elements, by the `copy_` operator of the tensors' device. Not for an impl on the CPU.
 void copy_elements(const TensorBase& to, const TensorBase& from);
 
 }  // namespace at::inline mini::detail

@@ -52,8 +52,9 @@ def __dlpack__(
     For a CUDA tensor, the consumer's `stream` is made to wait for the current one.
     """
     device = __dlpack_device__(self)
+    versioned = max_version is not None and max_version[0] >= _DLPACK_VERSION[0]
     if self.is_cuda and copy is not False and tuple(dl_device or ()) == _HOST:
-        return __dlpack__(self.cpu(), stream=stream, max_version=max_version)
+        return _C._to_capsule(self.cpu(), versioned, True)
     if dl_device is not None and tuple(dl_device) != device:
         raise BufferError(f"__dlpack__: the tensor is on device {device}, not on {dl_device}")
     if stream not in (None, _NO_HANDSHAKE):
@@ -61,12 +62,18 @@ def __dlpack__(
             raise BufferError(f"__dlpack__: stream must be None or -1, got {stream!r}")
         if not isinstance(stream, int) or stream < _LEGACY_STREAM:
             raise BufferError(f"__dlpack__: stream must be None, -1 or above 0, got {stream!r}")
-    versioned = max_version is not None and max_version[0] >= _DLPACK_VERSION[0]
-    capsule = _C._to_capsule(self.clone() if copy else self, versioned, bool(copy))
-    if self.is_cuda and stream != _NO_HANDSHAKE:
+    shared = self.clone() if copy else self
+    capsule = _C._to_capsule(shared, versioned, bool(copy))
+    if self.is_cuda:
         index = device[1]
         consumer = 0 if stream in (None, _LEGACY_STREAM) else stream
-        _C._cuda_wait_stream(index, consumer, index, _C._cuda_current_stream(index))
+        if consumer != _NO_HANDSHAKE:
+            _C._cuda_wait_stream(index, consumer, index, _C._cuda_current_stream(index))
+        # Another library's stream may be gone when the memory is freed.
+        if consumer == 0:
+            _C._cuda_record_stream(shared, index, consumer)
+        else:
+            _C._cuda_note_foreign_use(shared)
     return capsule
 
 

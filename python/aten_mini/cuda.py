@@ -51,6 +51,16 @@ def empty_cache() -> None:
     _C._cuda_empty_cache()
 
 
+def allows_tf32() -> bool:
+    """Whether products of float32 may round their factors to TF32. At first they may not."""
+    return _C._cuda_allows_tf32()
+
+
+def set_allow_tf32(is_allowed: bool) -> None:
+    """Lets products and convolutions of float32 keep only 10 bits after the point of each factor."""
+    _C._cuda_set_allow_tf32(is_allowed)
+
+
 def set_caching(is_on: bool) -> None:
     """Without caching, each tensor has a block of its exact size, as a sanitizer needs."""
     _C._cuda_set_caching(is_on)
@@ -138,12 +148,10 @@ class device:
         self._previous: list[int] = []
 
     def __enter__(self) -> None:
-        previous = current_device()
-        set_device(self._index)
-        self._previous.append(previous)
+        self._previous.append(_C._cuda_enter_device(self._index))
 
     def __exit__(self, *exception: object) -> None:
-        set_device(self._previous.pop())
+        _C._cuda_restore_device(self._previous.pop())
 
 
 class stream:

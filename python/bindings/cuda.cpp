@@ -1,4 +1,6 @@
+#include <aten_mini/cuda/allocator.h>
 #include <aten_mini/cuda/context.h>
+#include <aten_mini/cuda/device_guard.h>
 
 #include "module.h"
 #include "tensor_object.h"
@@ -34,6 +36,13 @@ void bind_cuda(nb::module_& module) {
       "_cuda_synchronize", [](int64_t device) { cuda::synchronize(cuda_device(device)); },
       unlocked);
   module.def("_cuda_empty_cache", cuda::empty_cache, unlocked);
+  module.def("_cuda_allows_tf32", cuda::allows_tf32);
+  module.def("_cuda_set_allow_tf32", cuda::set_allow_tf32);
+  module.def("_cuda_note_foreign_use",
+             [](nb::handle tensor) { at::detail::gpu::note_foreign_use(tensor_argument(tensor)); });
+  module.def("_cuda_enter_device",
+             [](int64_t device) { return at::detail::gpu::enter_device(cuda_device(device)); });
+  module.def("_cuda_restore_device", at::detail::gpu::restore_device);
   module.def("_cuda_set_caching", cuda::set_caching);
   module.def("_cuda_memory_allocated",
              [](int64_t device) { return cuda::memory_allocated(cuda_device(device)); });

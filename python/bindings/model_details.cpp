@@ -183,8 +183,9 @@ nb::object get_model_state(nb::handle model) {
   const Frame::Activation no_frame(nullptr);
   const SessionPool::Lease lease(model_argument(model).sessions, true);
   const auto copy = [](const Tensor& tensor) { return owned(wrap(tensor.clone())); };
-  return nb::make_tuple(map_to_tuple(lease->session.state(), copy),
-                        lease->session.is_state_whole());
+  const nb::object copies = map_to_tuple(lease->session.state(), copy);
+  lease->session.state();  // which on CUDA puts later runs after the copies
+  return nb::make_tuple(copies, lease->session.is_state_whole());
 }
 
 void set_model_state(nb::handle model, const nb::tuple& objects) {
@@ -202,6 +203,7 @@ bool copy_model_state(nb::handle from, nb::handle to) {
   if (!source->session.is_state_whole()) return false;
   const SessionPool::Lease target(model_argument(to).sessions, true);
   target->session.load_state(source->session.state());
+  source->session.state();  // which on CUDA puts its later runs after the copy
   return true;
 }
 
@@ -243,6 +245,9 @@ void bind_model_details(nb::module_& module) {
     for (const auto& [name, bytes] : model_argument(model).program.extra_files())
       pairs.append(nb::make_tuple(text_to_python(name), nb::bytes(bytes.data(), bytes.size())));
     return pairs;
+  });
+  module.def("_model_device", [](nb::handle model) {
+    return str(model_argument(model).program.unsafe_impl().device());
   });
   module.def("_bytes_checked", runtime::detail::bytes_checked_so_far);
   module.def("_model_state_names", [](nb::handle model) {

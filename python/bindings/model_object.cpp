@@ -127,9 +127,10 @@ runtime::Options read_options(const nb::tuple& fields) {
   int threads = 0;
   const char* precision = nullptr;
   const char* cache_dir = nullptr;
+  const char* device = nullptr;
   int only_describes = 0;
-  if (PyArg_ParseTuple(fields.ptr(), "nO!pisyp", &max_plans, &PyTuple_Type, &passes, &maps,
-                       &threads, &precision, &cache_dir, &only_describes) == 0) {
+  if (PyArg_ParseTuple(fields.ptr(), "nO!pisysp", &max_plans, &PyTuple_Type, &passes, &maps,
+                       &threads, &precision, &cache_dir, &device, &only_describes) == 0) {
     throw_pending();
   }
   check<ValueError>(max_plans > 0, "max_plans must be at least 1, got ", max_plans);
@@ -138,6 +139,7 @@ runtime::Options read_options(const nb::tuple& fields) {
                               .threads = threads,
                               .precision = precision,
                               .cache_dir = cache_dir,
+                              .device = device,
                               .only_describes = only_describes != 0};
   for (const nb::handle name : nb::handle(passes)) {
     options.disabled_passes.emplace_back(nb::str(name).c_str());

@@ -46,6 +46,9 @@ Three run_network(Backend backend, const Network& network, Tensor input,
 
   const Widened wide(backend, input);
   input = wide(input);
+  // PyTorch keeps these on the CPU.
+  OptionalTensor sizes = batch_sizes;
+  if (sizes && input.is_cuda()) sizes = via::to(backend, *sizes, input.device(), sizes->dtype());
   detail::PooledVector<Tensor> hiddens;
   detail::PooledVector<Tensor> cells;
   for (int64_t layer = 0; layer < network.layers; ++layer) {
@@ -58,7 +61,7 @@ Three run_network(Backend backend, const Network& network, Tensor input,
       Tensor gates = via::linear(backend, input, *param(true, 0), param(network.has_biases, 2));
       if (batch_first && layer == 0) gates = via::transpose(backend, gates, 0, 1);
       auto [output, hidden, cell] = via::_recur(
-          backend, gates, batch_sizes, wide(via::select(backend, states[0], 0, index)),
+          backend, gates, sizes, wide(via::select(backend, states[0], 0, index)),
           is_lstm ? OptionalTensor(wide(via::select(backend, states[1], 0, index))) : std::nullopt,
           *param(true, 1), param(network.has_biases, 3), param(projects, each - 1),
           static_cast<int64_t>(network.kind), index % directions == 1);

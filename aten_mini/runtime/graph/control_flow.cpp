@@ -1,9 +1,9 @@
 // The interpreter's markers. See Note [Blocks].
 
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/cpu/copy/copy.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
+#include <aten_mini/runtime/graph/transfer.h>
 #include <aten_mini/structured/result_strides.h>
 
 namespace at::inline mini::runtime::detail {
@@ -18,9 +18,9 @@ Tensor row_of(const Tensor& tensor, int64_t index) {
 Tensor unshared(const Tensor& tensor) {
   const Storage& storage = tensor.storage();
   if (tensor.use_count() == 1 && storage.use_count() == 1 && !storage.is_borrowed()) return tensor;
-  Tensor copy(
-      at::detail::allocate_strided(tensor.sizes(), strides_like(tensor), tensor.dtype(), kCPU));
-  cpu::copy(copy, tensor);
+  Tensor copy(at::detail::allocate_strided(tensor.sizes(), strides_like(tensor), tensor.dtype(),
+                                           tensor.device()));
+  transfer(copy, tensor);
   return copy;
 }
 
@@ -56,7 +56,7 @@ bool Interpreter::is_true(const Operand& condition) const {
   if (!value.isTensor()) return value.toScalar().toBool();
   const Tensor& tensor = value.toTensor();
   check(tensor.numel() == 1, "a condition must have one element, got shape ", tensor.sizes());
-  return Scalar::load(tensor.raw_data(), tensor.dtype()).toBool();
+  return is_nonzero(tensor);
 }
 
 void Interpreter::gather(const Operand& list) {
@@ -114,12 +114,12 @@ void Interpreter::stack_rows(const Node& repeat, const Node& end) {
       check(row.dim() < static_cast<int64_t>(kMaxDims), "a row has too many dimensions");
       DimVector sizes(1, round.count);
       for (const int64_t size : row.sizes()) sizes.push_back(size);
-      take_result(end, id, Tensor(at::detail::allocate_contiguous(sizes, row.dtype(), kCPU)));
+      take_result(end, id, Tensor(at::detail::allocate_contiguous(sizes, row.dtype(), device_)));
     }
     const Tensor target = row_of(values_[id].toTensor(), round.index);
     check(row.sizes() == target.sizes(), "every round must give one shape, got ", target.sizes(),
           " and ", row.sizes());
-    cpu::copy(target, row);
+    transfer(target, row);
   }
 }
 

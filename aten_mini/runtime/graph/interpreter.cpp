@@ -8,6 +8,7 @@
 #include <aten_mini/dispatch/result_list.h>
 #include <aten_mini/runtime/graph/interpreter.h>
 #include <aten_mini/runtime/graph/operands.h>
+#include <aten_mini/runtime/graph/transfer.h>
 
 namespace at::inline mini::runtime::detail {
 namespace {
@@ -104,7 +105,7 @@ void Interpreter::clear() {
 }
 
 void Interpreter::require(const Tensor& condition, const std::string& message) {
-  check_assertion(Scalar::load(condition.raw_data(), condition.dtype()), message);
+  check_assertion(is_nonzero(condition), message);
 }
 
 void Interpreter::set(ValueId id, IValue value, int64_t shift) {

@@ -17,7 +17,7 @@ class Interpreter {
   /// Takes checked inputs, of any strides. Those that may be mutated are written in place. Numbers,
   /// in and out, are 0-dim CPU tensors on any device.
   void take_inputs(TensorList inputs);
-  /// Runs a node and returns the index of the next. Markers need the CPU. An Error names the node.
+  /// Runs a node and returns the index of the next. Markers need data. An Error names the node.
   size_t run_node(size_t index);
   /// One of the graph's outputs. It may share memory with the inputs, the weights and the others.
   Tensor output(size_t index);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include <aten_mini/cuda/run_queue.h>
 #include <aten_mini/dispatch/boxing.h>
 #include <aten_mini/ops/packed/chain.h>
 #include <aten_mini/runtime/passes/history.h>
@@ -17,6 +18,10 @@ namespace {
 
 /// With fewer elements, setting a chain up takes longer than its steps do.
 constexpr int64_t kLeastChainedElements = 1024;
+/// There a chain saves launches, but does more for each element than its steps do.
+constexpr int64_t kMostChainedOnCuda = 1 << 20;
+/// What a chain's kernel has room for, beside the values of its other links.
+constexpr int kMostLineLinksOnCuda = 6;
 
 /// A step as a link. An operand is a Meta tensor, a double or None.
 struct Member {
@@ -71,7 +76,8 @@ std::optional<Member> pointwise_member(const Step& step) {
 
 class ChainFinder {
  public:
-  explicit ChainFinder(Trace& trace) : trace_(trace), sizes_(trace.sizes), history_(trace) {}
+  ChainFinder(Trace& trace, Device device)
+      : trace_(trace), sizes_(trace.sizes), history_(trace), is_cuda_(device.is_cuda()) {}
 
   void run() {
     std::map<size_t, Step> chains;
@@ -101,7 +107,12 @@ class ChainFinder {
     if (step.is(OpId::copy_out)) return conversion_member(step);
     const ScalarType dtype = step.output().dtype();
     if (dtype != kFloat && !isReducedFloatingType(dtype)) return {};
-    if (step.op->traits().formula != FormulaId::None) return pointwise_member(step);
+    if (step.op->traits().formula != FormulaId::None) {
+      std::optional<Member> member = pointwise_member(step);
+      if (member && is_cuda_ && !at::detail::gpu::can_be_link(member->kind, member->formula))
+        return {};
+      return member;
+    }
     const bool is_layer_norm = step.is(OpId::native_layer_norm_out);
     if (is_layer_norm || step.is(OpId::rms_norm_out)) {
       for (size_t i = 1; i < step.output_count(); ++i) {
@@ -129,6 +140,10 @@ class ChainFinder {
                   wrap_dim(step["dim"].toIntList()[0], rank) - rank};
   }
 
+  bool pays(int64_t elements) const {
+    return is_cuda_ ? elements <= kMostChainedOnCuda : elements >= kLeastChainedElements;
+  }
+
   const Tensor& out() const { return trace_.steps[last_].output(); }
 
   /// That of the output, but for a size of 1 along the lines if `is_narrow`.
@@ -150,7 +165,7 @@ class ChainFinder {
     if (!member || member->kind == Link::Sum || member->kind == Link::Mean) return false;
     const std::vector<Size> shape = sizes_.geometry_of(out()).sizes;
     const bool may_vary = trace_.buffer_of(out()).depends_on_shapes;
-    if (shape.empty() || (!may_vary && out().numel() < kLeastChainedElements)) return false;
+    if (shape.empty() || (!may_vary && !pays(out().numel()))) return false;
     // Most steps stand alone, and nothing is asked of their sizes.
     if (std::ranges::none_of(member->operands, [&](const IValue& operand) {
           const auto maker = maker_of(operand, last);
@@ -229,6 +244,10 @@ class ChainFinder {
     const auto links =
         std::ranges::count_if(members_, [&](const auto& entry) { return is_rounded(entry.first); });
     if (members_.size() + links + 2 > kMostChainLinks || (member.dim != 0 && member.dim != inner_))
+      return false;
+    const auto needs_lines = [](const auto& entry) { return entry.second.dim != 0; };
+    if (is_cuda_ && member.dim != 0 &&
+        std::ranges::count_if(members_, needs_lines) == kMostLineLinksOnCuda)
       return false;
     if (member.dim != 0 && !has_shape(member.operands[0].toTensor(), false)) return false;
     // A narrow step pays only where it follows from a sum: else it would be done for each element.
@@ -349,6 +368,7 @@ class ChainFinder {
   Trace& trace_;
   SizeTape& sizes_;
   History history_;
+  bool is_cuda_;
   std::vector<bool> is_absorbed_ = std::vector<bool>(trace_.steps.size());
 
   // Of the chain that is growing.
@@ -363,8 +383,8 @@ class ChainFinder {
 
 }  // namespace
 
-void fuse_chains(Trace& trace) {
-  if (has_operators({OpId::_chain})) ChainFinder(trace).run();
+void fuse_chains(Trace& trace, const Surroundings& surroundings) {
+  if (has_operators({OpId::_chain})) ChainFinder(trace, surroundings.weights.device()).run();
 }
 
 }  // namespace at::inline mini::runtime::detail

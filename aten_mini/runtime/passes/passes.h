@@ -60,7 +60,7 @@ void fuse_rounding(Trace& trace);
 void convolve_in_place(Trace& trace);
 
 /// Makes one step of a run of pointwise ones, with the sums and norms along lines among them.
-void fuse_chains(Trace& trace);
+void fuse_chains(Trace& trace, const Surroundings& surroundings);
 
 /// Makes a result where it would be copied to: in an output, in a state, or in a part of a `cat`.
 void write_through_copies(Trace& trace);

@@ -20,6 +20,8 @@ struct Pass {
   void (*run)(Plan& plan, const Surroundings& surroundings);
   /// Whether it adds steps on weights, which must not be left to each run.
   bool needs_folding = false;
+  /// Whether it makes or serves the packed operators, which only the CPU has.
+  bool packs = false;
 };
 
 template <void (*kRewrite)(Trace&)>
@@ -43,14 +45,14 @@ constexpr Pass kPasses[] = {
     {"fuse_attention", on_trace<fuse_attention>},
     {"attend_in_place", on_trace<attend_in_place>},
     {"flatten_batches", on_trace<flatten_batches>, true},
-    {"pack_quantized", on_trace<pack_quantized>, true},
+    {"pack_quantized", on_trace<pack_quantized>, true, true},
     {{}, on_trace<limit_folding>, true},
-    {kPackWeights, on_trace<pack_weights>, true},
-    {"fold_scales", on_trace<fold_scales>, true},
-    {"merge_projections", on_trace<merge_projections>, true},
-    {"fuse_epilogues", on_trace<fuse_epilogues>},
-    {"fuse_rounding", on_trace<fuse_rounding>},
-    {"convolve_in_place", on_trace<convolve_in_place>},
+    {kPackWeights, on_trace<pack_weights>, true, true},
+    {"fold_scales", on_trace<fold_scales>, true, true},
+    {"merge_projections", on_trace<merge_projections>, true, true},
+    {"fuse_epilogues", on_trace<fuse_epilogues>, false, true},
+    {"fuse_rounding", on_trace<fuse_rounding>, false, true},
+    {"convolve_in_place", on_trace<convolve_in_place>, false, true},
     {kFoldConstants, fold_constants},
     {"fuse_chains", on_trace<fuse_chains>},
     {"write_through_copies", on_trace<write_through_copies>},
@@ -67,10 +69,10 @@ Plan plan_with(const Graph& graph, WeightStore& weights, const Options& options,
                FunctionRef<Plan(bool)> record) {
   const Surroundings surroundings = {graph, weights, format_named(options.precision)};
   const TracerGuard untraced(false);
-  Plan plan = record(is_enabled(options, kChannelsLast));
+  Plan plan = record(options.device.is_cpu() && is_enabled(options, kChannelsLast));
   for (const Pass& pass : kPasses) {
     at::detail::poll_interrupter();
-    if (is_enabled(options, pass.name) &&
+    if (is_enabled(options, pass.name) && (!pass.packs || options.device.is_cpu()) &&
         (!pass.needs_folding || is_enabled(options, kFoldConstants)))
       pass.run(plan, surroundings);
   }
@@ -90,6 +92,9 @@ void check_pass_options(const Options& options) {
                       "there is no pass '", name, "'; choose from ", listed);
   }
   if (!format_named(options.precision)) return;
+  check<ValueError>(
+      options.device.is_cpu(),
+      "precision serves only the CPU. For CUDA, export the model in bfloat16 or float16");
   check<ValueError>(is_enabled(options, kPackWeights) && is_enabled(options, kFoldConstants),
                     "precision needs the passes ", kPackWeights, " and ", kFoldConstants);
   check<NotImplementedError>(has_operators({OpId::_pack_narrow}),

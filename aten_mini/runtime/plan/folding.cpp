@@ -77,6 +77,7 @@ class Folder {
     for (BufferId id = 0; id < values_.size(); ++id) {
       if (roles_[id].is_wanted && values_[id] == nullptr) values_[id] = store_.find(keys_[id]);
     }
+    if (!store_.device().is_cpu()) upload();
     return std::move(values_);
   }
 
@@ -121,6 +122,19 @@ class Folder {
     return store_.find_on_disk(keys_[id], buffer(id).storage.nbytes(), is_lasting(id));
   }
 
+  /// The host keeps only what a plan for other shapes may work something out from.
+  void upload() {
+    for (BufferId id = 0; id < values_.size(); ++id) {
+      if (values_[id] == nullptr || !values_[id]->device().is_cpu()) continue;
+      const StoredValue known = store_.find_uploaded(keys_[id]);
+      values_[id] =
+          known != nullptr ? known : store_.upload(keys_[id], *values_[id], is_lasting(id));
+      if (!is_weight(id) || must_stay(id)) continue;
+      const Weight& weight = graph_.weights[buffer(id).index];
+      if (weight.tensor.is_floating_point()) store_.let_go(weight);
+    }
+  }
+
   /// What is new lies in the order of its use, so that a kernel can prefetch the next one's
   /// weights.
   void find_wanted() {
@@ -131,6 +145,8 @@ class Folder {
       for (const BufferId id : step.reads) {
         if (!is_weight(id) && buffer(id).role != Buffer::Role::Folded) continue;
         if (std::exchange(roles_[id].is_wanted, true)) continue;
+        if (!store_.device().is_cpu()) values_[id] = store_.find_uploaded(keys_[id]);
+        if (values_[id] != nullptr) continue;
         values_[id] =
             is_weight(id) ? store_.shared(graph_.weights[buffer(id).index]) : find_folded(id);
         if (values_[id] != nullptr || !missing_keys.insert(keys_[id]).second) continue;
@@ -203,7 +219,9 @@ class Folder {
         if (roles_[id].last_writer != &step || !unfinished_.contains(id)) continue;
         StoredValue value = std::move(unfinished_.extract(id).mapped());
         if (!roles_[id].is_private) value = store_.move_to_disk(keys_[id], std::move(value));
-        values_[id] = store_.add(keys_[id], value, is_lasting(id));
+        values_[id] = store_.add(
+            keys_[id], value,
+            is_lasting(id) && (store_.device().is_cpu() || roles_[id].serves_later_plans));
       }
       for (const auto* ids : {&step.writes, &step.reads}) {
         for (const BufferId id : *ids) {

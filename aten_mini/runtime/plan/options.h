@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <aten_mini/core/device.h>
 #include <aten_mini/core/macros.h>
 
 namespace at::inline mini::runtime {
@@ -22,6 +23,8 @@ struct Options {
   std::string precision = {};
   /// A folder in which the weights are kept as they are packed, for all processes to map; or empty.
   std::string cache_dir = {};
+  /// Where the model runs: the CPU, or a CUDA device.
+  Device device = kCPU;
   /// Takes a file without weights, and one with operators that the library lacks. The Program can
   /// then be described, but may fail to run.
   bool only_describes = false;

@@ -23,7 +23,7 @@ struct Report {
     std::vector<Shape> outputs;
     /// A multiply-add counts as two.
     int64_t flops = 0;
-    /// Whether the library lacks the operator. See `Options::only_describes`.
+    /// Whether the library lacks the operator, for this device. See `Options::only_describes`.
     bool is_missing = false;
   };
 

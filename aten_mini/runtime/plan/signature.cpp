@@ -13,14 +13,13 @@ void Signature::assign(const Graph& graph, TensorList inputs) {
   }
 }
 
-bool Signature::matches(const Graph& graph, TensorList inputs) const {
+bool Signature::matches(const Graph& graph, TensorList inputs, Device device) const {
   if (inputs.size() != graph.inputs.size()) return false;
   const int64_t* next = words.data();
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Tensor& given = inputs[i];
-    if (!given.is_cpu()) return false;
     if (graph.inputs[i].kind == Port::Kind::Number) {
-      if (given.dtype() != graph.inputs[i].dtype || given.dim() != 0 ||
+      if (!given.is_cpu() || given.dtype() != graph.inputs[i].dtype || given.dim() != 0 ||
           bits_of(number_in(given)) != next[kBitsWord]) {
         return false;
       }
@@ -28,7 +27,7 @@ bool Signature::matches(const Graph& graph, TensorList inputs) const {
       continue;
     }
     const IntArrayRef dims(given.unsafeGetTensorImpl()->dims, 2 * given.sizes().size());
-    if (kind_word(given, i) != next[kKindWord] ||
+    if (given.device() != device || kind_word(given, i) != next[kKindWord] ||
         dims != IntArrayRef(next + kFirstSizeWord, dims.size())) {
       return false;
     }

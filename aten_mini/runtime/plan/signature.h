@@ -11,7 +11,7 @@ class Signature {
   /// For the whole graph, whose inputs have been checked. It keeps its memory.
   void assign(const Graph& graph, TensorList inputs);
   /// Whether these are such inputs, on the CPU.
-  bool matches(const Graph& graph, TensorList inputs) const;
+  bool matches(const Graph& graph, TensorList inputs, Device device) const;
 
   void add_number(const Scalar& number);
   /// Unless it `is_placed`, the tensor counts as starting a storage that ends with it.

@@ -4,7 +4,9 @@
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/process_lock.h>
+#include <aten_mini/cuda/run_queue.h>
 #include <aten_mini/runtime/archive/limits.h>
+#include <aten_mini/runtime/graph/transfer.h>
 #include <aten_mini/runtime/plan/arena.h>
 #include <aten_mini/runtime/plan/weight_store.h>
 
@@ -20,9 +22,9 @@ constexpr size_t kSharedBytes = 64 << 10;
 
 /// A storage that keeps `owner` alive.
 template <class Owner>
-Storage lend(void* data, size_t nbytes, bool read_only, Owner owner) {
+Storage lend(void* data, size_t nbytes, bool read_only, Owner owner, Device device = kCPU) {
   const auto release = [](void* context) { delete static_cast<Owner*>(context); };
-  return Storage::borrow(data, nbytes, kCPU, release, new Owner(std::move(owner)), read_only);
+  return Storage::borrow(data, nbytes, device, release, new Owner(std::move(owner)), read_only);
 }
 
 /// A cache that starts as zeros is kept only to reset it, and fresh pages read as zeros too.
@@ -96,7 +98,7 @@ std::vector<Storage> allocate_in_a_row(ArrayRef<size_t> sizes) {
 
 WeightStore::WeightStore(ArrayRef<Graph> graphs, std::vector<std::shared_ptr<const File>> files,
                          const Options& options)
-    : files_(std::move(files)) {
+    : device_(options.device), files_(std::move(files)) {
   if (!options.cache_dir.empty() && !options.only_describes) cache_.emplace(options.cache_dir);
   // Bytes in memory are ours already, and the weights are parts of them.
   const auto is_mapped = [&](const auto& file) {
@@ -116,7 +118,8 @@ int64_t WeightStore::held_bytes() const {
   int64_t total = 0;
   for (const auto& [key, entry] : entries_) {
     const StoredValue& value = alive.emplace_back(entry.known.lock());
-    if (value != nullptr && entry.takes_memory) total += static_cast<int64_t>(value->nbytes());
+    if (value != nullptr && entry.takes_memory && value->device() == device_)
+      total += static_cast<int64_t>(value->nbytes());
   }
   return total;
 }
@@ -212,6 +215,19 @@ StoredValue WeightStore::shared(const Weight& weight) {
   const StoredValue value = move_to_disk(key, plain(weight));
   let_go(weight);
   return add(key, value, true);
+}
+
+StoredValue WeightStore::upload(Key key, const Storage& value, bool lasting) {
+  const Storage copy = at::detail::gpu::lasting_storage(value.nbytes(), device_);
+  transfer(bytes_of(copy), bytes_of(value));
+  const Storage read_only = lend(copy.data(), copy.nbytes(), true, copy, device_);
+  return add(uploaded(key), std::make_shared<const Storage>(read_only), lasting);
+}
+
+StoredValue WeightStore::for_runs(const Weight& weight) {
+  if (device_.is_cpu()) return plain(weight);
+  const StoredValue known = find_uploaded(name_of(weight));
+  return known != nullptr ? known : upload(name_of(weight), *plain(weight), true);
 }
 
 StoredValue WeightStore::find_on_disk(Key key, size_t nbytes, bool lasting) {

@@ -53,6 +53,14 @@ class WeightStore {
   /// The least and the greatest byte of its storage and 0, as int8. It is worked out once.
   std::pair<int, int> range_of_bytes(const Weight& weight);
 
+  /// Where runs take place.
+  Device device() const { return device_; }
+  /// For a device other than the CPU: its copy of the value of `key`, or null if it has none yet.
+  StoredValue find_uploaded(Key key) const { return find(uploaded(key)); }
+  StoredValue upload(Key key, const Storage& value, bool lasting);
+  /// The storage behind a weight, where runs take place.
+  StoredValue for_runs(const Weight& weight);
+
   /// Null if there is no such value.
   StoredValue find(Key key) const;
   /// Returns the value of `key`, which is `value` unless another thread was quicker. Unless it is
@@ -74,12 +82,14 @@ class WeightStore {
     bool takes_memory = true;
   };
 
+  static Key uploaded(Key key) { return {~key.first, key.second}; }
   void read_all(ArrayRef<Graph> graphs, bool keeps_large_ones);
   void check_awaited(ArrayRef<const Weight*> weights);
   StoredValue read(const Weight& weight, const Storage& memory, bool is_first,
                    ContentHash* hash = nullptr) const;
   StoredValue map(const Weight& weight) const;
 
+  Device device_;
   std::vector<std::shared_ptr<const File>> files_;
   /// One for each file, if the weights are mapped.
   std::vector<std::shared_ptr<char>> mappings_;

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/interrupter.h>
+#include <aten_mini/cuda/allocator.h>
 #include <aten_mini/runtime/plan/describe.h>
 #include <aten_mini/runtime/session/binding.h>
 
@@ -19,6 +21,28 @@ bool has_only_our_operators(const Trace& trace) {
   return std::all_of(trace.steps.begin(), trace.steps.end(),
                      [](const Step& step) { return !step.is(OpId::Other); });
 }
+
+/// Tells of a step's end when the device has done it.
+class WaitingObserver final : public Observer {
+ public:
+  WaitingObserver(at::detail::gpu::RunQueue& queue, Observer* inner)
+      : queue_(queue), inner_(inner) {}
+
+ private:
+  void before_step(size_t step) override {
+    const at::detail::gpu::Unlent unlent;
+    queue_.wait();
+    inner_->before_step(step);
+  }
+  void after_step(size_t step) override {
+    const at::detail::gpu::Unlent unlent;
+    queue_.wait();
+    inner_->after_step(step);
+  }
+
+  at::detail::gpu::RunQueue& queue_;
+  Observer* inner_;
+};
 
 }  // namespace
 
@@ -56,6 +80,9 @@ Binding::Binding(const Graph& graph, std::shared_ptr<const Plan> plan, State& st
     }
   }
   note_writes();
+  static constinit std::atomic<int64_t> count = 0;
+  if (state.device().is_cuda() && std::ranges::none_of(trace.steps, &Step::is_random))
+    key_ = {++count};
 }
 
 Binding::~Binding() = default;
@@ -130,12 +157,34 @@ void Binding::move_into(Arena& arena) {
   const size_t needed = layout_.nbytes() + scratch_size_.total() + 1;
   // Sizes often grow a little with each run, as a cache does.
   if (needed > arena.nbytes()) arena.reserve(plan_->can_vary() ? needed + needed / 4 : needed);
-  for (size_t i = 0; i < layout_.blocks().size(); ++i) {
-    headers_.storages()[layout_.owner_of(i)].unsafe_set_data(arena.data() +
-                                                             layout_.blocks()[i].offset);
-  }
+  place_at(arena.data());
   scratch_ = arena.data() + layout_.nbytes();
-  arena_address_ = arena.data();
+}
+
+void Binding::place_at(char* arena) {
+  for (size_t i = 0; i < layout_.blocks().size(); ++i)
+    headers_.storages()[layout_.owner_of(i)].unsafe_set_data(arena + layout_.blocks()[i].offset);
+  arena_address_ = arena;
+}
+
+void Binding::run(at::detail::gpu::RunQueue& queue, Observer* observer) {
+  if (char* arena = queue.arena(layout_.nbytes()); arena != arena_address_) place_at(arena);
+  if (!key_.empty()) {
+    key_.resize(1);
+    key_.insert(key_.end(), inputs_.words.begin(), inputs_.words.end());
+    for (const auto* storages : {&input_storages_, &output_storages_}) {
+      for (const Storage& storage : *storages)
+        key_.push_back(storage ? reinterpret_cast<intptr_t>(storage.data()) : 0);
+    }
+  }
+  WaitingObserver waiting(queue, observer);
+  queue.run(observer == nullptr ? IntArrayRef(key_) : IntArrayRef(),
+            [&](void* stream, bool is_recorded) {
+              at::detail::CallContext context(state_.device(), 0, stream);
+              if (!is_recorded)
+                return run_steps(context, observer != nullptr ? &waiting : nullptr, false);
+              for (const std::unique_ptr<Kernel>& kernel : kernels_) kernel->run(context);
+            });
 }
 
 void Binding::run_steps(at::detail::CallContext& context, Observer* observer, bool is_watched) {

@@ -9,7 +9,7 @@
 
 namespace at::inline mini::runtime::detail {
 
-/// A Session's use of one Plan, at the sizes of its latest run: CPU tensors for the steps, their
+/// A Session's use of one Plan, at the sizes of its latest run: tensors for the steps, their
 /// prepared calls, and their places in the arena.
 class Binding {
  public:
@@ -56,6 +56,8 @@ class Binding {
 
   /// `arena` must be in use, and grows as needed.
   void run(Arena& arena, at::detail::CallContext& context, Observer* observer);
+  /// The same on CUDA, where it only queues the run unless there is an observer.
+  void run(at::detail::gpu::RunQueue& queue, Observer* observer);
 
   /// For a plan that is cut: the sizes that the results must have.
   ResultChecker checker;
@@ -63,6 +65,7 @@ class Binding {
  private:
   void note_writes();
   void move_into(Arena& arena);
+  void place_at(char* arena);
   void run_steps(at::detail::CallContext& context, Observer* observer, bool is_watched);
   void make_room_for_scratch(Arena& arena);
 
@@ -93,6 +96,9 @@ class Binding {
   /// Where the arena was when the storages were last pointed into it.
   const void* arena_address_ = nullptr;
   bool is_brief_ = false;
+  /// On CUDA, that of the last run. It starts with a number that no other Binding has, and is empty
+  /// if runs draw random numbers. See Note [Recorded runs].
+  std::vector<int64_t> key_;
 };
 
 }  // namespace at::inline mini::runtime::detail

@@ -1,10 +1,12 @@
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/runtime/graph/transfer.h>
 #include <aten_mini/runtime/session/headers.h>
 
 namespace at::inline mini::runtime::detail {
 
 Headers::Headers(const Graph& graph, const Plan& plan, const State& state)
     : trace_(plan.trace),
+      device_(state.device()),
       places_(trace_.buffers.size(), SIZE_MAX),
       has_changed_(trace_.steps.size() + 1) {
   for (const Buffer& buffer : trace_.buffers) {
@@ -14,7 +16,7 @@ Headers::Headers(const Graph& graph, const Plan& plan, const State& state)
     } else if (plan.values[id] != nullptr) {
       storages_.push_back(*plan.values[id]);
     } else {
-      storages_.push_back(Storage::borrow(nullptr, buffer.storage.nbytes(), kCPU));
+      storages_.push_back(Storage::borrow(nullptr, buffer.storage.nbytes(), device_));
       if (buffer.storage.nbytes() == 0) continue;
       places_[id] = own_.size();
       own_.emplace_back(id, 0);
@@ -25,6 +27,13 @@ Headers::Headers(const Graph& graph, const Plan& plan, const State& state)
 Tensor Headers::add(const Tensor& tensor, size_t user) {
   const Geometry* geometry = trace_.sizes.find(tensor);
   if (!tensor.is_meta()) {
+    // A number travels in its kernel's launch.
+    if (geometry == nullptr && device_.is_cuda() && tensor.dim() > 0) {
+      Tensor copy =
+          placed_in(at::detail::gpu::lasting_storage(tensor.storage().nbytes(), device_), tensor);
+      transfer(bytes_of(copy.storage()), bytes_of(tensor.storage()));
+      return copy;
+    }
     if (geometry == nullptr) return tensor;
     Tensor number(tensor.is_wrapped_number()
                       ? wrapped_number(number_in(tensor))

@@ -5,12 +5,13 @@
 
 namespace at::inline mini::runtime::detail {
 
-/// The CPU storages and tensors that stand for those of a plan. Those that are neither weights nor
-/// state have no address until they are given one.
+/// The storages and tensors with data that stand for those of a plan. Those that are neither
+/// weights nor state have no address until they are given one.
 class Headers {
  public:
   Headers(const Graph& graph, const Plan& plan, const State& state);
 
+  Device device() const { return device_; }
   /// By BufferId.
   ArrayRef<Storage> storages() const { return storages_; }
 
@@ -41,6 +42,7 @@ class Headers {
   };
 
   const Trace& trace_;
+  Device device_;
   std::vector<Storage> storages_;
   /// The buffers that are ours, and the bytes that each needs at any sizes.
   std::vector<std::pair<BufferId, size_t>> own_;

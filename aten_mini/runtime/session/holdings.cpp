@@ -2,6 +2,7 @@
 
 #include <aten_mini/core/error.h>
 #include <aten_mini/core/worker_pool.h>
+#include <aten_mini/cuda/context.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/session/holdings.h>
@@ -55,11 +56,18 @@ std::vector<Weight> number_buffers(std::vector<Graph>& graphs) {
   return buffers;
 }
 
+/// "cuda" is the device that is current at the load.
+Options with_known_device(Options options) {
+  options.device =
+      options.device.is_cuda() ? cuda::default_stream(options.device).device() : Device(kCPU);
+  return options;
+}
+
 }  // namespace
 
 Holdings::Holdings(std::vector<Graph>& graphs, std::vector<std::shared_ptr<const File>> files,
                    uint32_t sum, Options settings)
-    : options(std::move(settings)),
+    : options(with_known_device(std::move(settings))),
       checksum(sum),
       buffers(number_buffers(graphs)),
       weights(graphs, std::move(files), options) {}
@@ -72,6 +80,10 @@ void load_from(const std::string& path, const Options& options,
                     options.threads);
   check<ValueError>(options.cache_dir.find('\0') == std::string::npos,
                     "cache_dir cannot hold a null character");
+  check<ValueError>(options.device.is_cpu() || options.device.is_cuda(),
+                    "a model runs on the CPU or on CUDA, not on ", options.device);
+  if (options.device.is_cuda())
+    cuda::default_stream(options.device);  // which raises if it is absent
   check_pass_options(options);
   std::string part;
   try {

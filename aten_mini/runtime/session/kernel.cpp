@@ -18,12 +18,12 @@ bool overwrite_list(const IValue& value, IntArrayRef words) {
 }  // namespace
 
 Kernel::Kernel(const Step& step, size_t index, Headers& headers)
-    : values_(step.arguments), step_(step) {
+    : values_(step.arguments), step_(step), device_(headers.device()) {
   map_tensors(values_, [&](const Tensor& tensor) { return headers.add(tensor, index); });
   if (step.kind != Step::Kind::Call) return;
   arguments_.emplace(step.op->schema(), values_);
   call_.emplace(*step.op, arguments_->get());
-  check(call_->can_run_on(kCPU), "it cannot write its output where the plan has put it");
+  check(call_->can_run_on(device_), "it cannot write its output where the plan has put it");
   for (size_t i = 0; i < step.numbers.size(); ++i) {
     const Numbers* numbers = step.numbers[i];
     if (numbers == nullptr || numbers->are_fixed || numbers->count == 0) continue;
@@ -37,11 +37,11 @@ bool Kernel::update(const int64_t* words, bool has_new_tensors) {
   if (!call_) return true;
   if (update_numbers(words)) {
     arguments_.emplace(step_.op->schema(), values_);
-  } else if (!has_new_tensors && call_->can_run_on(kCPU)) {
+  } else if (!has_new_tensors && call_->can_run_on(device_)) {
     return true;
   }
   call_->renew(arguments_->get());
-  return call_->can_run_on(kCPU);
+  return call_->can_run_on(device_);
 }
 
 /// Returns whether any has changed.
@@ -71,6 +71,8 @@ Step Kernel::step() const {
 }
 
 void Kernel::check_condition() const {
+  if (values_[0].toTensor().is_cuda())
+    return at::detail::gpu::require_nonzero(values_[0].toTensor());
   check(number_in(values_[0].toTensor()).cast<bool>(), *values_[1].get_if<std::string>());
 }
 

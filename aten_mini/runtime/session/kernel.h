@@ -32,6 +32,7 @@ class Kernel {
   std::optional<at::detail::UnboxedArguments> arguments_;
   Stack values_;
   const Step& step_;
+  Device device_;
   /// The arguments whose numbers may change, and what those are now.
   std::vector<size_t> open_arguments_;
   std::vector<int64_t> numbers_;

@@ -10,6 +10,7 @@
 #include <aten_mini/runtime/archive/crc32.h>
 #include <aten_mini/runtime/archive/printable.h>
 #include <aten_mini/runtime/package.h>
+#include <aten_mini/runtime/session/coverage.h>
 #include <aten_mini/runtime/session/program_impl.h>
 
 namespace at::inline mini::runtime {
@@ -177,6 +178,8 @@ Package Package::unsafe_load(const std::string& title, ArrayRef<Source> sources,
     for (Graph& graph : graphs) {
       package.programs_.push_back(
           Program(std::make_shared<ProgramImpl>(std::move(graph), holdings)));
+      part = "program " + package.names_[package.programs_.size() - 1];
+      check_device_has_all(package.programs_.back().unsafe_impl());
     }
   });
   return package;

@@ -9,6 +9,21 @@
 namespace at::inline mini::runtime::detail {
 namespace {
 
+bool runs_on_cuda(const Step& step) {
+  bool is_complex = false;
+  for (const IValue& argument : step.arguments)
+    for_each_tensor(argument, [&](const Tensor& tensor) { is_complex |= tensor.is_complex(); });
+  return step.op == nullptr || (!is_complex && step.op->has_kernel(DispatchKey::CUDA));
+}
+
+void add_plan(Report& report, Capacity& capacity, const ProgramImpl& program, const Plan& plan) {
+  const size_t first = report.steps.size();
+  add_to_report(report, program.graph(), plan.trace.steps, ArenaLayout(plan.trace));
+  for (size_t i = 0; program.device().is_cuda() && i < plan.trace.steps.size(); ++i)
+    report.steps[first + i].is_missing = !runs_on_cuda(plan.trace.steps[i]);
+  capacity.add(plan);
+}
+
 /// Goes once through a graph that is cut, both branches and each loop's body included, and plans
 /// the regions whose inputs are known without data.
 class Previewer : Interpreter {
@@ -40,8 +55,7 @@ class Previewer : Interpreter {
     if (node.is_fixed) return index + 1;
     if (may_start_region(graph_, node)) {
       const Plan plan = make_plan(graph_, program_.weights(), *this, index, program_.options());
-      add_to_report(report_, graph_, plan.trace.steps, ArenaLayout(plan.trace));
-      capacity_.add(plan);
+      add_plan(report_, capacity_, program_, plan);
       for (const Region::Output& output : plan.region.outputs)
         set(output.id, output.value, output.shift.value);
       if (plan.region.end > index) return plan.region.end;
@@ -82,9 +96,8 @@ class Previewer : Interpreter {
 Report preview(const ProgramImpl& program, TensorList inputs) {
   const Plan plan = make_plan(program.graph(), program.weights(), inputs, program.options());
   Report report = begin_report(program.graph(), plan, plan.outputs);
-  add_to_report(report, program.graph(), plan.trace.steps, ArenaLayout(plan.trace));
   Capacity capacity(program);
-  capacity.add(plan);
+  add_plan(report, capacity, program, plan);
   if (!plan.cut_because.empty()) Previewer(program, report, capacity).run(inputs);
   capacity.fill(report);
   return report;

@@ -2,6 +2,7 @@
 #include <aten_mini/runtime/archive/archive.h>
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/folding.h>
+#include <aten_mini/runtime/session/coverage.h>
 #include <aten_mini/runtime/session/preview.h>
 #include <aten_mini/runtime/session/program_impl.h>
 
@@ -49,6 +50,7 @@ Program Program::unsafe_load(const detail::Source& source, const Options& option
                                                              archive.checksum(), options);
     archive.read_extra_files(holdings->extra_files);
     impl = std::make_shared<detail::ProgramImpl>(std::move(graphs[0]), holdings);
+    check_device_has_all(*impl);
   });
   return Program(std::move(impl));
 }

@@ -15,6 +15,7 @@ class ProgramImpl {
   const Graph& graph() const { return graph_; }
   Holdings& holdings() const { return *holdings_; }
   const Options& options() const { return holdings_->options; }
+  Device device() const { return options().device; }
   WeightStore& weights() const { return holdings_->weights; }
 
   PlanCache& plans() const { return plans_; }

@@ -10,7 +10,7 @@
 namespace at::inline mini::runtime::detail {
 
 Regions::Regions(const ProgramImpl& program, State& state, Workspace& workspace, Binder& binder)
-    : Interpreter(program.graph(), kCPU),
+    : Interpreter(program.graph(), program.device()),
       program_(program),
       state_(state),
       workspace_(workspace),
@@ -132,7 +132,7 @@ void Regions::run_region(Binding& binding) {
           " or a later one writes to an input that is read-only");
   }
   for (const Tensor& output : binding.outputs()) {
-    const Storage& storage = output_storages_.emplace_back(output.nbytes(), kCPU);
+    const Storage& storage = output_storages_.emplace_back(output.nbytes(), program_.device());
     binding.point_output(output_storages_.size() - 1, storage.data());
   }
   most_bytes_ = std::max(most_bytes_, binding.arena_bytes());
@@ -140,8 +140,10 @@ void Regions::run_region(Binding& binding) {
     for (const size_t index : binding.mutated_inputs()) write_back(input_at(index));
   };
   try {
+    Observer* observer = observer_ != nullptr ? this : nullptr;
     at::detail::CallContext context(kCPU, program_.options().threads);
-    binding.run(workspace_.arena, context, observer_ != nullptr ? this : nullptr);
+    workspace_.queue != nullptr ? binding.run(*workspace_.queue, observer)
+                                : binding.run(workspace_.arena, context, observer);
   } catch (...) {
     write_all_back();
     throw;
@@ -191,7 +193,8 @@ void Regions::note_visit(size_t index, const std::shared_ptr<Binding>& binding) 
 }
 
 const Storage& Regions::plain_weight(size_t index) {
-  if (weights_[index] == nullptr) weights_[index] = program_.weights().plain(graph_.weights[index]);
+  if (weights_[index] == nullptr)
+    weights_[index] = program_.weights().for_runs(graph_.weights[index]);
   return *weights_[index];
 }
 

@@ -3,7 +3,7 @@
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
-#include <aten_mini/cpu/copy/copy.h>
+#include <aten_mini/runtime/graph/transfer.h>
 #include <aten_mini/runtime/passes/pipeline.h>
 #include <aten_mini/runtime/plan/describe.h>
 #include <aten_mini/runtime/session/binder.h>
@@ -20,10 +20,6 @@ namespace {
 bool overlap(const Tensor& a, const Tensor& b) {
   return at::detail::may_share_memory(a, b) && a.numel() > 0 &&
          at::detail::overlap_between(a, b) != at::detail::Overlap::None;
-}
-
-Tensor allocate_like(const Tensor& model) {
-  return Tensor(at::detail::allocate_contiguous(model.sizes(), model.dtype(), kCPU));
 }
 
 }  // namespace
@@ -43,38 +39,25 @@ class SessionImpl {
     for (size_t i = 0; i < graph_.inputs.size(); ++i) {
       if (graph_.input_details[i].is_mutated) mutated_inputs_.push_back(i);
     }
+    if (device_.is_cpu()) return;
+    workspace_.queue = at::detail::gpu::make_run_queue(device_);
+    workspace_.timeline = at::detail::gpu::make_timeline(device_);
   }
 
   std::vector<Tensor> run(TensorList inputs) {
-    Binding& binding = binding_for(inputs);
-    if (!binding.plan().cut_because.empty()) {
-      run_regions(binding, inputs);
-      return std::exchange(results_, {});
-    }
+    if (device_.is_cpu()) return run_here(inputs);
     std::vector<Tensor> outputs;
-    outputs.reserve(graph_.outputs.size());
-    for (const Tensor& model : binding.outputs()) outputs.push_back(allocate_like(model));
-    run_planned(binding, inputs, outputs);
+    run_on_device(inputs, [&](TensorList placed) { outputs = run_here(placed); });
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (graph_.outputs[i].kind == Port::Kind::Number && !outputs[i].is_cpu())
+        outputs[i] = copy_on(kCPU, outputs[i]);
+    }
     return outputs;
   }
 
   void run(TensorList inputs, TensorList outputs) {
-    check(outputs.size() == graph_.outputs.size(), "the model has ", graph_.outputs.size(),
-          " outputs, got ", outputs.size(), " tensors for them");
-    Binding& binding = binding_for(inputs);
-    if (!binding.plan().cut_because.empty()) {
-      run_regions(binding, inputs);
-      fit_outputs(inputs, outputs, results_);
-      for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], results_[i]);
-      results_.clear();
-      return;
-    }
-    const TensorList models = binding.outputs();
-    if (fit_outputs(inputs, outputs, models)) return run_planned(binding, inputs, outputs);
-    // These outputs are strided, or overlap an input or the state.
-    const TensorList stand_ins = workspace_.stand_ins_for(models);
-    run_planned(binding, inputs, stand_ins);
-    for (size_t i = 0; i < outputs.size(); ++i) cpu::copy(outputs[i], stand_ins[i]);
+    if (device_.is_cpu()) return run_here(inputs, outputs);
+    run_on_device(inputs, [&](TensorList placed) { run_here(placed, outputs); });
   }
 
   bool is_brief(TensorList inputs) { return is_bound_to(inputs) && bindings_.front()->is_brief(); }
@@ -98,6 +81,73 @@ class SessionImpl {
   Observer* observer = nullptr;
 
  private:
+  /// Gives `run` the inputs where the device can read them.
+  void run_on_device(TensorList inputs, FunctionRef<void(TensorList)> run) {
+    const auto is_uploaded = [&](size_t i) {
+      return i < graph_.inputs.size() && graph_.inputs[i].kind == Port::Kind::Tensor &&
+             inputs[i].defined() && inputs[i].is_cpu();
+    };
+    placed_.clear();
+    for (size_t i = 0; i < inputs.size(); ++i)
+      placed_.push_back(is_uploaded(i) ? copy_on(device_, inputs[i]) : inputs[i]);
+    const auto clear = [](std::vector<Tensor>* tensors) { tensors->clear(); };
+    const std::unique_ptr<std::vector<Tensor>, decltype(clear)> clearing(&placed_, clear);
+    const auto is_written = [&](size_t i) {
+      return graph_.input_details[i].is_mutated ||
+             std::ranges::count(bindings_.front()->mutated_inputs(), i) > 0;
+    };
+    binding_for(placed_);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (is_uploaded(i) && is_written(i)) check_mutable(inputs, i);
+    }
+    const at::detail::gpu::Timeline::Turn turn(workspace_.timeline.get());
+    const at::detail::gpu::Timeline::Turn with_state(has_state_ ? state->timeline() : nullptr);
+    run(placed_);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (is_uploaded(i) && is_written(i)) transfer(inputs[i], placed_[i]);
+    }
+  }
+
+  Tensor allocate_like(const Tensor& model) const {
+    return Tensor(at::detail::allocate_contiguous(model.sizes(), model.dtype(), device_));
+  }
+
+  std::vector<Tensor> run_here(TensorList inputs) {
+    Binding& binding = binding_for(inputs);
+    if (!binding.plan().cut_because.empty()) {
+      run_regions(binding, inputs);
+      return std::exchange(results_, {});
+    }
+    std::vector<Tensor> outputs;
+    outputs.reserve(graph_.outputs.size());
+    for (const Tensor& model : binding.outputs()) outputs.push_back(allocate_like(model));
+    run_planned(binding, inputs, outputs);
+    return outputs;
+  }
+
+  void run_here(TensorList inputs, TensorList outputs) {
+    check(outputs.size() == graph_.outputs.size(), "the model has ", graph_.outputs.size(),
+          " outputs, got ", outputs.size(), " tensors for them");
+    Binding& binding = binding_for(inputs);
+    if (!binding.plan().cut_because.empty()) {
+      run_regions(binding, inputs);
+      fit_outputs(inputs, outputs, results_);
+      for (size_t i = 0; i < outputs.size(); ++i) transfer(outputs[i], results_[i]);
+      results_.clear();
+      return;
+    }
+    const TensorList models = binding.outputs();
+    if (fit_outputs(inputs, outputs, models)) return run_planned(binding, inputs, outputs);
+    // These outputs are strided, are on the host, or overlap an input or the state.
+    std::vector<Tensor> on_device;
+    for (size_t i = 0; device_.is_cuda() && i < models.size(); ++i)
+      on_device.push_back(allocate_like(models[i]));
+    const TensorList stand_ins =
+        device_.is_cuda() ? TensorList(on_device) : workspace_.stand_ins_for(models);
+    run_planned(binding, inputs, stand_ins);
+    for (size_t i = 0; i < outputs.size(); ++i) transfer(outputs[i], stand_ins[i]);
+  }
+
   Binding& binding_for(TensorList inputs) {
     check(!has_state_ || !state->is_half_written,
           "the last run was interrupted with the model's buffers half written; reset the state or "
@@ -118,15 +168,15 @@ class SessionImpl {
 
   bool is_bound_to(TensorList inputs) {
     return bring_to_front(bindings_, [&](const Binding& binding) {
-      return binding.inputs().matches(graph_, inputs);
+      return binding.inputs().matches(graph_, inputs, device_);
     });
   }
 
   void bind(TensorList inputs) {
     checker_.expect_inputs(graph_, inputs);
     for (size_t i = 0; i < inputs.size(); ++i) {
-      check(inputs[i].is_cpu(), "input ", graph_.inputs[i].name, " must be on the CPU, got ",
-            inputs[i].device());
+      check(graph_.inputs[i].kind == Port::Kind::Number || inputs[i].device() == device_, "input ",
+            graph_.inputs[i].name, " must be on ", places(), ", got ", inputs[i].device());
     }
     signature_.assign(graph_, inputs);
     const ProgramImpl& program = program_.unsafe_impl();
@@ -138,6 +188,8 @@ class SessionImpl {
     if (!binding.plan().cut_because.empty()) binding.checker = checker_;
     workspace_.note_outputs(binding.outputs());
   }
+
+  std::string places() const { return device_.is_cpu() ? "the CPU" : str(device_, " or the CPU"); }
 
   /// The graph was traced on inputs that share no memory.
   void check_mutable(TensorList inputs, size_t index) const {
@@ -160,7 +212,9 @@ class SessionImpl {
       const auto require = [&](bool holds, const auto&... parts) {
         check(holds, "output ", i, " ", parts...);
       };
-      require(out.is_cpu(), "must be a CPU tensor, got one on ", out.device());
+      if (!out.is_cpu() && out.device() != device_)
+        require(false, "must be on ", places(), ", got ", out.device());
+      is_direct &= out.device() == device_;
       require(out.dtype() == models[i].dtype(), "must have dtype ", models[i].dtype(), ", got ",
               out.dtype());
       require(!out.storage().is_read_only(), "is read-only, and cannot be written");
@@ -196,11 +250,12 @@ class SessionImpl {
   }
 
   void run_planned(Binding& binding, TensorList inputs, TensorList outputs) {
+    for (size_t i = 0; i < inputs.size(); ++i) binding.point_input(i, inputs[i].raw_data());
+    for (size_t i = 0; i < outputs.size(); ++i) binding.point_output(i, outputs[i].raw_data());
+    if (workspace_.queue != nullptr) return binding.run(*workspace_.queue, observer);
     const Binding::Arena::Use use(workspace_.arena);
     workspace_.note_run(binding.arena_bytes() + binding.output_bytes());
     at::detail::CallContext context(kCPU, threads_);
-    for (size_t i = 0; i < inputs.size(); ++i) binding.point_input(i, inputs[i].raw_data());
-    for (size_t i = 0; i < outputs.size(); ++i) binding.point_output(i, outputs[i].raw_data());
     binding.run(workspace_.arena, context, observer);
   }
 
@@ -216,15 +271,13 @@ class SessionImpl {
       const bool is_own = result.use_count() == 1 && result.storage().use_count() == 1 &&
                           !result.storage().is_borrowed() &&
                           result.storage().nbytes() == result.nbytes();
-      if (is_own && result.is_contiguous()) continue;
-      Tensor copy = allocate_like(result);
-      cpu::copy(copy, result);
-      result = std::move(copy);
+      if (!is_own || !result.is_contiguous()) result = copy_on(result.device(), result);
     }
   }
 
   Program program_;
   const Graph& graph_;
+  Device device_ = program_.unsafe_impl().device();
   bool has_state_ = has_state(graph_);
   int threads_ = program_.unsafe_impl().options().threads;
   Binder binder_{program_.unsafe_impl(), *state};
@@ -238,6 +291,8 @@ class SessionImpl {
   /// For a graph that is cut, with the results of its run.
   std::unique_ptr<Regions> regions_;
   std::vector<Tensor> results_;
+  /// During a run on CUDA.
+  std::vector<Tensor> placed_;
 };
 
 }  // namespace detail

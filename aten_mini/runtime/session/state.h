@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aten_mini/cuda/run_queue.h>
 #include <aten_mini/runtime/session/holdings.h>
 
 namespace at::inline mini::runtime::detail {
@@ -9,6 +10,10 @@ class State {
  public:
   /// They must outlive its use.
   explicit State(Holdings& holdings);
+
+  Device device() const { return device_; }
+  /// For all that uses the buffers. Null on the CPU.
+  at::detail::gpu::Timeline* timeline() const { return timeline_.get(); }
 
   /// For a weight that is mutated.
   const Storage& storage_of(const Weight& weight) const {
@@ -30,6 +35,8 @@ class State {
     StoredValue initial;
   };
 
+  Device device_;
+  std::unique_ptr<at::detail::gpu::Timeline> timeline_;
   ArrayRef<Weight> buffers_;
   std::vector<Copy> copies_;
 };

@@ -4,6 +4,7 @@
 
 #include <aten_mini/Tensor.h>
 #include <aten_mini/core/reclaimable_block.h>
+#include <aten_mini/cuda/run_queue.h>
 
 namespace at::inline mini::runtime::detail {
 
@@ -25,9 +26,14 @@ class Workspace {
   void note_outputs(TensorList outputs);
 
   /// What it may hold now.
-  size_t nbytes() const { return std::max(held_bytes_, recent_bytes_); }
+  size_t nbytes() const {
+    return queue != nullptr ? queue->held_bytes() : std::max(held_bytes_, recent_bytes_);
+  }
 
   at::detail::ReclaimableBlock arena;
+  /// These two take its place on CUDA, and are else null.
+  std::unique_ptr<at::detail::gpu::RunQueue> queue;
+  std::unique_ptr<at::detail::gpu::Timeline> timeline;
 
  private:
   static constexpr int kRecentRuns = 32;

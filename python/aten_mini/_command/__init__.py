@@ -25,7 +25,8 @@ def _add_precision(command: argparse.ArgumentParser) -> None:
     command.add_argument("--precision", choices=choices, help="hold the layers' weights in this")
 
 
-def _add_cache_dir(command: argparse.ArgumentParser) -> None:
+def _add_run_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--device", default="cpu", help="where to run, such as cuda or cuda:1")
     command.add_argument("--cache-dir", metavar="FOLDER", help="keep the packed weights there")
 
 
@@ -61,12 +62,12 @@ def _make_parser() -> argparse.ArgumentParser:
         )
         _add_precision(command)
         if module is not inspect:
-            _add_cache_dir(command)
+            _add_run_options(command)
         command.set_defaults(command=module.main)
     command = commands.add_parser("generate", help=generate.__doc__, description=generate.__doc__)
     generate.add_arguments(command)
     _add_precision(command)
-    _add_cache_dir(command)
+    _add_run_options(command)
     return parser
 
 
@@ -92,6 +93,7 @@ def _load(arguments: argparse.Namespace) -> Model:
         mmap=only_describes,
         precision=arguments.precision or "",
         cache_dir=os.fsencode(vars(arguments).get("cache_dir") or ""),
+        device=vars(arguments).get("device", "cpu"),
         only_describes=only_describes,
     )
     with progress.of_loading(arguments.model):

@@ -43,14 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _time_runs(subject: Subject, seconds: float, runs: int) -> list[float]:
     """Stops at whichever of `seconds` and `runs` comes first."""
-    run, values, clock = subject.model._run_flat, subject.values, time.perf_counter
+    run, clock = subject.run, time.perf_counter
     line = progress.Line()
     latencies: list[float] = []
     begin = end = clock()
     while not latencies or (len(latencies) < runs and end - begin < seconds):
         subject.restore()
         start = clock()
-        run(values)
+        run()
         end = clock()
         latencies.append(end - start)
         if end > line.due:
@@ -140,10 +140,11 @@ def _print_results(
 
 
 def main(model: Model, arguments: argparse.Namespace) -> None:
-    subject = Subject(model, inputs.prepare(model, arguments))
+    given = inputs.prepare(model, arguments)
+    subject = Subject(model, tuple(x.to(model.device) if isinstance(x, _C.Tensor) else x for x in given))
     with progress.of_first_run():
         start = time.perf_counter()
-        subject.model._run_flat(subject.values)
+        subject.run()
         first = time.perf_counter() - start
     report = read_report(*_C._report_last_run(subject.model))
     if arguments.svg:

@@ -62,7 +62,7 @@ def main(model: Model, arguments: argparse.Namespace) -> None:
     with progress.of_first_run():
         results = model._run_flat(values)
     outputs = {
-        name: _C.tensor(result, dtype=port.dtype) if port.is_number else result
+        name: _C.tensor(result, dtype=port.dtype) if port.is_number else result.cpu()
         for name, port, result in zip(names, model.outputs, results, strict=True)
     }
     if arguments.output:

@@ -63,6 +63,11 @@ class Model(_C._Model):
         return _C._model_operators(self)
 
     @property
+    def device(self) -> _C.device:
+        """Where it runs, and where its results are."""
+        return _C.device(_C._model_device(self))
+
+    @property
     def extra_files(self) -> dict[str, bytes]:
         """Those that `torch.export.save` was given, by name."""
         return dict(_C._model_extra_files(self))
@@ -191,6 +196,7 @@ def load(
     source: Loadable | None = None,
     *,
     precision: str | None = None,
+    device: _C.device | str | int | None = None,
     threads: int | None = None,
     cache_dir: Path | None = None,
     mmap: bool = False,
@@ -202,12 +208,13 @@ def load(
 
     `source` is a path, which `path` takes too, a binary file object or the file's bytes.
     `precision` holds the weights of layers and embeddings in "bfloat16", "int8" or "int4".
+    `device` is where it runs, by default the CPU.
     `threads` takes the place of `get_num_threads()` for this model. In `cache_dir` the packed
     weights are kept, for all processes to share. With `mmap`, the weights are mapped and not
     checked, and the file must not be written to while the model lives. `max_plans` plans are kept,
     each for a class of input shapes. `disabled_passes` takes names from `pass_names()`, or "all".
     """
-    options = pack_options(max_plans, disabled_passes, mmap, threads, precision, cache_dir)
+    options = pack_options(max_plans, disabled_passes, mmap, threads, precision, cache_dir, device)
     if source is not None and path is None:
         return open_model(file_of(source), options)
     if source is None and path is not None:

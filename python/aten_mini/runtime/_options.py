@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .. import _C
 from ._source import Path
 
 
@@ -20,6 +21,7 @@ class Options(NamedTuple):
     threads: int = 0
     precision: str = ""
     cache_dir: bytes = b""
+    device: str = "cpu"
     only_describes: bool = False
 
 
@@ -30,6 +32,7 @@ def pack_options(
     threads: int | None,
     precision: str | None,
     cache_dir: Path | None,
+    device: _C.device | str | int | None,
 ) -> Options:
     if threads is not None and threads < 1:
         raise ValueError(f"threads must be at least 1, got {threads}")
@@ -37,4 +40,4 @@ def pack_options(
         raise ValueError(f'precision must be "bfloat16", "int8" or "int4", got {precision!r}')
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
     folder = b"" if cache_dir is None else os.path.abspath(os.fsencode(cache_dir))
-    return Options(max_plans, names, mmap, threads or 0, precision or "", folder)
+    return Options(max_plans, names, mmap, threads or 0, precision or "", folder, str(_C.device("cpu" if device is None else device)))

@@ -74,6 +74,7 @@ def load_package(
     source: Loadable,
     *,
     precision: str | None = None,
+    device: _C.device | str | int | None = None,
     threads: int | None = None,
     cache_dir: Path | None = None,
     mmap: bool = False,
@@ -84,7 +85,7 @@ def load_package(
     without their suffix. Equal weights are held once, and buffers of one name are shared. The
     source and the options are those of `load`.
     """
-    options = pack_options(max_plans, disabled_passes, mmap, threads, precision, cache_dir)
+    options = pack_options(max_plans, disabled_passes, mmap, threads, precision, cache_dir, device)
     file = file_of(source)
     if file.data is not None:
         return _open_files([file], (), options)

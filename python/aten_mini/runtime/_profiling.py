@@ -30,12 +30,23 @@ class Subject:
             originals[i].clone() if i in originals else value for i, value in enumerate(values)
         )
         self._originals = originals
+        self._cuda_index = model.device.index if model.device.type == "cuda" else None
+
+    def run(self) -> None:
+        """To its end."""
+        self.model._run_flat(self.values)
+        self._wait()
+
+    def _wait(self) -> None:
+        if self._cuda_index is not None:
+            _C._cuda_synchronize(self._cuda_index)
 
     def restore(self) -> None:
         """Undoes what a run has written to buffers and to inputs."""
         self._original._with_state_of_self(self.model)
         for index, original in self._originals.items():
             self.values[index].copy_(original)
+        self._wait()
 
     def profile(self) -> Spans:
         self.restore()

@@ -40,12 +40,29 @@ target_link_options(aten_mini_fake_cuda PUBLIC ${sanitizers})
 set_target_properties(aten_mini_fake_cuda PROPERTIES
   OUTPUT_NAME aten_mini LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda")
 
+# The libraries that the backend opens by name.
+set(libraries "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda/libraries")
+function(add_fake_library name file_name version)
+  add_library(aten_mini_${name} SHARED "${here}/fake/${name}.cpp")
+  target_compile_options(aten_mini_${name} PRIVATE ${sanitizers})
+  target_link_libraries(aten_mini_${name} PRIVATE aten_mini_fake_cuda)
+  set_target_properties(aten_mini_${name} PROPERTIES
+    OUTPUT_NAME ${file_name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY "${libraries}")
+endfunction()
+add_fake_library(fake_driver cuda 1)
+add_fake_library(fake_cublas cublas 13)
+
 add_executable(aten_mini_fake_cuda_tests
-  "${here}/kernels_test.cpp" "${here}/fake/plumbing_checks.cpp" "${here}/../cpu/samples.cpp")
-target_compile_definitions(aten_mini_fake_cuda_tests PRIVATE ATEN_MINI_FAKE_CUDA)
+  "${here}/kernels_test.cpp" "${here}/fake/plumbing_checks.cpp" "${here}/fake/run_checks.cpp"
+  "${here}/../cpu/samples.cpp")
+target_compile_definitions(aten_mini_fake_cuda_tests PRIVATE
+  ATEN_MINI_FAKE_CUDA ATEN_MINI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(aten_mini_fake_cuda_tests PRIVATE -O0)
 target_link_libraries(aten_mini_fake_cuda_tests PRIVATE aten_mini_fake_cuda GTest::gtest_main)
-gtest_discover_tests(aten_mini_fake_cuda_tests TEST_PREFIX Fake DISCOVERY_MODE PRE_TEST)
+add_dependencies(aten_mini_fake_cuda_tests aten_mini_fake_driver aten_mini_fake_cublas)
+gtest_discover_tests(aten_mini_fake_cuda_tests TEST_PREFIX Fake DISCOVERY_MODE PRE_TEST
+  TEST_FILTER -WithoutCublas.* PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=${libraries}")
+add_test(NAME FakeCudaWithoutCublas COMMAND aten_mini_fake_cuda_tests --gtest_filter=WithoutCublas.*)
 
 find_program(CUOBJDUMP cuobjdump HINTS "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/bin")
 add_test(NAME CudaDisassembly

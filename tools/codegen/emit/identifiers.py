@@ -21,7 +21,9 @@ def emit(library: Library) -> dict[str, str]:
         for name, function in zip(operators, library.functions, strict=True)
     )
     table = f"constinit const at::Operator* const kOperatorsById[] = {{\n    nullptr,\n{rows}}};"
-    return {
+    has_cuda = any(backend.key == "CUDA" for backend in library.backends)
+    on_device = {"aten_mini/cuda/formulas_by_id.h": _formulas_by_id(library)} if has_cuda else {}
+    return on_device | {
         tables.IDENTIFIERS_HEADER: cpp_text.header(
             ["aten_mini/dispatch/traits.h"], cpp_text.namespace(library.cpp_namespace, enums)
         ),
@@ -70,3 +72,33 @@ def _loops_by_id(library: Library) -> str:
 def _enum(name: str, enumerators: list[str]) -> str:
     lines = "".join(f"  {enumerator},\n" for enumerator in enumerators)
     return f"enum class {name} : uint16_t {{\n{lines}}};"
+
+
+def _formulas_by_id(library: Library) -> str:
+    """A kernel cannot call through a table, so it switches over the formulas by their numbers."""
+    includes, numbers, cases = [tables.IDENTIFIERS_HEADER], dict[str, int](), []
+    for family, functions in library.built.families.items():
+        for structured in structured_in(functions):
+            if not structured.loops or structured.loops.kind != "pointwise":
+                continue
+            includes.append(family.formulas_header or "")
+            matches = f"id == static_cast<int64_t>(OpId::{identifier(structured.out)})"
+            for index, formula in enumerate(structured.loops.formulas):
+                number = numbers.setdefault(loop_arguments(formula), len(numbers))
+                cases.append(f"  if ({matches} && index == {index}) return {number};")
+    lines = [
+        "inline int formula_number([[maybe_unused]] int64_t id, [[maybe_unused]] int64_t index) {",
+        *cases,
+        "  return -1;",
+        "}",
+        "",
+        "template <class Visitor>",
+        "AT_HOST_DEVICE void visit_formula(int number, [[maybe_unused]] const Visitor& visitor) {",
+        "  switch (number) {",
+        *(f"    case {n}: return visitor.template visit<{name}>();" for name, n in numbers.items()),
+        "    default: return;",
+        "  }",
+        "}",
+    ]
+    namespace = f"{library.cpp_namespace}::detail::gpu"
+    return cpp_text.header(includes, cpp_text.namespace(namespace, ["\n".join(lines)]))

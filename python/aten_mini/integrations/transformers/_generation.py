@@ -87,7 +87,7 @@ class _Conversation:
                 _C.tensor([part]), _C.tensor(self.position), *self._memory
             )
             self.position += len(part)
-        return logits
+        return logits.cpu()
 
 
 class TextModel:

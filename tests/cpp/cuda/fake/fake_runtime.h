@@ -15,11 +15,27 @@ struct Counts {
   int frees;
   int launches;
   int live_events;
+  int graph_launches;
+  int live_graphs;
+  /// The times that the host has waited for a stream or a device.
+  int waits;
   /// Launches made while this device was current.
   int launches_on[2];
 };
 
 AT_API Counts& counts();
+
+/// The same for Python.
+extern "C" AT_API const Counts* fake_cuda_counts();
+
+/// The thread's device, as the runtime knows it; and whether a device has been used.
+AT_API int current_device();
+AT_API bool has_context(int device);
+
+AT_API bool is_any_stream_recorded();
+
+/// Makes the next recording fail at its end, as another library's call can.
+AT_API void spoil_next_recording();
 
 /// The most bytes that the devices hold together.
 AT_API void set_capacity(size_t nbytes);
@@ -28,6 +44,6 @@ AT_API void set_capacity(size_t nbytes);
 AT_API void refuse_next_launch();
 
 /// Queues `work`, and returns a cudaError_t.
-int launch(void* stream, std::function<void()> work);
+AT_API int launch(void* stream, std::function<void()> work);
 
 }  // namespace fake_cuda

@@ -1,6 +1,9 @@
 // The allocator, the guard and the streams, watched through the fake runtime.
 
+#include <thread>
+
 #include <aten_mini/core/call_context.h>
+#include <aten_mini/cuda/allocator.h>
 #include <aten_mini/cuda/context.h>
 #include <aten_mini/cuda/indexer.h>
 #include <aten_mini/dispatch/registry.h>
@@ -90,6 +93,45 @@ TEST_F(CudaPlumbing, ARecordedStreamDelaysReuse) {
   EXPECT_EQ(values(zeros({3}, kCUDA)), Values({0, 0, 0}));
   side.synchronize();
   EXPECT_EQ(values(doubled), Values({2, 2, 2}));
+}
+
+TEST_F(CudaPlumbing, EachThreadsOwnStreamHasItsOwnBlocks) {
+  const auto allocate = [] {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): cudaStreamPerThread
+    const cuda::StreamGuard guard(cuda::Stream(reinterpret_cast<void*>(2)));
+    return bytes(1000).data_ptr();
+  };
+  const void* first = allocate();
+  EXPECT_EQ(allocate(), first);
+  std::thread([&] { EXPECT_NE(allocate(), first); }).join();
+}
+
+TEST_F(CudaPlumbing, LentMemoryWaitsForAStreamThatWeCannotFollow) {
+  const cuda::Stream side = cuda::Stream::from_pool();
+  Tensor doubled;
+  for (int round = 0; round < 1000; ++round) {
+    {
+      const Tensor source = full({3}, round, TensorOptions(kCUDA).dtype(kFloat));
+      side.wait_stream(cuda::current_stream());
+      detail::gpu::note_foreign_use(source);
+      const cuda::StreamGuard guard(side);
+      doubled = source + source;
+    }
+    zeros({3}, kCUDA).cpu();
+    side.synchronize();
+    ASSERT_EQ(values(doubled), Values(3, 2 * round));
+  }
+  EXPECT_LT(counts().allocations, 300);
+}
+
+TEST(CudaContexts, ADeviceThatIsNotUsedGetsNone) {
+  if (fake_cuda::has_context(0)) GTEST_SKIP() << "it needs a process of its own";
+  const Tensor x = ones({3}, kSecond);
+  EXPECT_EQ(values(x + x), Values(3, 2));
+  EXPECT_EQ(cuda::current_device(), 0);
+  EXPECT_FALSE(fake_cuda::has_context(0));
+  EXPECT_EQ(ones({3}, kCUDA).device(), Device(kCUDA, 0));
+  EXPECT_EQ(counts().launches_on[0], 1);
 }
 
 TEST_F(CudaPlumbing, AKernelRunsOnItsTensorsDevice) {
