@@ -4,7 +4,7 @@
 - func: _index_dims.out(Tensor self, Tensor[] indices, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_cpu}
+  dispatch: {CPU: index_cpu, CUDA: index_cuda}
   autogen: [functional]
   python_hides: function
   can_fail: values
@@ -12,7 +12,7 @@
 - func: _index_put_dims.out(Tensor self, Tensor[] indices, int[] dims, Tensor values, bool accumulate, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_put_cpu}
+  dispatch: {CPU: index_put_cpu, CUDA: index_put_cuda}
   autogen: [functional, inplace]
   python_hides: function
   can_fail: values
@@ -36,7 +36,7 @@
 - func: index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_select_cpu}
+  dispatch: {CPU: index_select_cpu, CUDA: index_select_cuda}
   autogen: [functional]
   variants: function, method
   can_fail: values
@@ -44,7 +44,7 @@
 
 - func: index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: index_add_cpu}
+  dispatch: {CPU: index_add_cpu, CUDA: index_add_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -52,7 +52,7 @@
 - func: index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_copy_cpu}
+  dispatch: {CPU: index_copy_cpu, CUDA: index_copy_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -69,7 +69,7 @@
 - func: scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: scatter_cpu}
+  dispatch: {CPU: scatter_cpu, CUDA: scatter_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -77,21 +77,21 @@
 - func: scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: scatter_value_cpu}
+  dispatch: {CPU: scatter_value_cpu, CUDA: scatter_value_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
 
 - func: scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: scatter_reduce_cpu}
+  dispatch: {CPU: scatter_reduce_cpu, CUDA: scatter_reduce_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
 
 - func: scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: scatter_value_reduce_cpu}
+  dispatch: {CPU: scatter_value_reduce_cpu, CUDA: scatter_value_reduce_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -119,14 +119,14 @@
 
 - func: scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: scatter_reduce_two_cpu}
+  dispatch: {CPU: scatter_reduce_two_cpu, CUDA: scatter_reduce_two_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
 
 - func: index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: index_reduce_cpu}
+  dispatch: {CPU: index_reduce_cpu, CUDA: index_reduce_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values

@@ -61,7 +61,7 @@
 
 - func: max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: max_cpu}
+  dispatch: {CPU: max_cpu, CUDA: max_cuda}
   autogen: {functional: dim}
   variants: function, method
 
@@ -78,7 +78,7 @@
 
 - func: min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: min_cpu}
+  dispatch: {CPU: min_cpu, CUDA: min_cuda}
   autogen: {functional: dim}
   variants: function, method
 
@@ -89,13 +89,13 @@
 
 - func: argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: argmax_cpu}
+  dispatch: {CPU: argmax_cpu, CUDA: argmax_cuda}
   autogen: [functional]
   variants: function, method
 
 - func: argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: argmin_cpu}
+  dispatch: {CPU: argmin_cpu, CUDA: argmin_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -200,7 +200,7 @@
 
 - func: cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: cumsum_cpu}
+  dispatch: {CPU: cumsum_cpu, CUDA: cumsum_cuda}
   autogen: [functional, inplace]
   variants: function, method
 
@@ -218,13 +218,13 @@
 
 - func: sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: sort_cpu}
+  dispatch: {CPU: sort_cpu, CUDA: sort_cuda}
   autogen: {functional: stable}
   variants: function, method
 
 - func: topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: topk_cpu}
+  dispatch: {CPU: topk_cpu, CUDA: topk_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -274,19 +274,19 @@
 
 - func: cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: cumprod_cpu}
+  dispatch: {CPU: cumprod_cpu, CUDA: cumprod_cuda}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: cummax_cpu}
+  dispatch: {CPU: cummax_cpu, CUDA: cummax_cuda}
   autogen: [functional]
   variants: function, method
 
 - func: cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: cummin_cpu}
+  dispatch: {CPU: cummin_cpu, CUDA: cummin_cuda}
   autogen: [functional]
   variants: function, method
 

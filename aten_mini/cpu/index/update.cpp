@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/index/places.h>
 #include <aten_mini/cpu/lines/line_kernels.h>
 #include <aten_mini/cpu/scratch.h>
@@ -13,6 +12,7 @@
 #include <aten_mini/native/scatter.h>
 #include <aten_mini/native/scatter_reduce.h>
 #include <aten_mini/ops/complex/parts.h>
+#include <aten_mini/ops/index/update.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -35,8 +35,6 @@ struct AddScaled {
 
   Wrapping<T> factor;
 };
-
-enum class Update : uint8_t { Assign, Add, Multiply, Largest, Smallest, Mean };
 
 using FindPlaces = FunctionRef<Places(const TensorBase&)>;
 
@@ -113,19 +111,13 @@ Scalar identity_of(Update update) {
   return update == Update::Multiply ? 1 : 0;
 }
 
-/// Integers round down. A total that nothing went into stays.
+/// A total that nothing went into stays.
 template <class T>
 void divide_by_counts(const TensorBase& totals, const TensorBase& counts) {
   T* total = elements_of<T>(totals);
   const T* count = elements_of<T>(counts);
-  for (int64_t i = 0, n = totals.numel(); i < n; ++i) {
-    const T divisor = count[i] > 1 ? count[i] : 1;
-    if constexpr (std::is_integral_v<T>) {
-      total[i] = total[i] / divisor - (total[i] % divisor < 0 ? 1 : 0);
-    } else {
-      total[i] /= divisor;
-    }
-  }
+  for (int64_t i = 0, n = totals.numel(); i < n; ++i)
+    total[i] = mean_of<T>(total[i], count[i] > 1 ? count[i] : 1);
 }
 
 /// The same for any way to combine, in float32, float64 or int64.
@@ -156,14 +148,6 @@ void reduce_places(FindPlaces find, const TensorBase& self, const TensorBase& ou
   if (!is_direct) cpu::copy(out, totals);
 }
 
-/// Only the corner of `src` that `index` covers is used.
-TensorBase corner_of(const TensorBase& src, const TensorBase& index) {
-  const DimVector shape = index.dim() > 0 ? DimVector(index.sizes()) : DimVector{1};
-  DimVector strides(src.strides());
-  strides.resize(shape.size());
-  return make_view(src, shape, strides, src.storage_offset());
-}
-
 auto along(int64_t dim, const TensorBase& index, Indices kind) {
   return [=, &index](const TensorBase& target) { return places_along(target, dim, index, kind); };
 }
@@ -172,13 +156,6 @@ void scatter(const TensorBase& self, int64_t dim, const TensorBase& index, const
              Update update, const TensorBase& out) {
   if (index.numel() == 0) return cpu::copy(out, self);
   update_places(along(dim, index, Indices::OfElements), self, out, corner_of(src, index), update);
-}
-
-Update update_for(std::string_view reduce) {
-  if (reduce == "add" || reduce == "sum") return Update::Add;
-  if (reduce == "amax") return Update::Largest;
-  if (reduce == "amin") return Update::Smallest;
-  return reduce == "mean" ? Update::Mean : Update::Multiply;
 }
 
 }  // namespace

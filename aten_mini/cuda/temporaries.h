@@ -1,0 +1,47 @@
+#pragma once
+
+#include <aten_mini/core/dim_vector.h>
+#include <aten_mini/core/make_tensor.h>
+#include <aten_mini/core/scalar.h>
+
+// The tensors and views that an impl makes on its way. Nothing here waits for the device.
+
+namespace at::inline mini::detail::gpu {
+
+template <class T>
+T* data_of(const TensorBase& tensor) {
+  return reinterpret_cast<T*>(tensor.raw_data());
+}
+
+/// `tensor` must be dense.
+void fill_dense(const TensorBase& tensor, const Scalar& value);
+
+TensorBase filled(IntArrayRef shape, const Scalar& value, ScalarType dtype, Device device);
+
+/// Broadcasts and converts `from`, unless it is `to` itself.
+void overwrite(const TensorBase& to, const TensorBase& from);
+
+/// A contiguous copy. `tensor` is on `device`, or else is a 0-dim CPU tensor.
+TensorBase copy_on(Device device, const TensorBase& tensor, ScalarType dtype);
+
+/// The same, but `tensor` itself where that will do.
+TensorBase contiguous_on(Device device, const TensorBase& tensor, ScalarType dtype);
+
+TensorBase broadcast_view(const TensorBase& tensor, IntArrayRef shape);
+
+/// `count` elements of a contiguous tensor from `first` on, as a vector.
+TensorBase stretch_of(const TensorBase& dense, int64_t first, int64_t count);
+
+/// A view without the dimensions in the mask `dims`, at the start of each.
+TensorBase without_dims(const TensorBase& tensor, uint64_t dims);
+
+/// `tensor` with `dims` flattened into one last dimension. It is a view where the strides allow.
+TensorBase as_rows(const TensorBase& tensor, uint64_t dims);
+
+/// The result of reducing `dims` of `self`, with or without `keepdim`, as one element for each of
+/// the rows above. It may be undefined.
+inline TensorBase per_row(const TensorBase& result, const TensorBase& self, uint64_t dims) {
+  return result.defined() && result.dim() == self.dim() ? without_dims(result, dims) : result;
+}
+
+}  // namespace at::inline mini::detail::gpu
