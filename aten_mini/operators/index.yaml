@@ -107,7 +107,7 @@
   needs: [index_select]
 
 - func: nonzero(Tensor self) -> Tensor
-  dispatch: {CPU: nonzero_cpu, Meta: nonzero_meta}
+  dispatch: {CPU: nonzero_cpu, CUDA: nonzero_cuda, Meta: nonzero_meta}
   autogen: [out]
   variants: function, method
   python_hides: function, method
@@ -148,14 +148,14 @@
   needs: [_index_put_dims]
 
 - func: masked_select(Tensor self, Tensor mask) -> Tensor
-  dispatch: {CPU: masked_select_cpu, Meta: masked_select_meta}
+  dispatch: {CPU: masked_select_cpu, CUDA: masked_select_cuda, Meta: masked_select_meta}
   autogen: [out]
   variants: function, method
   shape_depends_on_values: True
 
 - func: masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: masked_scatter_cpu}
+  dispatch: {CPU: masked_scatter_cpu, CUDA: masked_scatter_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -184,7 +184,7 @@
 
 - func: nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: nonzero_static_cpu}
+  dispatch: {CPU: nonzero_static_cpu, CUDA: nonzero_static_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -196,13 +196,13 @@
 
 - func: _embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
   structured: True
-  dispatch: {CPU: embedding_bag_cpu}
+  dispatch: {CPU: embedding_bag_cpu, CUDA: embedding_bag_cuda}
   autogen: [functional]
   can_fail: values
 
 - func: _embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
   structured: True
-  dispatch: {CPU: embedding_bag_forward_only_cpu}
+  dispatch: {CPU: embedding_bag_forward_only_cpu, CUDA: embedding_bag_forward_only_cuda}
   autogen: [functional]
   can_fail: values
 

@@ -122,7 +122,7 @@
 
 - func: _repeated_positions.out(Tensor repeats, SymInt size, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: repeated_positions_cpu}
+  dispatch: {CPU: repeated_positions_cpu, CUDA: repeated_positions_cuda}
   autogen: [functional]
   can_fail: values
 

@@ -17,7 +17,7 @@
 
 - func: kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: kthvalue_cpu}
+  dispatch: {CPU: kthvalue_cpu, CUDA: kthvalue_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -28,7 +28,7 @@
 
 - func: median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: median_cpu}
+  dispatch: {CPU: median_cpu, CUDA: median_cuda}
   autogen: {functional: dim}
   variants: function, method
 
@@ -39,13 +39,13 @@
 
 - func: nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: nanmedian_cpu}
+  dispatch: {CPU: nanmedian_cpu, CUDA: nanmedian_cuda}
   autogen: {functional: dim}
   variants: function, method
 
 - func: mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
   structured: True
-  dispatch: {CPU: mode_cpu}
+  dispatch: {CPU: mode_cpu, CUDA: mode_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -70,13 +70,13 @@
 # The quantiles of each line along dim take its place.
 - func: _quantiles.out(Tensor self, Tensor q, int dim, str interpolation, bool skips_nan, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: quantiles_cpu}
+  dispatch: {CPU: quantiles_cpu, CUDA: quantiles_cuda}
   autogen: [functional]
   can_fail: values
 
 - func: searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: searchsorted_cpu}
+  dispatch: {CPU: searchsorted_cpu, CUDA: searchsorted_cuda}
   autogen: [functional]
   can_fail: values
 
@@ -86,7 +86,7 @@
 
 - func: bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: bucketize_cpu}
+  dispatch: {CPU: bucketize_cpu, CUDA: bucketize_cuda}
   autogen: [functional]
 
 - func: bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
@@ -95,7 +95,7 @@
 
 - func: isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: isin_cpu}
+  dispatch: {CPU: isin_cpu, CUDA: isin_cuda}
   autogen: [functional]
 
 - func: isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
@@ -110,30 +110,30 @@
 
 - func: histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: histc_cpu}
+  dispatch: {CPU: histc_cpu, CUDA: histc_cuda}
   autogen: [functional]
   variants: function, method
   can_fail: values
 
 - func: bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
-  dispatch: {CPU: bincount_cpu, Meta: bincount_meta}
+  dispatch: {CPU: bincount_cpu, CUDA: bincount_cuda, Meta: bincount_meta}
   autogen: [out]
   variants: function, method
   shape_depends_on_values: True
 
 - func: _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-  dispatch: {CPU: unique_cpu, Meta: unique_meta}
+  dispatch: {CPU: unique_cpu, CUDA: unique_cuda, Meta: unique_meta}
   autogen: [out]
   shape_depends_on_values: True
 
 - func: unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-  dispatch: {CPU: unique_dim_cpu, Meta: unique_dim_meta}
+  dispatch: {CPU: unique_dim_cpu, CUDA: unique_dim_cuda, Meta: unique_dim_meta}
   autogen: [out]
   python_hides: function
   shape_depends_on_values: True
 
 - func: unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
-  dispatch: {CPU: unique_consecutive_cpu, Meta: unique_consecutive_meta}
+  dispatch: {CPU: unique_consecutive_cpu, CUDA: unique_consecutive_cuda, Meta: unique_consecutive_meta}
   autogen: [out]
   python_hides: function
   shape_depends_on_values: True

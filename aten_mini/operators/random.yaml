@@ -159,7 +159,7 @@
 
 - func: randperm.generator_out(SymInt n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: randperm_cpu}
+  dispatch: {CPU: randperm_cpu, CUDA: randperm_cuda}
   autogen: [factory]
   default_dtype: long
 
@@ -252,7 +252,7 @@
 
 - func: multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: multinomial_cpu}
+  dispatch: {CPU: multinomial_cpu, CUDA: multinomial_cuda}
   autogen: [functional]
   variants: function, method
   can_fail: values

@@ -148,7 +148,7 @@
 
 - func: var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: var_cpu}
+  dispatch: {CPU: var_cpu, CUDA: var_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -181,13 +181,13 @@
 
 - func: std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: std_cpu}
+  dispatch: {CPU: std_cpu, CUDA: std_cuda}
   autogen: [functional]
   variants: function, method
 
 - func: logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: logsumexp_cpu}
+  dispatch: {CPU: logsumexp_cpu, CUDA: logsumexp_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -292,7 +292,7 @@
 
 - func: logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: logcumsumexp_cpu}
+  dispatch: {CPU: logcumsumexp_cpu, CUDA: logcumsumexp_cuda}
   autogen: [functional]
   variants: function, method
 

@@ -9,6 +9,7 @@
 #include <aten_mini/native/index_functions.h>
 #include <aten_mini/native/masked_scatter.h>
 #include <aten_mini/native/nonzero_static.h>
+#include <aten_mini/ops/index/index.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -87,10 +88,7 @@ void nonzero_static_cpu::impl(const TensorBase& self, int64_t size, int64_t fill
 }
 
 Tensor masked_select_cpu(const Tensor& self, const Tensor& mask) {
-  check(mask.dtype() == kBool, "mask must have dtype bool, got ", mask.dtype());
-  check(self.is_cpu() && mask.is_cpu(), "self and mask must be on one device, got ", self.device(),
-        " and ", mask.device());
-  const DimVector shape = broadcast_shapes(self.sizes(), mask.sizes());
+  const DimVector shape = shape_to_select_from(self, mask);
   const TensorBase dense = spread(self, shape, self.dtype());
   const TensorBase chosen = spread(mask, shape, kBool);
   const LongWorkScope long_work(dense.numel());

@@ -9,6 +9,7 @@
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/histc.h>
 #include <aten_mini/native/order_functions.h>
+#include <aten_mini/ops/order/ranks.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -42,14 +43,7 @@ void count_in_bins(const T* x, int64_t count, int64_t bins, double min, double m
         " are out of range: give a finite min and max");
   const auto low = static_cast<T>(min);
   const auto high = static_cast<T>(max);
-  const auto parts = static_cast<T>(bins);
-  for (int64_t i = 0; i < count; ++i) {
-    const T value = x[i];
-    const T place = (value - low) * parts / (high - low);
-    const int64_t bin =
-        std::min(static_cast<int64_t>(place < parts && place >= 0 ? place : parts), bins - 1);
-    ++counts[value >= low && value <= high ? bin : bins];
-  }
+  for (int64_t i = 0; i < count; ++i) ++counts[bin_of(x[i], low, high, bins)];
 }
 
 /// A negative number is the largest of all without its sign.
@@ -92,26 +86,18 @@ void histc_cpu::impl(const TensorBase& self, int64_t bins, const Scalar& min, co
 }
 
 Tensor bincount_cpu(const Tensor& self, const std::optional<Tensor>& weights, int64_t minlength) {
-  check(minlength >= 0, "minlength cannot be negative, got ", minlength);
-  check(self.dim() == 1, "self must have 1 dimension, got shape ", self.sizes());
-  check_dtype(self.dtype(), Dtypes::Integer);
+  const ScalarType dtype =
+      bincount_dtype(self, weights ? TensorBase(*weights) : TensorBase(), minlength);
   const int64_t count = self.numel();
-  const bool is_weighted = weights && weights->defined() && count > 0;
-  if (is_weighted) {
-    check(weights->sizes() == self.sizes() && weights->is_cpu() && self.is_cpu(),
-          "weights must be on the CPU with the shape of self, ", self.sizes(), ", got ",
-          weights->sizes(), " on ", weights->device());
-  }
   const TensorBase dense = dense_as(self, kLong);
   const int64_t* bins = elements_of<int64_t>(dense);
   const LongWorkScope long_work(count);
   const uint64_t last = largest_unsigned(bins, count);
   check(last < INT64_MAX, "a bin of ", last, " is out of range");
   const int64_t length = std::max(minlength, count > 0 ? static_cast<int64_t>(last) + 1 : 0);
-  const ScalarType dtype = !is_weighted ? kLong : weights->dtype() == kFloat ? kFloat : kDouble;
   Tensor totals(allocate_contiguous(length, dtype, kCPU));
   if (length > 0) std::memset(totals.raw_data(), 0, totals.nbytes());
-  if (is_weighted) {
+  if (dtype != kLong) {
     (dtype == kFloat ? add_weights<float> : add_weights<double>)(bins, *weights, totals);
   } else {
     // Another thread may have written to the bins meanwhile.

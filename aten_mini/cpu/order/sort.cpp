@@ -12,7 +12,7 @@
 #include <aten_mini/native/nanmedian.h>
 #include <aten_mini/native/sort.h>
 #include <aten_mini/native/topk.h>
-#include <aten_mini/ops/order/order.h>
+#include <aten_mini/ops/order/ranks.h>
 #include <aten_mini/ops/reduction/reduce.h>
 
 namespace at::inline mini::native {
@@ -72,35 +72,14 @@ int64_t count_numbers(const typename S::Entry* entries, int64_t count) {
   return std::count_if(entries, entries + count, [](auto entry) { return ~S::key_of(entry) != 0; });
 }
 
-/// The lower of the middle elements. Unless NaN is skipped, the first NaN takes its place.
 void write_medians(const TensorBase& self, int64_t dim, bool skips_nan, const TensorBase& values,
                    const TensorBase& indices) {
   write_ranked(self, dim, false, values, indices, [&]<class S>(auto* entries, int64_t count) {
     const int64_t numbers = self.is_floating_point() ? count_numbers<S>(entries, count) : count;
-    const int64_t rank = numbers < count && !skips_nan ? numbers : (numbers - 1) / 2;
+    const int64_t rank = median_rank(count, numbers, skips_nan);
     S::select(entries, count, rank);
     return entries + rank;
   });
-}
-
-/// `index_at(rank)` gives the index of the element of that rank.
-template <class T>
-T quantile_of(const T* line, int64_t count, T q, Interpolation interpolation,
-              FunctionRef<int64_t(int64_t)> index_at) {
-  const double last = static_cast<double>(count - 1);
-  // As in PyTorch, the place is rounded to the dtype, unless that would skip elements.
-  const double exact = q * last;
-  double place = count <= (1 << 24) ? static_cast<T>(exact) : exact;
-  if (interpolation == Interpolation::Lower) place = __builtin_floor(place);
-  if (interpolation == Interpolation::Higher) place = __builtin_ceil(place);
-  if (interpolation == Interpolation::Nearest) place = __builtin_rint(place);
-  const auto rank = static_cast<int64_t>(place);
-  const T below = line[index_at(rank)];
-  if (place == static_cast<double>(rank)) return below;
-  const T above = line[index_at(rank + 1)];
-  const auto share = static_cast<T>(
-      interpolation == Interpolation::Midpoint ? 0.5 : place - static_cast<double>(rank));
-  return share < T(0.5) ? below + (above - below) * share : above - (above - below) * (1 - share);
 }
 
 template <class Key>
@@ -113,28 +92,28 @@ void write_quantiles(const TensorBase& self, const TensorBase& q, uint64_t dims,
   const Scratch<T> shares(q.numel());
   for (int64_t i = 0; i < q.numel(); ++i) check_share(shares[i] = elements_of<T>(dense)[i]);
   const int64_t count = reduced_count(self, dims);
-  for_each_line(dims, {reading(self, dtype_of<T>), writing(out, dtype_of<T>)},
-                [&](const Lines& lines) {
-                  const Scratch<typename S::Entry> room(2 * count);
-                  S::make_entries(room.data(), lines.get<Key>(0), count, true);
-                  const int64_t numbers = count_numbers<S>(room.data(), count);
-                  if (numbers == 0 || (numbers < count && !skips_nan)) {
-                    std::fill_n(lines.get<T>(1), q.numel(), static_cast<T>(__builtin_nan("")));
-                    return;
-                  }
-                  const bool sorts = q.numel() > kMostSelections;
-                  const auto* ordered = sorts ? S::sort(room.data(), count, count) : room.data();
-                  int64_t settled = -1;
-                  const auto index_at = [&](int64_t rank) {
-                    const int64_t first = rank > settled ? settled + 1 : 0;
-                    if (!sorts) S::select(room.data() + first, count - first, rank - first);
-                    settled = rank;
-                    return S::index_of(ordered[rank]);
-                  };
-                  for (int64_t i = 0; i < q.numel(); ++i)
-                    lines.get<T>(1)[i] =
-                        quantile_of(lines.get<T>(0), numbers, shares[i], interpolation, index_at);
-                });
+  for_each_line(
+      dims, {reading(self, dtype_of<T>), writing(out, dtype_of<T>)}, [&](const Lines& lines) {
+        const Scratch<typename S::Entry> room(2 * count);
+        S::make_entries(room.data(), lines.get<Key>(0), count, true);
+        const int64_t numbers = count_numbers<S>(room.data(), count);
+        if (numbers == 0 || (numbers < count && !skips_nan)) {
+          std::fill_n(lines.get<T>(1), q.numel(), static_cast<T>(__builtin_nan("")));
+          return;
+        }
+        const bool sorts = q.numel() > kMostSelections;
+        const auto* ordered = sorts ? S::sort(room.data(), count, count) : room.data();
+        int64_t settled = -1;
+        const auto at_rank = [&](int64_t rank) {
+          const int64_t first = rank > settled ? settled + 1 : 0;
+          if (!sorts) S::select(room.data() + first, count - first, rank - first);
+          settled = rank;
+          return lines.get<T>(0)[S::index_of(ordered[rank])];
+        };
+        for (int64_t i = 0; i < q.numel(); ++i)
+          lines.get<T>(1)[i] =
+              quantile_of(numbers, shares[i], interpolation, FunctionRef<T(int64_t)>(at_rank));
+      });
 }
 
 }  // namespace

@@ -8,18 +8,13 @@
 #include <aten_mini/cpu/order/sorter.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/order_functions.h>
+#include <aten_mini/ops/order/order.h>
 
 namespace at::inline mini::native {
 namespace {
 
 using namespace detail;
 using Distinct = std::tuple<Tensor, Tensor, Tensor>;
-
-struct Request {
-  bool sorts;
-  bool wants_inverse;
-  bool wants_counts;
-};
 
 Tensor new_integers(IntArrayRef shape) { return Tensor(allocate_contiguous(shape, kLong, kCPU)); }
 
@@ -94,12 +89,9 @@ TensorBase with_dim_first(const TensorBase& tensor, int64_t dim) {
 }
 
 /// The slices of `self` along `dim`, or else its elements.
-Distinct find_distinct(const Tensor& self, std::optional<int64_t> dim, Request request) {
-  check_dtype(self.dtype(), Dtypes::All);
-  const int64_t count = dim ? self.size(*dim) : self.numel();
+Distinct find_distinct(const Tensor& self, std::optional<int64_t> dim, DistinctRequest request) {
+  const int64_t count = count_of_slices(self, dim);
   const int64_t d = dim ? wrap_dim(*dim, self.dim()) : 0;
-  check(!dim || std::ranges::count(self.sizes(), 0) == (count == 0 ? 1 : 0), "only dimension ", d,
-        " may have size 0, got shape ", self.sizes());
   const LongWorkScope long_work(self.numel());
   const Scratch<int64_t> order(count);
   const Scratch<int64_t> starts(count + 1);
@@ -133,7 +125,7 @@ Distinct find_distinct(const Tensor& self, std::optional<int64_t> dim, Request r
 
 /// The runs of equal elements as they lie, in two passes that keep nothing aside.
 template <class T>
-Distinct find_runs_in_place(const Tensor& self, Request request) {
+Distinct find_runs_in_place(const Tensor& self, DistinctRequest request) {
   const TensorBase dense = dense_as(self, dtype_of<T>);
   const T* x = elements_of<T>(dense);
   const int64_t count = self.numel();

@@ -4,6 +4,7 @@
 #include <aten_mini/cpu/random/random.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/native/multinomial.h>
+#include <aten_mini/ops/random/sum_tree.h>
 #include <aten_mini/ops/random_operator.h>
 
 namespace at::inline mini::native {
@@ -40,58 +41,14 @@ void choose_with_replacement(const double* chances, int64_t count, const double*
   }
 }
 
-/// The chances of some categories, under a binary tree of sums. Node i has the children 2i and
-/// 2i + 1. A sum is always made anew from its two terms, so no rounding error builds up.
-class SumTree {
- public:
-  SumTree(const double* chances, int64_t count) : count_(count), nodes_(2 * count) {
-    std::copy_n(chances, count, nodes_.data() + count);
-    for (int64_t node = count - 1; node > 0; --node) add_up(node);
-    check_chances(chances, count, total());
-  }
-
-  double total() const { return nodes_[1]; }
-
-  /// The category that holds this share of the total. It never has a chance of 0.
-  int64_t find(double share) const {
-    double rest = share * total();
-    int64_t node = 1;
-    while (node < count_) {
-      const double left = nodes_[2 * node];
-      const int64_t turn =
-          static_cast<int>(rest >= left || left == 0) & static_cast<int>(nodes_[2 * node + 1] > 0);
-      rest -= left * static_cast<double>(turn);
-      node = 2 * node + turn;
-    }
-    return node - count_;
-  }
-
-  void remove(int64_t category) {
-    nodes_[count_ + category] = 0;
-    for (int64_t node = (count_ + category) / 2; node > 0; node /= 2) add_up(node);
-  }
-
- private:
-  void add_up(int64_t node) { nodes_[node] = nodes_[2 * node] + nodes_[2 * node + 1]; }
-
-  int64_t count_;
-  Scratch<double> nodes_;
-};
-
 void choose_without_replacement(const double* chances, int64_t count, const double* draws,
                                 int64_t samples, int64_t* chosen) {
-  SumTree tree(chances, count);
-  int64_t unlikely = 0;
-  for (int64_t i = 0; i < samples; ++i) {
-    if (tree.total() > 0) {
-      chosen[i] = tree.find(draws[i]);
-      tree.remove(chosen[i]);
-    } else {
-      // As in PyTorch, the categories without a chance come once the others are used up.
-      while (unlikely < count - 1 && chances[unlikely] > 0) ++unlikely;
-      chosen[i] = unlikely++;
-    }
-  }
+  const Scratch<double> nodes(2 * count);
+  const SumTree tree = {nodes.data(), count};
+  std::copy_n(chances, count, nodes.data() + count);
+  for (int64_t node = count - 1; node > 0; --node) tree.add_up(node);
+  check_chances(chances, count, tree.total());
+  tree.choose(chances, [=](int64_t i) { return draws[i]; }, samples, chosen);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ using namespace detail::gpu;
 /// Makes `out`, in which the places lie, a copy of `self` with `source` worked in.
 void update(const Places& places, const TensorBase& self, const TensorBase& source,
             const Combination& how, const TensorBase& out) {
-  const TensorBase elements = readable_beside(out, source);
+  const TensorBase elements = on_device_of(out, source);
   overwrite(out, self);
   how.update == Update::Assign ? write_places(places, elements)
                                : combine_places(places, elements, how);

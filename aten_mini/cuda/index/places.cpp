@@ -2,7 +2,6 @@
 #include <aten_mini/cuda/index/places.h>
 #include <aten_mini/cuda/temporaries.h>
 #include <aten_mini/ops/index/index.h>
-#include <aten_mini/structured/overlap.h>
 
 namespace at::inline mini::detail::gpu {
 namespace {
@@ -29,16 +28,14 @@ void check_range(const TensorBase& index, int64_t size, bool wraps) {
 
 }  // namespace
 
-TensorBase readable_beside(const TensorBase& target, const TensorBase& tensor) {
-  const bool will_do =
-      tensor.dim() > 0 || (!tensor.is_cpu() && overlap_between(target, tensor) == Overlap::None);
-  return will_do ? tensor : copy_on(target.device(), tensor, tensor.dtype());
+TensorBase on_device_of(const TensorBase& target, const TensorBase& tensor) {
+  return tensor.is_cpu() ? copy_on(target.device(), tensor, tensor.dtype()) : tensor;
 }
 
 Places places_of_slices(const TensorBase& target, int64_t dim, const TensorBase& index) {
   const int64_t d = wrap_dim(dim, target.dim());
   const TensorBase lines = with_a_dim(target);
-  const TensorBase picks = with_a_dim(readable_beside(target, index));
+  const TensorBase picks = with_a_dim(index);
   DimVector shape(lines.sizes());
   DimVector strides(shape.size());
   shape[d] = picks.numel();
@@ -48,8 +45,7 @@ Places places_of_slices(const TensorBase& target, int64_t dim, const TensorBase&
 }
 
 Places places_of_elements(const TensorBase& target, int64_t dim, const TensorBase& index) {
-  return places_along(with_a_dim(target), wrap_dim(dim, target.dim()),
-                      with_a_dim(readable_beside(target, index)));
+  return places_along(with_a_dim(target), wrap_dim(dim, target.dim()), with_a_dim(index));
 }
 
 Places places_of(const TensorBase& target, TensorBaseList indices, IntArrayRef dims) {
@@ -59,7 +55,7 @@ Places places_of(const TensorBase& target, TensorBaseList indices, IntArrayRef d
   Places places = {restrided(target, selection.shape, strides), {}};
   for (size_t i = 0; i < dims.size(); ++i) {
     const TensorBase index =
-        broadcast_view(readable_beside(target, indices[i]), selection.index_shape);
+        broadcast_view(on_device_of(target, indices[i]), selection.index_shape);
     if (places.base.numel() == 0) check_range(index, target.size(dims[i]), true);
     const DimVector moves = selection.around(DimVector(target.sizes().size()), index.strides());
     places.axes.push_back({restrided(index, selection.shape, moves), target.size(dims[i]),

@@ -36,9 +36,8 @@ Places places_of_elements(const TensorBase& target, int64_t dim, const TensorBas
 /// The places of advanced indexing.
 Places places_of(const TensorBase& target, TensorBaseList indices, IntArrayRef dims);
 
-/// `tensor`, or a copy where a kernel that writes `target` could not read it: a 0-dim tensor may be
-/// on the CPU, or lie in `target`.
-TensorBase readable_beside(const TensorBase& target, const TensorBase& tensor);
+/// `tensor`, or a copy if it is a 0-dim CPU tensor.
+TensorBase on_device_of(const TensorBase& target, const TensorBase& tensor);
 
 void read_places(const Places& places, const TensorBase& out);
 

@@ -143,6 +143,13 @@ DimVector Selection::around(IntArrayRef of_self, IntArrayRef inserted) const {
   return values;
 }
 
+DimVector shape_to_select_from(const TensorBase& self, const TensorBase& mask) {
+  check(mask.dtype() == kBool, "mask must have dtype bool, got ", mask.dtype());
+  check(self.device() == mask.device(), "self and mask must be on one device, got ", self.device(),
+        " and ", mask.device());
+  return broadcast_shapes(self.sizes(), mask.sizes());
+}
+
 void _index_dims_meta::meta(const TensorBase& self, TensorBaseList indices, IntArrayRef dims) {
   set_output_raw_strided(0, Selection(self, indices, dims).shape, {}, self.options());
   declare(kTakesCpuScalars);

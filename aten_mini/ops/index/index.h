@@ -22,6 +22,9 @@ struct Selection {
   DimVector shape;
 };
 
+/// Checks the arguments of `masked_select`, and gives the shape to which they broadcast.
+DimVector shape_to_select_from(const TensorBase& self, const TensorBase& mask);
+
 /// The `mode` of an embedding bag.
 enum BagMode : uint8_t { kBagSum, kBagMean, kBagMax };
 

@@ -31,6 +31,28 @@ Interpolation interpolation_named(std::string_view name) {
   return static_cast<Interpolation>(found - kNames);
 }
 
+int64_t count_of_slices(const TensorBase& self, std::optional<int64_t> dim) {
+  check_dtype(self.dtype(), Dtypes::All);
+  if (!dim) return self.numel();
+  const int64_t count = self.size(*dim);
+  check(std::ranges::count(self.sizes(), 0) == (count == 0 ? 1 : 0), "only dimension ",
+        wrap_dim(*dim, self.dim()), " may have size 0, got shape ", self.sizes());
+  return count;
+}
+
+ScalarType bincount_dtype(const TensorBase& self, const TensorBase& weights, int64_t minlength) {
+  check(minlength >= 0, "minlength cannot be negative, got ", minlength);
+  check(self.dim() == 1, "self must have 1 dimension, got shape ", self.sizes());
+  check_dtype(self.dtype(), Dtypes::Integer);
+  if (!weights.defined()) return kLong;
+  check(weights.device() == self.device(), "self and weights must be on one device, got ",
+        self.device(), " and ", weights.device());
+  if (self.numel() == 0) return kLong;
+  check(weights.sizes() == self.sizes(), "weights must have the shape of self, ", self.sizes(),
+        ", got ", weights.sizes());
+  return weights.dtype() == kFloat ? kFloat : kDouble;
+}
+
 void _quantiles_meta::meta(const TensorBase& self, const TensorBase& q, int64_t dim,
                            std::string_view interpolation, bool /*skips_nan*/) {
   interpolation_named(interpolation);
@@ -75,7 +97,7 @@ void isin_Tensor_Tensor_meta::meta(const TensorBase& elements, const TensorBase&
                                    bool /*assume_unique*/, bool /*invert*/) {
   check(elements.dtype() != kBool && test_elements.dtype() != kBool,
         "the elements cannot be bool, got ", elements.dtype(), " and ", test_elements.dtype());
-  const TensorBase& placed = elements.is_wrapped_number() ? test_elements : elements;
+  const TensorBase& placed = elements.is_cpu() && elements.dim() == 0 ? test_elements : elements;
   set_output_contiguous(0, elements.sizes(), placed.options().dtype(kBool));
   declare(kTakesCpuScalars);
 }

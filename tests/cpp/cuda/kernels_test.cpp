@@ -269,8 +269,8 @@ TEST_F(CudaKernels, AGrowingStorageKeepsItsValues) {
 }
 
 TEST_F(CudaKernels, AnOperatorWithoutAKernelSaysSo) {
-  EXPECT_TRUE(fails_with<NotImplementedError>("randperm: there is no kernel for CUDA",
-                                              [] { randperm(3, TensorOptions(kCUDA)); }));
+  EXPECT_TRUE(fails_with<NotImplementedError>("linalg_qr: there is no kernel for CUDA",
+                                              [] { linalg_qr(ones({2, 2}, kCUDA)); }));
 }
 
 TEST(CudaAbsent, AskingForTheDeviceSaysWhy) {
