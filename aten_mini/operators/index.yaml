@@ -4,7 +4,7 @@
 - func: _index_dims.out(Tensor self, Tensor[] indices, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_cpu}
+  dispatch: {CPU: index_cpu, CUDA: index_cuda}
   autogen: [functional]
   python_hides: function
   can_fail: values
@@ -12,7 +12,7 @@
 - func: _index_put_dims.out(Tensor self, Tensor[] indices, int[] dims, Tensor values, bool accumulate, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_put_cpu}
+  dispatch: {CPU: index_put_cpu, CUDA: index_put_cuda}
   autogen: [functional, inplace]
   python_hides: function
   can_fail: values
@@ -36,7 +36,7 @@
 - func: index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_select_cpu}
+  dispatch: {CPU: index_select_cpu, CUDA: index_select_cuda}
   autogen: [functional]
   variants: function, method
   can_fail: values
@@ -44,7 +44,7 @@
 
 - func: index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: index_add_cpu}
+  dispatch: {CPU: index_add_cpu, CUDA: index_add_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -52,7 +52,7 @@
 - func: index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: index_copy_cpu}
+  dispatch: {CPU: index_copy_cpu, CUDA: index_copy_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -69,7 +69,7 @@
 - func: scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: scatter_cpu}
+  dispatch: {CPU: scatter_cpu, CUDA: scatter_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -77,21 +77,21 @@
 - func: scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: scatter_value_cpu}
+  dispatch: {CPU: scatter_value_cpu, CUDA: scatter_value_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
 
 - func: scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: scatter_reduce_cpu}
+  dispatch: {CPU: scatter_reduce_cpu, CUDA: scatter_reduce_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
 
 - func: scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: scatter_value_reduce_cpu}
+  dispatch: {CPU: scatter_value_reduce_cpu, CUDA: scatter_value_reduce_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -107,7 +107,7 @@
   needs: [index_select]
 
 - func: nonzero(Tensor self) -> Tensor
-  dispatch: {CPU: nonzero_cpu, Meta: nonzero_meta}
+  dispatch: {CPU: nonzero_cpu, CUDA: nonzero_cuda, Meta: nonzero_meta}
   autogen: [out]
   variants: function, method
   python_hides: function, method
@@ -119,14 +119,14 @@
 
 - func: scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: scatter_reduce_two_cpu}
+  dispatch: {CPU: scatter_reduce_two_cpu, CUDA: scatter_reduce_two_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
 
 - func: index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: index_reduce_cpu}
+  dispatch: {CPU: index_reduce_cpu, CUDA: index_reduce_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -148,14 +148,14 @@
   needs: [_index_put_dims]
 
 - func: masked_select(Tensor self, Tensor mask) -> Tensor
-  dispatch: {CPU: masked_select_cpu, Meta: masked_select_meta}
+  dispatch: {CPU: masked_select_cpu, CUDA: masked_select_cuda, Meta: masked_select_meta}
   autogen: [out]
   variants: function, method
   shape_depends_on_values: True
 
 - func: masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: masked_scatter_cpu}
+  dispatch: {CPU: masked_scatter_cpu, CUDA: masked_scatter_cuda}
   autogen: [functional, inplace]
   variants: function, method
   can_fail: values
@@ -184,7 +184,7 @@
 
 - func: nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: nonzero_static_cpu}
+  dispatch: {CPU: nonzero_static_cpu, CUDA: nonzero_static_cuda}
   autogen: [functional]
   variants: function, method
 
@@ -196,13 +196,13 @@
 
 - func: _embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
   structured: True
-  dispatch: {CPU: embedding_bag_cpu}
+  dispatch: {CPU: embedding_bag_cpu, CUDA: embedding_bag_cuda}
   autogen: [functional]
   can_fail: values
 
 - func: _embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
   structured: True
-  dispatch: {CPU: embedding_bag_forward_only_cpu}
+  dispatch: {CPU: embedding_bag_forward_only_cpu, CUDA: embedding_bag_forward_only_cuda}
   autogen: [functional]
   can_fail: values
 

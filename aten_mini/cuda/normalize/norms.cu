@@ -3,7 +3,6 @@
 
 #include <cfloat>
 
-#include <aten_mini/core/geometry.h>
 #include <aten_mini/cuda/lines.h>
 #include <aten_mini/cuda/normalize/moments.h>
 #include <aten_mini/cuda/normalize/rows.h>
@@ -153,15 +152,8 @@ void normalize(const TensorBase& out, const TensorBase& input, const TensorBase&
   });
 }
 
-/// `tensor`, or if that cannot be a view then a copy, with the dimensions from `first` on as one.
 TensorBase flattened_from(const TensorBase& tensor, int64_t first) {
-  const std::optional<int64_t> stride = stride_from(tensor, first);
-  if (!stride) return flattened_from(dense_as(tensor, tensor.dtype()), first);
-  DimVector sizes(tensor.sizes().slice(0, first));
-  DimVector strides(tensor.strides().slice(0, first));
-  sizes.push_back(checked_numel(tensor.sizes().slice(first)));
-  strides.push_back(*stride);
-  return view_of(tensor, sizes, strides);
+  return as_rows(tensor, ~uint64_t{0} << first);
 }
 
 /// Gives `run` the input and the output with their last `count` dimensions as one.

@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from optable.running import REFUSALS, assert_results, run
+from optable.running import REFUSALS, assert_results, reference, run
 from optable.table import for_overloads
 from optable.tensors import Operand, theirs, to_torch
 
@@ -31,7 +31,7 @@ def run_to_the_end(case, device, outs):
 def check(case):
     overload, shaped = case.overload, None
     if overload.outs:
-        shaped = run(case.functional(), "cpu")
+        shaped = run(case.functional(), "cpu") if overload.functional_forms else reference(case)
         if shaped.error:
             return
     layout = "contiguous" if case.layout == "expanded" else case.layout
