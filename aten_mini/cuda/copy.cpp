@@ -24,9 +24,10 @@ ScalarType as_bits(ScalarType dtype) {
   return size == 1 ? kByte : size == 2 ? kShort : size == 4 ? kInt : kLong;
 }
 
-/// Writes `source` to the elements of `to`, taken to be of `dtype`.
-void assign(const LoopNest& nest, const TensorBase& to, ScalarType dtype, Operand source) {
-  const Operand target = Operand::tensor(to.raw_data(), dtype, dtype, compute_dtype(dtype));
+/// Writes `source` as a `dtype`, `shift` bytes into each element of `to`.
+void assign(const LoopNest& nest, const TensorBase& to, ScalarType dtype, Operand source,
+            int64_t shift = 0) {
+  const Operand target = Operand::tensor(to.raw_data() + shift, dtype, dtype, compute_dtype(dtype));
   run_pointwise({nest, dtype, to.device().index(), 2, {target, source}},
                 cuda::PointwiseKernel<Identity, Dtypes::All, cuda::kTarget>::kernels());
 }
@@ -35,6 +36,14 @@ void fill_with(const LoopNest& nest, const TensorBase& to, const Scalar& value) 
   // One-byte integers have a dense kernel only as uint8.
   const ScalarType dtype = to.dtype() == kChar ? kByte : to.dtype();
   assign(nest, to, dtype, Operand::number(value, dtype, compute_dtype(dtype)));
+}
+
+/// Between complex tensors of one dtype and device: the real parts, and then the imaginary ones.
+void copy_parts(const LoopNest& nest, const TensorBase& to, const TensorBase& from) {
+  const ScalarType bits = as_bits(toRealValueType(to.dtype()));
+  for (const int64_t shift : {int64_t{0}, to.element_size() / 2}) {
+    assign(nest, to, bits, Operand::tensor(from.raw_data() + shift, bits, bits, bits), shift);
+  }
 }
 
 /// Moves bytes after the work on the current streams of both places, and before what follows there.
@@ -81,9 +90,9 @@ void cuda::copy(const TensorIteratorBase& op) {
   if (nest.numel == 0) return;
   const TensorBase& to = op.output();
   const TensorBase& from = op.operand(1);
-  // A view as another dtype can make a complex tensor here, though no operator does.
-  for (const TensorBase* tensor : {&to, &from}) check_dtype(tensor->dtype(), Dtypes::All);
   const bool keeps_bits = to.dtype() == from.dtype();
+  for (const TensorBase* tensor : {&to, &from})
+    check_dtype(tensor->dtype(), keeps_bits ? Dtypes::Any : Dtypes::All);
   const int64_t size = to.element_size();
   if (keeps_bits && nest.depth == 1 && nest.loops[0].strides[0] == size &&
       nest.loops[0].strides[1] == size) {
@@ -91,10 +100,11 @@ void cuda::copy(const TensorIteratorBase& op) {
     return move_bytes(to.raw_data(), to.device(), from.raw_data(), from.device(),
                       nest.numel * size);
   }
-  if (from.is_cpu() && from.numel() == 1) {
+  if (from.is_cpu() && from.numel() == 1 && !to.is_complex()) {
     return fill_with(nest, to, Scalar::load(from.raw_data(), from.dtype()));
   }
   if (to.device() != from.device()) return copy_across(to, from);
+  if (to.is_complex()) return copy_parts(nest, to, from);
   const ScalarType dtype = keeps_bits ? as_bits(to.dtype()) : to.dtype();
   assign(nest, to, dtype,
          Operand::tensor(from.raw_data(), keeps_bits ? dtype : from.dtype(), dtype,

@@ -5,14 +5,14 @@
   structured: True
   complex: True
   structured_inherits: TensorIteratorBase
-  dispatch: {CPU: complex_cpu}
+  dispatch: {CPU: complex_cpu, CUDA: complex_cuda}
   autogen: [functional]
 
 - func: polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
   structured_inherits: TensorIteratorBase
-  dispatch: {CPU: polar_cpu}
+  dispatch: {CPU: polar_cpu, CUDA: polar_cuda}
   autogen: [functional]
 
 - func: angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -40,7 +40,7 @@
   structured: True
   complex: True
   structured_inherits: TensorIteratorBase
-  dispatch: {CPU: conj_physical_cpu}
+  dispatch: {CPU: conj_physical_cpu, CUDA: conj_physical_cuda}
   autogen: [functional]
 
 # No tensor is marked as conjugated, so for a complex tensor these make a copy.

@@ -31,12 +31,12 @@
 
 - func: max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: max_pool2d_cpu}
+  dispatch: {CPU: max_pool2d_cpu, CUDA: max_pool2d_cuda}
   autogen: [functional]
 
 - func: max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
   structured: True
-  dispatch: {CPU: max_pool2d_with_indices_cpu}
+  dispatch: {CPU: max_pool2d_with_indices_cpu, CUDA: max_pool2d_with_indices_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -46,7 +46,7 @@
 
 - func: avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: avg_pool2d_cpu}
+  dispatch: {CPU: avg_pool2d_cpu, CUDA: avg_pool2d_cuda}
   autogen: [functional]
   python_module: nn
 
@@ -61,7 +61,7 @@
 
 - func: _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: adaptive_avg_pool2d_cpu}
+  dispatch: {CPU: adaptive_avg_pool2d_cpu, CUDA: adaptive_avg_pool2d_cuda}
   autogen: [functional]
 
 - func: conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], SymInt[3] padding=[0, 0, 0], SymInt[3] dilation=[1, 1, 1], SymInt groups=1) -> Tensor
@@ -79,18 +79,18 @@
 
 - func: max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: max_pool3d_cpu}
+  dispatch: {CPU: max_pool3d_cpu, CUDA: max_pool3d_cuda}
   autogen: [functional]
 
 - func: max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
   structured: True
-  dispatch: {CPU: max_pool3d_with_indices_cpu}
+  dispatch: {CPU: max_pool3d_with_indices_cpu, CUDA: max_pool3d_with_indices_cuda}
   autogen: [functional]
   python_hides: function
 
 - func: avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: avg_pool3d_cpu}
+  dispatch: {CPU: avg_pool3d_cpu, CUDA: avg_pool3d_cuda}
   autogen: [functional]
   python_module: nn
 
@@ -101,7 +101,7 @@
 
 - func: _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: adaptive_avg_pool3d_cpu}
+  dispatch: {CPU: adaptive_avg_pool3d_cpu, CUDA: adaptive_avg_pool3d_cuda}
   autogen: [functional]
 
 - func: adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
@@ -109,25 +109,25 @@
 
 - func: adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
   structured: True
-  dispatch: {CPU: adaptive_max_pool2d_cpu}
+  dispatch: {CPU: adaptive_max_pool2d_cpu, CUDA: adaptive_max_pool2d_cuda}
   autogen: [functional]
   python_hides: function
 
 - func: adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
   structured: True
-  dispatch: {CPU: adaptive_max_pool3d_cpu}
+  dispatch: {CPU: adaptive_max_pool3d_cpu, CUDA: adaptive_max_pool3d_cuda}
   autogen: [functional]
   python_hides: function
 
 - func: fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
   structured: True
-  dispatch: {CPU: fractional_max_pool2d_cpu}
+  dispatch: {CPU: fractional_max_pool2d_cpu, CUDA: fractional_max_pool2d_cuda}
   autogen: [functional]
   python_hides: function
 
 - func: fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
   structured: True
-  dispatch: {CPU: fractional_max_pool3d_cpu}
+  dispatch: {CPU: fractional_max_pool3d_cpu, CUDA: fractional_max_pool3d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -144,12 +144,12 @@
 - func: im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: im2col_cpu}
+  dispatch: {CPU: im2col_cpu, CUDA: im2col_cuda}
   autogen: [functional]
   python_hides: function
 
 - func: col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: col2im_cpu}
+  dispatch: {CPU: col2im_cpu, CUDA: col2im_cuda}
   autogen: [functional]
   python_hides: function

@@ -189,12 +189,12 @@
 
 - func: tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: tril_indices_cpu}
+  dispatch: {CPU: tril_indices_cpu, CUDA: tril_indices_cuda}
   autogen: [factory]
   default_dtype: long
 
 - func: triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: triu_indices_cpu}
+  dispatch: {CPU: triu_indices_cpu, CUDA: triu_indices_cuda}
   autogen: [factory]
   default_dtype: long

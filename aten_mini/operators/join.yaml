@@ -37,14 +37,14 @@
 - func: tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: tril_cpu}
+  dispatch: {CPU: tril_cpu, CUDA: tril_cuda}
   autogen: [functional, inplace]
   variants: function, method
 
 - func: triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: triu_cpu}
+  dispatch: {CPU: triu_cpu, CUDA: triu_cuda}
   autogen: [functional, inplace]
   variants: function, method
 
@@ -224,7 +224,7 @@
 
 - func: combinations.out(Tensor self, int r=2, bool with_replacement=False, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: combinations_cpu}
+  dispatch: {CPU: combinations_cpu, CUDA: combinations_cuda}
   autogen: [functional]
 
 - {synonym: concat, of: cat}

@@ -70,7 +70,7 @@
 
 - func: _cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: cdist_cpu}
+  dispatch: {CPU: cdist_cpu, CUDA: cdist_cuda}
   autogen: [functional]
 
 - func: pdist(Tensor self, float p=2.) -> Tensor
@@ -78,7 +78,7 @@
 
 - func: _pdist_forward.out(Tensor self, float p=2., *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: pdist_cpu}
+  dispatch: {CPU: pdist_cpu, CUDA: pdist_cuda}
   autogen: [functional]
 
 - func: pairwise_distance(Tensor x1, Tensor x2, float p=2., float eps=9.9999999999999995e-07, bool keepdim=False) -> Tensor

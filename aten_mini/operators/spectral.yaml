@@ -151,7 +151,7 @@
 - func: _overlap_add.out(Tensor frames, int hop, int start, int length, bool is_divisor, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
   complex: True
-  dispatch: {CPU: overlap_add_cpu}
+  dispatch: {CPU: overlap_add_cpu, CUDA: overlap_add_cuda}
   autogen: [functional]
   python_hides: function
   can_fail: values

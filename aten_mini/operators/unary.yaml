@@ -221,7 +221,7 @@
 
 - func: frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
   structured: True
-  dispatch: {CPU: frexp_cpu}
+  dispatch: {CPU: frexp_cpu, CUDA: frexp_cuda}
   autogen: {functional: Tensor}
   variants: function, method
 

@@ -24,7 +24,7 @@
 
 - func: upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_nearest2d_cpu}
+  dispatch: {CPU: upsample_nearest2d_cpu, CUDA: upsample_nearest2d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -34,7 +34,7 @@
 
 - func: upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_linear1d_cpu}
+  dispatch: {CPU: upsample_linear1d_cpu, CUDA: upsample_linear1d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -43,7 +43,7 @@
 
 - func: upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_bilinear2d_cpu}
+  dispatch: {CPU: upsample_bilinear2d_cpu, CUDA: upsample_bilinear2d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -53,7 +53,7 @@
 
 - func: upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_bicubic2d_cpu}
+  dispatch: {CPU: upsample_bicubic2d_cpu, CUDA: upsample_bicubic2d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -62,7 +62,7 @@
 
 - func: upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_nearest3d_cpu}
+  dispatch: {CPU: upsample_nearest3d_cpu, CUDA: upsample_nearest3d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -71,7 +71,7 @@
 
 - func: _upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_nearest_exact1d_cpu}
+  dispatch: {CPU: upsample_nearest_exact1d_cpu, CUDA: upsample_nearest_exact1d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -80,7 +80,7 @@
 
 - func: _upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_nearest_exact2d_cpu}
+  dispatch: {CPU: upsample_nearest_exact2d_cpu, CUDA: upsample_nearest_exact2d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -89,7 +89,7 @@
 
 - func: _upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_nearest_exact3d_cpu}
+  dispatch: {CPU: upsample_nearest_exact3d_cpu, CUDA: upsample_nearest_exact3d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -98,7 +98,7 @@
 
 - func: upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_trilinear3d_cpu}
+  dispatch: {CPU: upsample_trilinear3d_cpu, CUDA: upsample_trilinear3d_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -107,7 +107,7 @@
 
 - func: _upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_bilinear2d_aa_cpu}
+  dispatch: {CPU: upsample_bilinear2d_aa_cpu, CUDA: upsample_bilinear2d_aa_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -116,7 +116,7 @@
 
 - func: _upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: upsample_bicubic2d_aa_cpu}
+  dispatch: {CPU: upsample_bicubic2d_aa_cpu, CUDA: upsample_bicubic2d_aa_cuda}
   autogen: [functional]
   python_hides: function
 
@@ -128,15 +128,15 @@
 
 - func: grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: grid_sampler_2d_cpu}
+  dispatch: {CPU: grid_sampler_2d_cpu, CUDA: grid_sampler_2d_cuda}
   autogen: [functional]
 
 - func: grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: grid_sampler_3d_cpu}
+  dispatch: {CPU: grid_sampler_3d_cpu, CUDA: grid_sampler_3d_cuda}
   autogen: [functional]
 
 - func: affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
   structured: True
-  dispatch: {CPU: affine_grid_generator_cpu}
+  dispatch: {CPU: affine_grid_generator_cpu, CUDA: affine_grid_generator_cuda}
   autogen: [functional]

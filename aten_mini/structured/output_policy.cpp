@@ -1,6 +1,7 @@
 #include <aten_mini/core/activity.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/make_tensor.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 #include <aten_mini/structured/output_policy.h>
 #include <aten_mini/structured/overlap.h>
 #include <aten_mini/structured/type_promotion.h>
@@ -89,8 +90,8 @@ AT_INLINE void OutputPolicy::check_devices(Inputs inputs) const {
 AT_COLD void OutputPolicy::check_complex(const char* name, ScalarType dtype) const {
   check<NotImplementedError>(has(MetaBase::kTakesComplex), name, " must have a real dtype, got ",
                              dtype, "; this operator does not take complex tensors");
-  check<NotImplementedError>(!device_.is_cuda(), name, " has dtype ", dtype,
-                             ", but there is no kernel for CUDA that takes complex tensors");
+  check<NotImplementedError>(!device_.is_cuda() || has(kTakesComplexOnCuda), name, " has dtype ",
+                             dtype, ", but there is no kernel for CUDA that takes complex tensors");
 }
 
 AT_INLINE void OutputPolicy::check_given(OutputSlot& slot, Inputs inputs) const {

@@ -5,6 +5,7 @@
 #include <aten_mini/cpu/product/product.h>
 #include <aten_mini/cpu/scratch.h>
 #include <aten_mini/cpu/vec/vec.h>
+#include <aten_mini/ops/upsample/points.h>
 
 // Sampling at points that values choose: grids, regions and deformed kernels. A point is a weighted
 // sum of some pixels. Those are found once for all channels, which are the vectors' lanes.
@@ -21,39 +22,6 @@ struct WeightedPixel {
 /// A channels-last batch in its compute dtype, from which whole vectors of the channels of any of
 /// `groups` can be read.
 TensorBase with_dense_pixels(const TensorBase& images, int64_t groups = 1);
-
-/// Up to N positions along one dimension, with their weights.
-template <class T, int N>
-struct AxisTaps {
-  /// Keeps it only if it is inside. It does not branch, as the edges come unforeseen.
-  AT_INLINE void add(int64_t position, T weight, int64_t size) {
-    positions[count] = position;
-    weights[count] = weight;
-    count += static_cast<uint64_t>(position) < static_cast<uint64_t>(size) ? 1 : 0;
-  }
-
-  int count = 0;
-  int64_t positions[N];
-  T weights[N];
-};
-
-/// The integer at or below `x`. Whatever is far outside any image, or NaN, becomes a negative one.
-template <class T>
-AT_INLINE int64_t floor_of(T x) {
-  const auto whole = static_cast<int64_t>(x > -8 && x < T(0x1p60) ? x : -8);
-  return whole - (static_cast<T>(whole) > x ? 1 : 0);
-}
-
-/// The neighbours of `x` among `size` positions.
-template <class T>
-AT_INLINE AxisTaps<T, 2> linear_taps(T x, int64_t size) {
-  const int64_t first = floor_of(x);
-  const T fraction = x - static_cast<T>(first);
-  AxisTaps<T, 2> taps;
-  taps.add(first, 1 - fraction, size);
-  taps.add(first + 1, fraction, size);
-  return taps;
-}
 
 /// Writes the pixels of each of `rows` and `columns` from `to` on, and returns their end.
 template <class T, int N>

@@ -49,7 +49,7 @@ void add_frames(T* __restrict sums, int64_t start, int64_t length, const T* __re
 
 template <class T>
 void check_divisors(const T* sums, int64_t length, int64_t parts) {
-  constexpr T kLeast = 1e-11;
+  constexpr T kLeast = kLeastOverlap;
   for (int64_t i = 0; i < length; i += parts) {
     check(!(std::abs(sums[i]) < kLeast && std::abs(sums[i + parts - 1]) < kLeast),
           "the squares of the overlapping windows add up to 0 at some samples, which therefore "

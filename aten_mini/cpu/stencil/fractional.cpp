@@ -1,6 +1,5 @@
 // Fractional max pooling. Each channel has windows of its own, so none share a vector.
 
-#include <algorithm>
 #include <limits>
 
 #include <aten_mini/core/parallel.h>
@@ -8,6 +7,7 @@
 #include <aten_mini/cpu/tile/grid.h>
 #include <aten_mini/native/fractional_max_pool2d.h>
 #include <aten_mini/native/fractional_max_pool3d.h>
+#include <aten_mini/ops/convolution/pooled_inputs.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -15,17 +15,11 @@ namespace {
 using namespace detail;
 
 struct Axis {
-  /// Where each window starts. They are spread evenly, and shifted by `sample`, from 0 to 1.
+  /// Where each window starts.
   template <class T>
   void place(int64_t* starts, T sample) const {
-    const int64_t last = inputs - kernel;
-    const T step = static_cast<T>(last) / static_cast<T>(std::max<int64_t>(outputs - 1, 1));
-    if (!(std::abs(sample) < 0x1p20)) sample = 0;
-    for (int64_t i = 0; i < outputs; ++i) {
-      const int64_t start = static_cast<int64_t>((static_cast<T>(i) + sample) * step) -
-                            static_cast<int64_t>(sample * step);
-      starts[i] = i + 1 < outputs ? std::clamp<int64_t>(start, 0, last) : last;
-    }
+    for (int64_t i = 0; i < outputs; ++i)
+      starts[i] = fractional_inputs(kernel, sample, inputs, outputs, i).begin;
   }
 
   int64_t inputs = 1;

@@ -12,6 +12,7 @@
 #include <aten_mini/native/max_pool2d_with_indices.h>
 #include <aten_mini/native/max_pool3d.h>
 #include <aten_mini/native/max_pool3d_with_indices.h>
+#include <aten_mini/ops/convolution/pooled_inputs.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -40,22 +41,20 @@ struct AverageTaps : Taps {
       : Taps(window, inputs, outputs) {
     for (int64_t i = 0; i < outputs; ++i) {
       TapRange& range = ranges()[i];
-      const int64_t room = inputs + 2 * window.padding - i * window.stride;
       const int64_t count =
-          counts_padding ? (room < window.size ? room : window.size) : range.end - range.begin;
+          counts_padding ? count_with_padding(window, inputs, i) : range.end - range.begin;
       range.divisor = static_cast<double>(divisor.value_or(count));
     }
   }
 };
 
-/// Output i covers the inputs that the i-th of equal parts touches.
 struct AdaptiveTaps : Taps {
   AdaptiveTaps(int64_t inputs, int64_t outputs) : Taps(outputs, inputs + outputs) {
+    checked_mul(inputs, outputs);
     for (int64_t i = 0; i < outputs; ++i) {
-      const int64_t first = checked_mul(i, inputs) / outputs;
-      const int64_t end = (checked_mul(i + 1, inputs) - 1) / outputs + 1;
-      for (int64_t input = first; input < end; ++input) add(input, 1);
-      finish(static_cast<double>(end - first));
+      const PooledInputs read = adaptive_inputs(inputs, outputs, i);
+      for (int64_t input = read.begin; input < read.end; ++input) add(input, 1);
+      finish(static_cast<double>(read.end - read.begin));
     }
   }
   AdaptiveTaps(const TensorBase& self, const TensorBase& out, int64_t dim)

@@ -5,6 +5,7 @@
 #include <aten_mini/cpu/byte_stride.h>
 #include <aten_mini/cpu/stencil/stencil.h>
 #include <aten_mini/cpu/tile/grid.h>
+#include <aten_mini/ops/convolution/pooled_inputs.h>
 
 namespace at::inline mini::detail {
 namespace {
@@ -195,11 +196,8 @@ class Bands {
 Taps::Taps(const native::Window& window, int64_t inputs, int64_t outputs)
     : Taps(outputs, checked_mul(outputs, window.size < inputs ? window.size : inputs)) {
   for (int64_t output = 0; output < outputs; ++output) {
-    const int64_t start = output * window.stride - window.padding;
-    for (int64_t k = start < 0 ? divide_up(-start, window.dilation) : 0;
-         k < window.size && start + k * window.dilation < inputs; ++k) {
-      add(start + k * window.dilation, 1);
-    }
+    const PooledInputs read = sliding_inputs(window, inputs, output);
+    for (int64_t input = read.begin; input < read.end; input += read.step) add(input, 1);
     finish();
   }
 }

@@ -59,10 +59,8 @@ class KeptBoxes {
 };
 
 struct Candidate {
-  /// The higher score goes first, NaN before all, and the earlier of equals.
   bool operator<(const Candidate& other) const {
-    if (std::isnan(score) != std::isnan(other.score)) return std::isnan(score);
-    return score > other.score || (!(score < other.score) && index < other.index);
+    return goes_before(score, index, other.score, other.index);
   }
 
   double score;
@@ -73,8 +71,6 @@ struct Candidate {
 
 Tensor nms_cpu(const Tensor& dets, const Tensor& scores, double iou_threshold) {
   check_boxes(dets, scores);
-  check(dets.is_cpu() && scores.is_cpu(), "dets and scores must be on one device, got ",
-        dets.device(), " and ", scores.device());
   const int64_t count = dets.size(0);
   const LongWorkScope long_work(count * 64);
   const TensorBase boxes = dense_as(dets, compute_dtype(dets.dtype()));

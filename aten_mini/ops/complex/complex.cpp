@@ -8,6 +8,7 @@
 #include <aten_mini/native/complex_functions.h>
 #include <aten_mini/native/polar.h>
 #include <aten_mini/ops/complex/parts.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 
 namespace at::inline mini {
 
@@ -38,6 +39,7 @@ void build_from_reals(TensorIteratorBase& op, const TensorBase& first, const Ten
   op.build_pointwise({&first, &second}, {.dtypes = Dtypes::Complex,
                                          .output_cast = OutputCast::None,
                                          .common_dtype = toComplexType(first.dtype())});
+  op.declare(detail::kTakesComplexOnCuda);
 }
 
 void check_complex(const Tensor& self) {
@@ -56,6 +58,7 @@ void polar_meta::meta(const TensorBase& abs, const TensorBase& angle) {
 
 void _conj_physical_meta::meta(const TensorBase& self) {
   build_pointwise({&self}, {.dtypes = Dtypes::Any, .output_cast = OutputCast::None});
+  declare(detail::kTakesComplexOnCuda);
 }
 
 Tensor view_as_real(const Tensor& self) {

@@ -3,6 +3,7 @@
 #include <aten_mini/native/convolution.h>
 #include <aten_mini/native/im2col.h>
 #include <aten_mini/ops/convolution/window.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -129,6 +130,7 @@ void im2col_meta::meta(const TensorBase& self, IntArrayRef kernel_size, IntArray
   shape.append({checked_mul(self.size(-3), windows.y.size * windows.x.size),
                 count_patches(windows, self.size(-2), self.size(-1))});
   set_output_contiguous(0, shape, self.options());
+  declare(detail::kTakesComplexOnCuda);
 }
 
 void col2im_meta::meta(const TensorBase& self, IntArrayRef output_size, IntArrayRef kernel_size,

@@ -10,6 +10,7 @@
 #include <aten_mini/native/scalar_tensor.h>
 #include <aten_mini/ops/factory/factory.h>
 #include <aten_mini/ops/factory/fill_meta.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 #include <aten_mini/structured/result_strides.h>
 #include <aten_mini/structured/type_promotion.h>
 
@@ -28,15 +29,17 @@ void declare_like(MetaBase& op, const TensorBase& model, std::optional<MemoryFor
 
 void empty_meta::meta(IntArrayRef size, std::optional<MemoryFormat> memory_format) {
   declare_new(*this, size, memory_format ? strides_for(size, *memory_format) : DimVector(), {});
-  declare(kUniform);
+  declare(kUniform | detail::kTakesComplexOnCuda);
 }
 
 void empty_like_meta::meta(const TensorBase& self, std::optional<MemoryFormat> memory_format) {
   declare_like(*this, self, memory_format);
+  declare(detail::kTakesComplexOnCuda);
 }
 
 void new_empty_meta::meta(const TensorBase& self, IntArrayRef size) {
   declare_new(*this, size, {}, self.options());
+  declare(detail::kTakesComplexOnCuda);
 }
 
 void full_meta::meta(IntArrayRef size, const Scalar& fill_value) {

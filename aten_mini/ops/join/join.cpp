@@ -3,6 +3,7 @@
 #include <aten_mini/native/combinations.h>
 #include <aten_mini/native/tril.h>
 #include <aten_mini/native/triu.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 #include <aten_mini/structured/type_promotion.h>
 
 namespace at::inline mini::native {
@@ -14,7 +15,7 @@ bool is_placeholder(const TensorBase& tensor) { return tensor.dim() == 1 && tens
 void declare_triangle(MetaBase& op, const TensorBase& self) {
   check(self.dim() >= 2, "self must have at least 2 dimensions, got shape ", self.sizes());
   op.set_output_raw_strided(0, self.sizes(), {}, self.options());
-  op.declare(MetaBase::kElementwise);
+  op.declare(MetaBase::kElementwise | detail::kTakesComplexOnCuda);
 }
 
 }  // namespace

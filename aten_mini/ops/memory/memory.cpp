@@ -7,6 +7,7 @@
 #include <aten_mini/native/fill.h>
 #include <aten_mini/ops/factory/factory.h>
 #include <aten_mini/ops/factory/fill_meta.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 #include <aten_mini/structured/result_strides.h>
 
 namespace at::inline mini::native {
@@ -22,6 +23,7 @@ void build_copy(TensorIteratorBase& op, Device destination, const TensorBase& so
                              "a Meta tensor has no data to copy to ", destination);
   op.run_on(source.device().type() > destination.type() ? source.device() : destination);
   op.build_elementwise({&source});
+  if (source.dtype() == op.result_dtype()) op.declare(detail::kTakesComplexOnCuda);
   if (source.is_complex() && contains(Dtypes::Numeric, op.result_dtype())) {
     warn("a copy from ", source.dtype(), " to ", op.result_dtype(), " drops the imaginary parts");
   }
@@ -39,6 +41,7 @@ void copy_meta::meta(const TensorBase& self, const TensorBase& src, bool /*non_b
 void clone_meta::meta(const TensorBase& self, std::optional<MemoryFormat> memory_format) {
   declare_as(*this, self, memory_format);
   build_elementwise({&self});
+  declare(detail::kTakesComplexOnCuda);
 }
 
 void _to_copy_meta::meta(const TensorBase& self, bool /*non_blocking*/,

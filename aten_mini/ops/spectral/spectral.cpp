@@ -4,6 +4,7 @@
 #include <aten_mini/native/_fft_r2c.h>
 #include <aten_mini/native/_overlap_add.h>
 #include <aten_mini/ops/spectral/spectral.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 
 namespace at::inline mini::native {
 namespace {
@@ -72,6 +73,7 @@ void _overlap_add_meta::meta(const TensorBase& frames, int64_t hop, int64_t star
   DimVector shape(frames.sizes().slice(0, frames.sizes().size() - 2));
   shape.push_back(length);
   set_output_contiguous(0, shape, frames.options());
+  declare(detail::kTakesComplexOnCuda);
 }
 
 }  // namespace at::inline mini::native

@@ -44,6 +44,8 @@ void check_boxes(const TensorBase& dets, const TensorBase& scores) {
   check_dtype(dets.dtype(), Dtypes::Floating);
   check(scores.dtype() == dets.dtype(), "scores must have the dtype of dets, ", dets.dtype(),
         ", got ", scores.dtype());
+  check(dets.device() == scores.device(), "dets and scores must be on one device, got ",
+        dets.device(), " and ", scores.device());
 }
 
 Tensor nms_meta(const Tensor& dets, const Tensor& scores, double /*iou_threshold*/) {

@@ -114,15 +114,13 @@ TEST_F(CudaKernels, BadValuesAreRaisedOnce) {
   EXPECT_EQ(div(some, some, "trunc").sum().item().toLong(), 3);
 }
 
-TEST_F(CudaKernels, ComplexTensorsAreRefused) {
+TEST_F(CudaKernels, ComplexTensorsAreCopiedButArithmeticIsRefused) {
   const Tensor parts = tensor_of<double>({1, 2, 3, 4}).cuda();
   const Tensor pairs = parts.view(kComplexDouble);
-  EXPECT_TRUE(fails_with("complex", [&] { ones({2}, kComplexFloat).cuda(); }));
   EXPECT_TRUE(fails_with("complex", [&] { parts.to(kComplexFloat); }));
-  EXPECT_TRUE(fails_with("complex", [&] { complex(parts, parts); }));
   EXPECT_TRUE(fails_with("complex", [&] { mul(pairs, pairs); }));
   EXPECT_TRUE(fails_with("complex", [&] { sum(pairs); }));
-  EXPECT_TRUE(fails_with("complex", [&] { pairs.cpu(); }));
+  EXPECT_EQ(pairs.cpu().cuda()[0].item().cast<Complex<double>>(), Complex<double>(1, 2));
   EXPECT_EQ(pairs[1].item().cast<Complex<double>>(), Complex<double>(3, 4));
 }
 
