@@ -1,5 +1,6 @@
 #include <aten_mini/ViaFunctions.h>
 #include <aten_mini/ops/derived_forms.h>
+#include <aten_mini/structured/complex_on_cuda.h>
 #include <aten_mini/structured/output_policy.h>
 #include <aten_mini/structured/overlap.h>
 
@@ -44,7 +45,7 @@ void copy_into(const char* name, Backend backend, TensorList results, TensorList
   GivenList outputs(name, backend, slots);
   MetaBase op;
   outputs.attach(op);
-  op.declare(MetaBase::kConvertsOutput | MetaBase::kTakesComplex);
+  op.declare(MetaBase::kConvertsOutput | MetaBase::kTakesComplex | kTakesComplexOnCuda);
   bool may_overlap = !is_list;
   for (size_t i = 0; i < outs.size(); ++i) {
     slots[i].given = &outs[i];
