@@ -20,8 +20,8 @@
 // Note [Complex tensors]
 // Complex dtypes are for signals, and few operators take them. They are in no set that YAML can
 // name, so they add no loops to formulas. The output policy refuses them, as inputs and as outputs,
-// unless the operator's entry says `complex`; and it always refuses them on CUDA. Where a formula
-// takes them, the CPU runs its counterpart from cpu/complex/ through the same driver.
+// unless the operator's entry says `complex`; on CUDA they can only be made and moved. Where a
+// formula takes them, the CPU runs its counterpart from cpu/complex/ through the same driver.
 
 #define AT_FOR_EACH_DTYPE(ROW)                                                  \
   ROW(Bool, bool, "bool", Bool, Byte, 1, 12)                                    \

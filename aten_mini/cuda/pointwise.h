@@ -13,6 +13,8 @@ namespace detail::gpu {
 struct PointwiseKernels {
   Kernel dense[kNumScalarTypes];
   Kernel general[kNumScalarTypes];
+  /// Null unless the formula is cheap.
+  Kernel flat_halves;
   Dtypes dtypes;
   int arity;
   /// How many of the last arguments the formula declares to be constants.

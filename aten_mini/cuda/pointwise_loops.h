@@ -141,6 +141,53 @@ struct DenseBody {
   }
 };
 
+/// With half the bytes for each element, a cheap formula keeps up with memory only if little else
+/// is done for each pack, and more of them are under way.
+template <class Formula>
+struct FlatHalvesBody {
+  using Plan = DensePlan;
+  using F = Signature<Formula, float>;
+
+  static AT_HOST_DEVICE void run(const Plan& plan, const Thread& thread) {
+    plan.dtype == kHalf ? run_as<kHalf>(plan, thread) : run_as<kBFloat16>(plan, thread);
+  }
+
+  template <ScalarType Dtype>
+  static AT_HOST_DEVICE void run_as(const Plan& plan, const Thread& thread) {
+    const int64_t first = int64_t{thread.block} * kFlatPacks * kBlockThreads + thread.index;
+    Pack inputs[kFlatPacks][F::kInputs] = {};
+    AT_UNROLL
+    for (int turn = 0; turn < kFlatPacks * F::kInputs; ++turn) {
+      const int64_t pack = first + turn / F::kInputs * kBlockThreads;
+      const char* data = plan.operands[turn % F::kInputs + 1].data;
+      if (data != nullptr && pack < plan.packs) inputs[turn / F::kInputs][turn % F::kInputs] = load_pack(data + pack * kPackBytes);
+    }
+    AT_UNROLL
+    for (int turn = 0; turn < kFlatPacks; ++turn) {
+      const int64_t pack = first + turn * kBlockThreads;
+      if (pack >= plan.packs) return;
+      Pack output = {};
+      AT_UNROLL
+      for (int pair = 0; pair < 4; ++pair) {
+        output.set(pair, narrow_pair(apply<Dtype>(plan, inputs[turn], 2 * pair), apply<Dtype>(plan, inputs[turn], 2 * pair + 1), Dtype));
+      }
+      store_pack(plan.operands[0].data + pack * kPackBytes, output);
+    }
+  }
+
+  template <ScalarType Dtype>
+  static AT_HOST_DEVICE float apply(const Plan& plan, const Pack (&inputs)[F::kInputs], int lane) {
+    float arguments[F::kArity];
+    AT_UNROLL
+    for (int i = 0; i < F::kArity; ++i) {
+      const Operand& operand = plan.operands[i + 1];
+      const bool is_number = i >= F::kInputs || operand.data == nullptr;
+      arguments[i] = is_number ? from_bits<float>(operand.bits) : widen(inputs[i < F::kInputs ? i : 0].template get<uint16_t>(lane), Dtype);
+    }
+    return F::apply(arguments);
+  }
+};
+
 template <class Formula, Dtypes Set, ScalarType Dtype>
 void add_kernels(PointwiseKernels& kernels) {
   if constexpr (contains(Set, Dtype)) {
@@ -148,6 +195,8 @@ void add_kernels(PointwiseKernels& kernels) {
     using F = Signature<Formula, T>;
     kernels.dense[static_cast<int>(Dtype)] = start<DenseBody<Formula, T>>;
     kernels.general[static_cast<int>(Dtype)] = start<GeneralBody<Formula, T>>;
+    if constexpr (Dtype == kBFloat16 && std::is_base_of_v<formula::Algebraic, Formula> && !F::kIsPredicate)
+      kernels.flat_halves = start<FlatHalvesBody<Formula>>;
     kernels.arity = F::kArity;
     kernels.constants = F::kConstants;
     kernels.is_predicate = F::kIsPredicate;

@@ -17,6 +17,9 @@ inline constexpr int kMaxSlots = kMaxTensors + 3;
 /// What a thread of a dense kernel reads from each input at once.
 inline constexpr int kPackBytes = 16;
 
+/// How many packs a thread takes of 16-bit floats that are one run of whole packs.
+inline constexpr int kFlatPacks = 2;
+
 /// For inputs of one dtype, whose aligned rows are dense or repeat one element. A thread takes one
 /// pack of each.
 struct DensePlan {

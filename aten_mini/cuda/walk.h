@@ -19,7 +19,8 @@ template <int N>
 struct Walk {
   static constexpr int kMostLoops = 16;
 
-  Walk(const TensorBase* const (&tensors)[N], int64_t row) {
+  /// If it `is_row_major`, the order is that, and dimensions are matched from the first on.
+ Walk(const TensorBase* const (&tensors)[N], int64_t row, bool is_row_major = false) {
     struct Loop {
       int64_t size;
       int64_t strides[N];
@@ -29,8 +30,8 @@ struct Walk {
       Loop loop = {first.sizes()[d], {}};
       for (int i = 0; i < N; ++i) {
         if (tensors[i] == nullptr || !tensors[i]->defined()) continue;
-        const int64_t own = d - first.dim() + tensors[i]->dim();
-        if (own >= 0 && tensors[i]->sizes()[own] > 1)
+        const int64_t own = is_row_major ? d : d - first.dim() + tensors[i]->dim();
+ if (own >= 0 && own < tensors[i]->dim() && tensors[i]->sizes()[own] > 1)
           loop.strides[i] = tensors[i]->strides()[own] * tensors[i]->element_size();
       }
       return loop;
@@ -41,7 +42,7 @@ struct Walk {
       if (d != row) count *= first.sizes()[d];
     }
     std::sort(order.begin(), order.end(),
-              [&](int64_t a, int64_t b) { return first.strides()[a] < first.strides()[b]; });
+              [&](int64_t a, int64_t b) { return is_row_major ? a > b : first.strides()[a] < first.strides()[b]; });
     Loop loops[kMostLoops + 1];
     int depth = 0;
     for (size_t next = 0; count > 0 && next < order.size(); ++next) {

@@ -245,7 +245,7 @@ struct Ldexp : Lengthy {
     T rest = n;
     T result = x;
     // Three factors cover the whole range.
-    for (int i = 0; i < 3 && any(rest != T(0)); ++i) {
+    for (int i = 0; i == 0 || (i < 3 && any(rest != T(0))); ++i) {
       const T step = clamp(rest, -most, most);
       result = result * exp2(step);
       rest = rest - step;

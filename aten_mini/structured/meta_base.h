@@ -93,6 +93,8 @@ class AT_API MetaBase {
     kUniform = 32,
     /// Inputs and outputs may be complex. Generated code declares it. See Note [Complex tensors].
     kTakesComplex = 64,
+    /// On CUDA too, where the impl must then never run a kernel for real numbers on them.
+    kTakesComplexOnCuda = 128,
   };
   void declare(unsigned traits) { traits_ |= traits; }
 

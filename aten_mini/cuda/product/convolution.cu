@@ -68,7 +68,7 @@ struct Source {
 
 /// Writes, for each image, a row for each channel and tap, with a column for each pixel.
 template <class Bits>
-struct GatherPatches {
+struct GatherTaps {
   AT_HOST_DEVICE void operator()(int64_t i, const Thread& /*thread*/) const {
     int64_t rest = i;
     int64_t pixel = first_pixel + shape.take(rest, 0);
@@ -232,7 +232,7 @@ class Convolution {
     visit_bits(out_.element_size(), [&]<class Bits>() {
       if constexpr (sizeof(Bits) > 1 && sizeof(Bits) <= sizeof(double)) {
         launch_each(
-            GatherPatches<Bits>{
+            GatherTaps<Bits>{
                 source_, Radices<3>({pixels_along(0), pixels_along(1), pixels_along(2)}),
                 Radices<5>({pixels, taps_along(0), taps_along(1), taps_along(2), input_.size(1)}),
                 first_pixel, input_.raw_data() + image * source_.image_stride,

@@ -38,6 +38,7 @@ void build_from_reals(TensorIteratorBase& op, const TensorBase& first, const Ten
   op.build_pointwise({&first, &second}, {.dtypes = Dtypes::Complex,
                                          .output_cast = OutputCast::None,
                                          .common_dtype = toComplexType(first.dtype())});
+  op.declare(MetaBase::kTakesComplexOnCuda);
 }
 
 void check_complex(const Tensor& self) {
@@ -56,6 +57,7 @@ void polar_meta::meta(const TensorBase& abs, const TensorBase& angle) {
 
 void _conj_physical_meta::meta(const TensorBase& self) {
   build_pointwise({&self}, {.dtypes = Dtypes::Any, .output_cast = OutputCast::None});
+  declare(MetaBase::kTakesComplexOnCuda);
 }
 
 Tensor view_as_real(const Tensor& self) {

@@ -28,15 +28,17 @@ void declare_like(MetaBase& op, const TensorBase& model, std::optional<MemoryFor
 
 void empty_meta::meta(IntArrayRef size, std::optional<MemoryFormat> memory_format) {
   declare_new(*this, size, memory_format ? strides_for(size, *memory_format) : DimVector(), {});
-  declare(kUniform);
+  declare(kUniform | MetaBase::kTakesComplexOnCuda);
 }
 
 void empty_like_meta::meta(const TensorBase& self, std::optional<MemoryFormat> memory_format) {
   declare_like(*this, self, memory_format);
+  declare(MetaBase::kTakesComplexOnCuda);
 }
 
 void new_empty_meta::meta(const TensorBase& self, IntArrayRef size) {
   declare_new(*this, size, {}, self.options());
+  declare(MetaBase::kTakesComplexOnCuda);
 }
 
 void full_meta::meta(IntArrayRef size, const Scalar& fill_value) {

@@ -14,7 +14,7 @@ bool is_placeholder(const TensorBase& tensor) { return tensor.dim() == 1 && tens
 void declare_triangle(MetaBase& op, const TensorBase& self) {
   check(self.dim() >= 2, "self must have at least 2 dimensions, got shape ", self.sizes());
   op.set_output_raw_strided(0, self.sizes(), {}, self.options());
-  op.declare(MetaBase::kElementwise);
+  op.declare(MetaBase::kElementwise | MetaBase::kTakesComplexOnCuda);
 }
 
 }  // namespace

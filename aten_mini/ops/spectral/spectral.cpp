@@ -72,6 +72,7 @@ void _overlap_add_meta::meta(const TensorBase& frames, int64_t hop, int64_t star
   DimVector shape(frames.sizes().slice(0, frames.sizes().size() - 2));
   shape.push_back(length);
   set_output_contiguous(0, shape, frames.options());
+  declare(MetaBase::kTakesComplexOnCuda);
 }
 
 }  // namespace at::inline mini::native
