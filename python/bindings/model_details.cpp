@@ -247,7 +247,7 @@ void bind_model_details(nb::module_& module) {
     return pairs;
   });
   module.def("_model_device", [](nb::handle model) {
-    return str(model_argument(model).program.unsafe_impl().device());
+    return text_to_python(str(model_argument(model).program.unsafe_impl().device()));
   });
   module.def("_bytes_checked", runtime::detail::bytes_checked_so_far);
   module.def("_model_state_names", [](nb::handle model) {

@@ -141,7 +141,9 @@ def _print_results(
 
 def main(model: Model, arguments: argparse.Namespace) -> None:
     given = inputs.prepare(model, arguments)
-    subject = Subject(model, tuple(x.to(model.device) if isinstance(x, _C.Tensor) else x for x in given))
+    subject = Subject(
+        model, tuple(x.to(model.device) if isinstance(x, _C.Tensor) else x for x in given)
+    )
     with progress.of_first_run():
         start = time.perf_counter()
         subject.run()

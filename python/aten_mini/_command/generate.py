@@ -51,7 +51,9 @@ def _read_audio(path: str, rate: int) -> _C.Tensor:
 def main(arguments: argparse.Namespace) -> None:
     from ..integrations import transformers
 
-    options = {name: getattr(arguments, name) for name in ("precision", "device", "threads", "cache_dir")}
+    options = {
+        name: getattr(arguments, name) for name in ("precision", "device", "threads", "cache_dir")
+    }
     with progress.of_loading(arguments.package):
         model = transformers.load(arguments.package, **options)
     prompt: Any = arguments.prompt

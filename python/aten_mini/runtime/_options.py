@@ -40,4 +40,12 @@ def pack_options(
         raise ValueError(f'precision must be "bfloat16", "int8" or "int4", got {precision!r}')
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
     folder = b"" if cache_dir is None else os.path.abspath(os.fsencode(cache_dir))
-    return Options(max_plans, names, mmap, threads or 0, precision or "", folder, str(_C.device("cpu" if device is None else device)))
+    return Options(
+        max_plans,
+        names,
+        mmap,
+        threads or 0,
+        precision or "",
+        folder,
+        str(_C.device("cpu" if device is None else device)),
+    )

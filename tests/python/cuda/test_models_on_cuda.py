@@ -73,7 +73,9 @@ def test_chains_with_sums_and_norms(width, path):
     def forward(self, x, scale):
         y = x * (x.pow(2).mean(-1, keepdim=True) + 1e-6).rsqrt() * scale
         z = F.layer_norm(F.gelu(y) + x, [width], scale)
-        return (F.rms_norm(z.tanh() - z.sum(-1, keepdim=True), [width]) * 3).half(), (x + 1).erfinv()
+        return (F.rms_norm(z.tanh() - z.sum(-1, keepdim=True), [width]) * 3).half(), (
+            x + 1
+        ).erfinv()
 
     args = torch.rand(3, width) - 1, torch.randn(width)
     model = check_runs(export(path, forward, args), forward, args, tolerance=1e-3)
@@ -167,7 +169,9 @@ def test_a_failed_check_is_raised(path):
 
 def test_what_cuda_lacks_is_refused_at_load(path):
     export(path, lambda self, x: (torch.fft.rfft(x).abs(), x.inverse().relu()), (torch.eye(4),))
-    with pytest.raises(NotImplementedError, match=r"lacks aten::abs, aten::fft_rfft, aten::inverse"):
+    with pytest.raises(
+        NotImplementedError, match=r"lacks aten::abs, aten::fft_rfft, aten::inverse"
+    ):
         runtime.load(path, device="cuda")
     with pytest.raises(ValueError, match="precision serves only the CPU"):
         runtime.load(path, device="cuda", precision="int8")

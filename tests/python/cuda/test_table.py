@@ -2,9 +2,10 @@
 
 import pytest
 import torch
-from optable.running import REFUSALS, assert_results, reference, run
+from optable.differences import expectation
+from optable.running import REFUSALS, assert_results, run
 from optable.table import for_overloads
-from optable.tensors import Operand, theirs, to_torch
+from optable.tensors import Operand, assert_normwise, theirs, to_torch
 
 import aten_mini as am
 
@@ -31,7 +32,10 @@ def run_to_the_end(case, device, outs):
 def check(case):
     overload, shaped = case.overload, None
     if overload.outs:
-        shaped = run(case.functional(), "cpu") if overload.functional_forms else reference(case)
+        shaped = (
+            run(case.functional(), "cpu") if case.functional().overload is not overload else None
+        )
+        shaped = shaped or expectation(case)
         if shaped.error:
             return
     layout = "contiguous" if case.layout == "expanded" else case.layout
@@ -47,17 +51,34 @@ def check(case):
         return
     assert actual.error is None, actual.error
     wanted = [to_torch(r) if isinstance(r, am.Tensor) else r for r in expected.results]
-    assert_results(overload, actual.results, wanted, rounds=overload.op.random)
+    if overload.op.random:  # each device has its own logarithm and sine
+        assert_normwise(to_torch(actual.results[0]), wanted[0])
+    else:
+        assert_results(overload, actual.results, wanted)
     inputs = list(actual.operands.values())
     written = [inputs.pop(0)] if overload.is_inplace else outs
     assert all(operand.is_unchanged() for operand in inputs)
     assert overload.changes_geometry or all(operand.has_intact_gaps() for operand in written)
 
 
+def needs_the_cpu(case):
+    takes_singular_values = case.overload.name in ("linalg_norm", "linalg_matrix_norm")
+    return case.overload.family in ("linalg", "spectral") or takes_singular_values
+
+
 def check_all(cases):
+    """Only complex arithmetic, Fourier transforms and factorisations may lack a kernel."""
+    checked, lack = 0, None
     for case in cases:
-        with case.named_on_failure():
-            check(case)
+        try:
+            with case.named_on_failure():
+                check(case)
+            checked += 1
+        except pytest.skip.Exception as skip:
+            lack = skip
+            assert "complex" in str(lack) or needs_the_cpu(case), f"{case}: {lack}"
+    if lack and not checked:
+        raise lack
 
 
 def has_a_kernel_to_test(overload):

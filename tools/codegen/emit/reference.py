@@ -25,6 +25,14 @@ def emit(library: Library) -> dict[str, str]:
         ]
         head = "| Schema | Form | Dtypes | Backends |\n|---|---|---|---|\n"
         sections.append(f"## {family.name}\n\n{head}{''.join(rows)}")
+    on_cpu = {
+        f.schema.base_name for f in library.built.functions if not f.has_kernel(BACKENDS["CUDA"])
+    }
+    if on_cpu:
+        names = ", ".join(f"`{name}`" for name in sorted(on_cpu))
+        sections.append(
+            f"## Without a kernel for CUDA\n\nThese, and the composites that call them: {names}.\n"
+        )
     if synonyms := library.built.synonym_names:
         rows = [f"| `{name}` | `{target}` |\n" for name, target in sorted(synonyms.items())]
         sections.append(f"## Synonyms\n\n| Name | Stands for |\n|---|---|\n{''.join(rows)}")

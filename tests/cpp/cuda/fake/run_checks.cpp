@@ -123,7 +123,7 @@ TEST(CudaRuns, FromCWithTensorsOnTheDeviceOrTheHost) {
 TEST(WithoutCublas, AProductSaysSoAndAllElseWorks) {
   if (dlopen("libcublas.so.13", RTLD_LAZY) != nullptr ||
       dlopen("libcublas.so.12", RTLD_LAZY) != nullptr || std::getenv("CUDA_HOME") != nullptr ||
-      std::filesystem::exists("/usr/local/cuda")) {
+      std::filesystem::exists("/usr/local/cuda/lib64/libcublas.so")) {
     GTEST_SKIP() << "this machine has cuBLAS";
   }
   const Tensor x = linspace(-1, 1, 2 * 9 * 5 * 5).view({2, 9, 5, 5});
