@@ -57,7 +57,7 @@ def allows_tf32() -> bool:
 
 
 def set_allow_tf32(is_allowed: bool) -> None:
-    """Lets products and convolutions of float32 keep only 10 bits after the point of each factor."""
+    """Lets products and convolutions of float32 round their factors to 10 bits after the point."""
     _C._cuda_set_allow_tf32(is_allowed)
 
 

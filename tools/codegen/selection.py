@@ -3,9 +3,10 @@
 Note [Selective builds]
 The unit is an operator's name, with all its overloads and its in-place form, so that Python never
 resolves a call among a part of them. What is left out loses its generated kernels, tables and
-loops, and gets a stub that raises; every header but Operators.h is as in a full build. All
-hand-written code is compiled, and the linker drops what no kernel reaches. What that code calls is
-declared in the YAML, and tests/cpp/selection/check_needs.py holds it against the object files.
+loops, and gets a stub that raises; every header but Operators.h and BuiltOperators.h is as in a
+full build. All hand-written code is compiled, and the linker drops what no kernel reaches. What
+that code calls is declared in the YAML, and tests/cpp/selection/check_needs.py holds it against the
+object files.
 """
 
 import difflib

@@ -170,7 +170,8 @@ void NodeReader::read_node(const Json& node) {
       results = {read_inner_tensor(node)};
     } else if (can_lower(target) && target != "aten::_missing") {
       results = read_call(node, target, names.size());
-    } else if (reading_.is_lenient && std::ranges::all_of(names, [&](std::string_view result) {
+    } else if (reading_.is_lenient && find_operator(OpId::_missing) != nullptr &&
+               std::ranges::all_of(names, [&](std::string_view result) {
                  return result.empty() || metas_.contains(result);
                })) {
       results = read_missing_call(node, target, names.size());
@@ -199,7 +200,7 @@ std::vector<Operand> NodeReader::read_missing_call(const Json& node, const std::
   }
   const NamedOperand arguments[] = {{"inputs", list_operand(std::move(tensors))},
                                     {"name", constant_operand(IValue(printable(target)))}};
-  return reading_.builder.call(get_operator(OpId::_missing), arguments, result_count);
+  return reading_.builder.call(*find_operator(OpId::_missing), arguments, result_count);
 }
 
 Operand NodeReader::read_inner_tensor(const Json& node) {

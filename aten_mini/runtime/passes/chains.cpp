@@ -384,7 +384,7 @@ class ChainFinder {
 }  // namespace
 
 void fuse_chains(Trace& trace, const Surroundings& surroundings) {
-  if (has_operators({OpId::_chain})) ChainFinder(trace, surroundings.weights.device()).run();
+  ChainFinder(trace, surroundings.weights.device()).run();
 }
 
 }  // namespace at::inline mini::runtime::detail

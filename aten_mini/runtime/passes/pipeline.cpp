@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/BuiltOperators.h>
 #include <aten_mini/core/interrupter.h>
 #include <aten_mini/runtime/passes/passes.h>
 #include <aten_mini/runtime/passes/pipeline.h>
@@ -39,22 +40,31 @@ void fold_constants(Plan& plan, const Surroundings& /*surroundings*/) {
   plan.constant_steps = split_off_constants(plan.trace);
 }
 
+/// Null in a build that has none of the operators that a pass is for, which then lacks its code
+/// too.
+consteval decltype(Pass::run) only_with(std::initializer_list<OpId> ids, decltype(Pass::run) run) {
+  return std::ranges::any_of(ids, at::detail::is_built) ? run : nullptr;
+}
+
 constexpr Pass kPasses[] = {
     {"drop_dead_steps", on_trace<drop_dead_steps>},
     {"read_through_copies", on_trace<read_through_copies>},
-    {"fuse_attention", on_trace<fuse_attention>},
-    {"attend_in_place", on_trace<attend_in_place>},
+    {"fuse_attention", only_with({OpId::_attention}, on_trace<fuse_attention>)},
+    {"attend_in_place",
+     only_with({OpId::_attention, OpId::scaled_dot_product_attention}, on_trace<attend_in_place>)},
     {"flatten_batches", on_trace<flatten_batches>, true},
-    {"pack_quantized", on_trace<pack_quantized>, true, true},
+    {"pack_quantized", only_with({OpId::_pack_narrow}, on_trace<pack_quantized>), true, true},
     {{}, on_trace<limit_folding>, true},
     {kPackWeights, on_trace<pack_weights>, true, true},
     {"fold_scales", on_trace<fold_scales>, true, true},
     {"merge_projections", on_trace<merge_projections>, true, true},
     {"fuse_epilogues", on_trace<fuse_epilogues>, false, true},
-    {"fuse_rounding", on_trace<fuse_rounding>, false, true},
-    {"convolve_in_place", on_trace<convolve_in_place>, false, true},
+    {"fuse_rounding", only_with({OpId::_pack_narrow}, on_trace<fuse_rounding>), false, true},
+    {"convolve_in_place",
+     only_with({OpId::_packed_convolution, OpId::_narrow_convolution}, on_trace<convolve_in_place>),
+     false, true},
     {kFoldConstants, fold_constants},
-    {"fuse_chains", on_trace<fuse_chains>},
+    {"fuse_chains", only_with({OpId::_chain}, on_trace<fuse_chains>)},
     {"write_through_copies", on_trace<write_through_copies>},
     {"reuse_buffers", on_trace<reuse_buffers>},
 };
@@ -72,7 +82,8 @@ Plan plan_with(const Graph& graph, WeightStore& weights, const Options& options,
   Plan plan = record(options.device.is_cpu() && is_enabled(options, kChannelsLast));
   for (const Pass& pass : kPasses) {
     at::detail::poll_interrupter();
-    if (is_enabled(options, pass.name) && (!pass.packs || options.device.is_cpu()) &&
+    if (pass.run != nullptr && is_enabled(options, pass.name) &&
+        (!pass.packs || options.device.is_cpu()) &&
         (!pass.needs_folding || is_enabled(options, kFoldConstants)))
       pass.run(plan, surroundings);
   }

@@ -277,8 +277,7 @@ void pack_quantized(Trace& trace, const Surroundings& surroundings) {
     });
     return reads;
   };
-  if (!has_operators({OpId::_pack_narrow}) || std::ranges::none_of(trace.steps, reads_bytes))
-    return;
+  if (std::ranges::none_of(trace.steps, reads_bytes)) return;
   find_constants(trace);
   QuantizedLayers(trace, surroundings).run();
 }

@@ -302,7 +302,7 @@ class AttentionFinder {
 
 void fuse_attention(Trace& trace) {
   const auto is_softmax = [](const Step& step) { return step.is(OpId::_softmax_out); };
-  if (!has_operators({OpId::_attention}) || std::ranges::none_of(trace.steps, is_softmax)) return;
+  if (std::ranges::none_of(trace.steps, is_softmax)) return;
   AttentionFinder finder(trace);
   std::map<size_t, Step> found;
   for (size_t index = 0; index < trace.steps.size(); ++index) {

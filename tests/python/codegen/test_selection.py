@@ -110,7 +110,7 @@ def test_every_operator_that_the_runtime_calls_is_kept(library):
     assert {"clone", "copy_"} <= found
 
 
-def test_a_selection_changes_no_header_but_that_of_the_tables(library):
+def test_a_selection_changes_only_the_headers_that_list_what_is_built(library):
     full, selective = generate(library), generate(select(library, ["linear"]))
     changed = {p for p in full if p.startswith("aten_mini/") and full[p] != selective[p]}
-    assert changed == {"aten_mini/Operators.h"}
+    assert changed == {"aten_mini/Operators.h", "aten_mini/BuiltOperators.h"}

@@ -3,9 +3,9 @@
 import pytest
 import torch
 from optable.differences import expectation
-from optable.running import REFUSALS, assert_results, run
+from optable.running import REFUSALS, assert_results, outputs_for, run
 from optable.table import for_overloads
-from optable.tensors import Operand, assert_normwise, theirs, to_torch
+from optable.tensors import assert_normwise, to_torch
 
 import aten_mini as am
 
@@ -30,21 +30,10 @@ def run_to_the_end(case, device, outs):
 
 
 def check(case):
-    overload, shaped = case.overload, None
-    if overload.outs:
-        shaped = (
-            run(case.functional(), "cpu") if case.functional().overload is not overload else None
-        )
-        shaped = shaped or expectation(case)
-        if shaped.error:
-            return
-    layout = "contiguous" if case.layout == "expanded" else case.layout
-    cpu_outs, outs = (
-        [Operand(r.shape, theirs(r.dtype), layout, device, seed=9) for r in shaped.results]
-        if shaped
-        else []
-        for device in ("cpu", "cuda")
-    )
+    overload = case.overload
+    # An out= form gets outputs like PyTorch's results.
+    shaped = expectation(case) if overload.outs else None
+    cpu_outs, outs = (outputs_for(case, shaped, device) for device in ("cpu", "cuda"))
     expected, actual = run_to_the_end(case, "cpu", cpu_outs), run_to_the_end(case, "cuda", outs)
     if expected.error:
         assert actual.error is not None, f"the CPU refuses it: {expected.error}"

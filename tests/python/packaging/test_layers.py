@@ -21,7 +21,7 @@ MAY_INCLUDE = {
     "cpu": OPS | {"cpu"},
     "cuda": OPS | {"cuda"},
     # Without them too: it finds operators by identifier, and so links whichever a build has.
-    "runtime": STRUCTURED | {"ops", "cpu", "cuda", "runtime", "OperatorIds.h"},
+    "runtime": STRUCTURED | {"ops", "cpu", "cuda", "runtime", "OperatorIds.h", "BuiltOperators.h"},
     "c_api.h": set(),
     "c_api": CORE | {"c_api.h", "c_api", "cuda", "runtime"},
     "ATen.h": OPS | {"cpu", "Functions.h"},

@@ -31,8 +31,29 @@ def emit(library: Library) -> dict[str, str]:
             [tables.header(library), "aten_mini/dispatch/registry.h"],
             cpp_text.namespace(f"{library.cpp_namespace}::detail", [table]),
         ),
+        "aten_mini/BuiltOperators.h": _built_operators(library),
         "sources/loops_by_id.cpp": _loops_by_id(library),
     }
+
+
+def _built_operators(library: Library) -> str:
+    cases = [
+        f"    case OpId::{identifier(f.schema)}:"
+        for f in library.functions
+        if not library.builds(f)
+    ]
+    lines = [
+        "/// For code that the linker should drop with an operator.",
+        "constexpr bool is_built(OpId id) {",
+        "  switch (id) {",
+        *cases,
+        "    case OpId::Other: return false;",
+        "    default: return true;",
+        "  }",
+        "}",
+    ]
+    body = cpp_text.namespace(f"{library.cpp_namespace}::detail", ["\n".join(lines)])
+    return cpp_text.header([tables.IDENTIFIERS_HEADER], body)
 
 
 def _loops_by_id(library: Library) -> str:
