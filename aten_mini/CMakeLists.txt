@@ -151,7 +151,7 @@ if(ATEN_MINI_HAS_CUDA)
   target_link_options(aten_mini PRIVATE LINKER:--exclude-libs,libcudart_static.a)
 else()
   target_sources(aten_mini PRIVATE
-    cuda/allocator.cpp cuda/context.cpp cuda/launch.cpp cuda/not_built.cpp)
+    cuda/allocator.cpp cuda/borrowed.cpp cuda/context.cpp cuda/launch.cpp cuda/not_built.cpp)
 endif()
 
 _aten_mini_selection_arguments(selection)

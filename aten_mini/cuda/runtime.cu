@@ -63,6 +63,7 @@ class CudaRuntime final : public Runtime {
     return status_ == cudaSuccess ? nullptr : cudaGetErrorString(status_);
   }
 
+  int major_version() override { return CUDART_VERSION / 1000; }
   int device_count() override { return count_ < kMaxDevices ? count_ : kMaxDevices; }
   int device() override {
     int index = 0;
@@ -150,6 +151,11 @@ class CudaRuntime final : public Runtime {
   void record_event(void* event, void* stream) override {
     check_call(cudaEventRecord(static_cast<cudaEvent_t>(event), as_stream(stream)),
                "cudaEventRecord");
+  }
+  bool has_passed(void* event) noexcept override {
+    const cudaError_t status = cudaEventQuery(static_cast<cudaEvent_t>(event));
+    if (status != cudaSuccess) forget_error();
+    return status != cudaErrorNotReady;
   }
   void wait_for_event(void* stream, void* event) override {
     check_call(cudaStreamWaitEvent(as_stream(stream), static_cast<cudaEvent_t>(event), 0),

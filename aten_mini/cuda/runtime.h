@@ -14,6 +14,8 @@ inline constexpr int kMaxDevices = 64;
 /// checks every call. A failure raises. Calls act on the current device.
 class Runtime {
  public:
+  /// Of the CUDA that this build is for, such as 13.
+  virtual int major_version() = 0;
   virtual int device_count() = 0;
   virtual int device() = 0;
   virtual void set_device(int index) = 0;
@@ -41,6 +43,8 @@ class Runtime {
   virtual void* create_event() = 0;
   virtual void destroy_event(void* event) noexcept = 0;
   virtual void record_event(void* event, void* stream) = 0;
+  /// Without waiting. After a failure of the device, all have.
+  virtual bool has_passed(void* event) noexcept = 0;
   /// One that was never recorded is no obstacle.
   virtual void wait_for_event(void* stream, void* event) = 0;
 

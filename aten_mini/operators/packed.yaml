@@ -85,8 +85,8 @@
   autogen: [functional]
   python_hides: function
 
-# Stands for an operator that the library lacks, in a model that is only described. It counts as
-# random so that nothing tries to fold it.
+# Stands for an operator that the library lacks, in a model that is only described. That one may
+# be random, so this one counts as random and is never folded.
 - func: _missing(Tensor[] inputs, str name, Generator? generator=None) -> Tensor[]
   dispatch: {CPU: missing_cpu, Meta: missing_meta}
   shape_depends_on_values: True

@@ -44,11 +44,13 @@ def set_device(device: _C.device | str | int) -> None:
 def synchronize(device: _C.device | str | int | None = None) -> None:
     """Waits for all work on a device, and raises the errors that its kernels found."""
     _C._cuda_synchronize(_index(device))
+    _C._cuda_release_finished()
 
 
 def empty_cache() -> None:
     """Gives the cached memory of all devices back to the driver."""
     _C._cuda_empty_cache()
+    _C._cuda_release_finished()
 
 
 def allows_tf32() -> bool:
@@ -95,6 +97,7 @@ class Stream:
     def synchronize(self) -> None:
         """Waits for the work queued so far."""
         _C._cuda_synchronize_stream(self._index, self._handle)
+        _C._cuda_release_finished()
 
     def wait_stream(self, stream: Stream) -> None:
         """Makes later work on this stream wait for what `stream` holds now."""

@@ -77,6 +77,8 @@ def save_file(
     for name, tensor in tensors.items():
         if not isinstance(tensor, _C.Tensor):
             raise TypeError(f"{name!r} must be an aten_mini.Tensor, got {type(tensor).__name__}")
+        if name == "__metadata__":
+            raise ValueError("no tensor can be named '__metadata__', which the format reserves")
         if tensor.dtype not in _DTYPES.values():
             raise TypeError(f"{name!r} has the dtype {tensor.dtype}, which the format lacks")
         dense[name] = tensor.cpu().contiguous()

@@ -1,4 +1,5 @@
 #include <aten_mini/cuda/allocator.h>
+#include <aten_mini/cuda/borrowed.h>
 #include <aten_mini/cuda/context.h>
 #include <aten_mini/cuda/device_guard.h>
 
@@ -36,6 +37,7 @@ void bind_cuda(nb::module_& module) {
       "_cuda_synchronize", [](int64_t device) { cuda::synchronize(cuda_device(device)); },
       unlocked);
   module.def("_cuda_empty_cache", cuda::empty_cache, unlocked);
+  module.def("_cuda_release_finished", at::detail::gpu::release_finished);
   module.def("_cuda_allows_tf32", cuda::allows_tf32);
   module.def("_cuda_set_allow_tf32", cuda::set_allow_tf32);
   module.def("_cuda_note_foreign_use",

@@ -1,4 +1,5 @@
 #include <aten_mini/core/geometry.h>
+#include <aten_mini/cuda/borrowed.h>
 #include <aten_mini/cuda/context.h>
 
 #include "dlpack_abi.h"
@@ -93,13 +94,23 @@ nb::object to_capsule(nb::handle object, bool versioned, bool is_copy) {
 template <class Managed>
 class Import final : public ForeignOwner {
  public:
-  explicit Import(Managed* managed) : managed_(managed) {}
+  Import(Managed* managed, Device device) : managed_(managed), device_(device) {}
   ~Import() override {
-    if (managed_->deleter != nullptr) managed_->deleter(managed_);
+    if (managed_->deleter == nullptr) return;
+    if (!device_.is_cuda()) {
+      managed_->deleter(managed_);
+      return;
+    }
+    const auto release = [](void* managed) {
+      static_cast<Managed*>(managed)->deleter(static_cast<Managed*>(managed));
+    };
+    at::detail::gpu::release_later(device_, release, managed_);
+    at::detail::gpu::release_finished();
   }
 
  private:
   Managed* managed_;
+  Device device_;
 };
 
 Device device_from(const dlpack::Array& source) {
@@ -147,13 +158,10 @@ nb::object consume(PyObject* capsule, bool copy) {
   check_buffer(obstacle.empty() || (copy && is_host && array.data != nullptr),
                "from_dlpack: the array cannot be shared: ", obstacle,
                is_host ? "; copy=True makes a copy" : "");
-  auto owner = std::make_unique<Import<Managed>>(managed);
+  auto owner = std::make_unique<Import<Managed>>(managed, array.place);
   PyCapsule_SetName(capsule, Managed::kUsedName);
   if (!copy) return nb::steal(wrap(array.share(std::move(owner))));
-  Tensor result = array.copy(array.dtype, array.place);
-  // The producer may reuse its memory once the owner is gone.
-  if (!is_host) cuda::current_stream(array.place).synchronize();
-  return nb::steal(wrap(std::move(result)));
+  return nb::steal(wrap(array.copy(array.dtype, array.place)));
 }
 
 nb::object from_capsule(nb::handle object, bool copy) {

@@ -14,6 +14,16 @@ struct Fragments {
   uint32_t right[2];
 };
 
+/// Room for those of all threads.
+AT_HOST_DEVICE Fragments* fragments_of_the_block() {
+#ifdef __CUDA_ARCH__
+  __shared__ Fragments all[kBlockThreads];
+#else
+  static thread_local Fragments all[kBlockThreads];
+#endif
+  return all;
+}
+
 /// Each warp adds the product of a 16x16 and a 16x8 matrix to its sums. A thread's two rows of
 /// `sums` are g and g + 8, and it adds columns t and t + 1 to their entries `first` and the next.
 template <ScalarType Dtype, int Count, class Make>
@@ -39,10 +49,7 @@ AT_HOST_DEVICE void multiply_fragments(const Block& block, Own<float[2][Count]>&
   });
 #else
   // Older GPUs, and the host.
-#ifdef __CUDA_ARCH__
-  __shared__
-#endif
-      Fragments all[kBlockThreads];
+  Fragments* all = fragments_of_the_block();
   block.each([&](const Thread& thread) { all[thread.index] = make(thread); });
   block.each([&](const Thread& thread) {
     const Fragments* warp = all + thread.index / kWarpThreads * kWarpThreads;

@@ -15,6 +15,8 @@
 namespace at::inline mini::detail::gpu {
 namespace {
 
+constexpr int kOldestVersion = 12;
+
 // The values of cuBLAS's enumerations.
 constexpr int kCompute32 = 68;
 constexpr int kCompute64 = 70;
@@ -47,9 +49,11 @@ std::vector<std::string> folders_to_try() {
 
 struct Library {
   Library() {
-    for (const std::string& folder : folders_to_try()) {
-      for (const char* name : {"libcublas.so.13", "libcublas.so.12"}) {
-        void* handle = dlopen((folder + name).c_str(), RTLD_LAZY | RTLD_LOCAL);
+    // A later one than this build's CUDA may need a later driver.
+    for (int version = runtime().major_version(); version >= kOldestVersion; --version) {
+      for (const std::string& folder : folders_to_try()) {
+        void* handle =
+            dlopen(str(folder, "libcublas.so.", version).c_str(), RTLD_LAZY | RTLD_LOCAL);
         is_open = handle != nullptr && find(handle, create, "cublasCreate_v2") &&
                   find(handle, set_math_mode, "cublasSetMathMode") &&
                   find(handle, set_stream, "cublasSetStream_v2") &&
@@ -104,9 +108,14 @@ bool has_cublas() { return library().is_open; }
 
 void multiply_by_cublas(const BlasProduct& product, Device device) {
   const Library& api = library();
-  check(api.is_open,
-        "a matrix product on CUDA needs cuBLAS 12 or 13, which was not found. Install it with `pip "
-        "install nvidia-cublas`, or set CUDA_HOME to a CUDA toolkit");
+  if (!api.is_open) {
+    const int version = runtime().major_version();
+    fail("a matrix product on CUDA needs cuBLAS ", version,
+         ", which was not found. Install it with `pip install nvidia-cublas",
+         version == kOldestVersion ? "-cu12" : "", "`, or set CUDA_HOME to a CUDA toolkit");
+  }
+  // Unlike the runtime, cuBLAS does not give a new thread its context.
+  runtime().set_device(device.index());
   // Left to itself, cuBLAS would allocate, and share that memory between streams.
   const Storage workspace(kWorkspaceBytes, device);
   Handle& handle = handles[device.index()];

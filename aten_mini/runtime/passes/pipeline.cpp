@@ -12,6 +12,8 @@ namespace {
 
 /// Done while recording.
 constexpr std::string_view kChannelsLast = "channels_last";
+/// Done while running.
+constexpr std::string_view kCudaGraphs = "cuda_graphs";
 constexpr std::string_view kPackWeights = "pack_weights";
 constexpr std::string_view kFoldConstants = "fold_constants";
 
@@ -88,6 +90,8 @@ Plan plan_with(const Graph& graph, WeightStore& weights, const Options& options,
       pass.run(plan, surroundings);
   }
   add_temporaries(plan.trace);
+  plan.may_be_recorded = options.device.is_cuda() && is_enabled(options, kCudaGraphs) &&
+                         std::ranges::none_of(plan.trace.steps, &Step::is_random);
   plan.trace.sizes.finish();
   return plan;
 }
@@ -132,6 +136,7 @@ std::vector<std::string> names_of_passes() {
   for (const Pass& pass : kPasses) {
     if (!pass.name.empty()) names.emplace_back(pass.name);
   }
+  names.emplace_back(kCudaGraphs);
   return names;
 }
 

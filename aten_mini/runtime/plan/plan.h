@@ -17,6 +17,8 @@ struct Plan {
   /// See `Report::cut_because`. Such a plan has no steps, and holds for all inputs.
   std::string cut_because;
   Region region;
+  /// See Note [Recorded runs]. A graph would draw the same random numbers each time.
+  bool may_be_recorded = false;
 
   Trace trace;
   /// On Meta, one for each Output buffer.

@@ -4,6 +4,7 @@
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/process_lock.h>
+#include <aten_mini/cuda/context.h>
 #include <aten_mini/cuda/run_queue.h>
 #include <aten_mini/runtime/archive/limits.h>
 #include <aten_mini/runtime/graph/transfer.h>
@@ -220,6 +221,8 @@ StoredValue WeightStore::shared(const Weight& weight) {
 StoredValue WeightStore::upload(Key key, const Storage& value, bool lasting) {
   const Storage copy = at::detail::gpu::lasting_storage(value.nbytes(), device_);
   transfer(bytes_of(copy), bytes_of(value));
+  // Any stream may read it next, and the copy of a single byte does not wait.
+  cuda::current_stream(device_).synchronize();
   const Storage read_only = lend(copy.data(), copy.nbytes(), true, copy, device_);
   return add(uploaded(key), std::make_shared<const Storage>(read_only), lasting);
 }

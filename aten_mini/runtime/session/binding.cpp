@@ -81,8 +81,7 @@ Binding::Binding(const Graph& graph, std::shared_ptr<const Plan> plan, State& st
   }
   note_writes();
   static constinit std::atomic<int64_t> count = 0;
-  if (state.device().is_cuda() && std::ranges::none_of(trace.steps, &Step::is_random))
-    key_ = {++count};
+  if (plan_->may_be_recorded) key_ = {++count};
 }
 
 Binding::~Binding() = default;

@@ -97,7 +97,7 @@ class Binding {
   const void* arena_address_ = nullptr;
   bool is_brief_ = false;
   /// On CUDA, that of the last run. It starts with a number that no other Binding has, and is empty
-  /// if runs draw random numbers. See Note [Recorded runs].
+  /// if runs are not recorded. See Note [Recorded runs].
   std::vector<int64_t> key_;
 };
 

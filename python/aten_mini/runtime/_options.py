@@ -39,7 +39,7 @@ def pack_options(
     if precision is not None and not (precision and isinstance(precision, str)):
         raise ValueError(f'precision must be "bfloat16", "int8" or "int4", got {precision!r}')
     names = (disabled_passes,) if isinstance(disabled_passes, str) else tuple(disabled_passes)
-    folder = b"" if cache_dir is None else os.path.abspath(os.fsencode(cache_dir))
+    folder = os.path.abspath(os.path.expanduser(os.fsencode(cache_dir))) if cache_dir else b""
     return Options(
         max_plans,
         names,

@@ -235,6 +235,7 @@ TEST(CustomGenerator, ServesEveryFormOfEveryDistribution) {
       draws_only_in_training |= argument.marks_training();
     }
     if (!is_random || draws_only_in_training) continue;
+    if (op->id() == at::OpId::_missing) continue;  // It stands for any operator, and never runs.
     if (std::string_view(op->schema().text).starts_with("aten::multinomial.out"))
       stack.back() = at::empty({2}, at::kLong);
     const Values before = values(generator.get_state());

@@ -62,8 +62,8 @@ TEST(Session, RefusesOutputsThatItCannotWrite) {
   };
   const at::Tensor shared = at::zeros({8});
   EXPECT_TRUE(refuses("has 1 outputs, got 0", {}));
-  EXPECT_TRUE(refuses("must be a CPU tensor", at::Tensor()));
-  EXPECT_TRUE(refuses("must be a CPU tensor", at::empty({3}, at::kMeta)));
+  EXPECT_TRUE(refuses("must be on the CPU", at::Tensor()));
+  EXPECT_TRUE(refuses("must be on the CPU", at::empty({3}, at::kMeta)));
   EXPECT_TRUE(refuses("must have dtype float32, got int64", at::empty({3}, at::kLong)));
   EXPECT_TRUE(refuses("several indices", at::empty({1}).expand({3})));
   EXPECT_TRUE(refuses("shares its storage", shared.narrow(0, 0, 2)));

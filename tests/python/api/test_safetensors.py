@@ -38,6 +38,8 @@ def test_bad_input_is_named_and_loses_nothing(tmp_path):
     for tensors in ({"y": [1.0]}, {"y": am.ones(1, dtype=am.complex128)}):
         with pytest.raises(TypeError, match="'y'"):
             save_file(tensors, path)
+    with pytest.raises(ValueError, match="reserves"):
+        save_file({"__metadata__": am.ones(1)}, path)
     assert list(load_file(path)) == ["x"]
     save_file({"z": am.ones(9)}, path)
     assert (path.stat().st_mode & 0o777, list(tmp_path.iterdir())) == (0o640, [path])

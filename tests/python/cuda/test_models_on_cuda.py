@@ -1,6 +1,7 @@
 """Exported models on a CUDA device, against PyTorch on the CPU."""
 
 import copy
+import ctypes
 import json
 import pickle
 import sys
@@ -26,6 +27,14 @@ sys.path.append(str(Path(__file__).parents[1] / "runtime"))
 from exporting import Function, export, save
 
 pytestmark = pytest.mark.skipif(not am.cuda.is_available(), reason="needs a CUDA device")
+is_fake = hasattr(ctypes.CDLL(None), "fake_cuda_counts")
+
+
+class Counts(ctypes.Structure):
+    _fields_ = tuple(
+        (name, ctypes.c_int)
+        for name in ("allocations", "frees", "launches", "live_events", "graph_launches")
+    )
 
 
 @pytest.fixture
@@ -148,6 +157,50 @@ def test_weights_are_uploaded_once(path):
         assert [len(other(am.ones(rows, 512))) for rows in (1, 2)] == [1, 2]
     # Each copy has the workspace of cuBLAS.
     assert (am.cuda.memory_allocated() - before) % (32 << 20) < 1.2 * 4 * 512 * 512
+
+
+def test_a_weight_of_one_byte_reaches_every_stream(path):
+    module = Function(lambda self, x: x.where(self.is_on, -x), is_on=torch.tensor([True]))
+    model, x = (
+        runtime.load(export(path, module, (torch.ones(2),)), device="cuda"),
+        am.ones(2).cuda(),
+    )
+    with am.cuda.stream(am.cuda.Stream()):
+        model(x)
+    with am.cuda.stream(am.cuda.Stream()):
+        assert copy.copy(model)(x).tolist() == [1, 1]
+
+
+def test_borrowed_memory_goes_back_only_after_our_work_on_it():
+    """Another library is played by ourselves, on another stream."""
+    theirs = am.cuda.Stream()
+    before = am.cuda.memory_allocated()
+    with am.cuda.stream(theirs):
+        lent = am.ones(3, device="cuda")
+    theirs.synchronize()
+    with am.cuda.stream(theirs):
+        capsule = lent.__dlpack__(stream=theirs.cuda_stream)
+    doubled = am.from_dlpack(capsule) * 2
+    del lent, capsule
+    if is_fake:
+        assert am.cuda.memory_allocated() == before + 2 * 512
+    am.cuda.synchronize()
+    assert doubled.tolist() == [2, 2, 2] and am.cuda.memory_allocated() == before + 512
+
+
+@pytest.mark.skipif(not is_fake, reason="only the fake runtime counts launches")
+@pytest.mark.parametrize(("disabled", "wanted"), [((), 10), ("cuda_graphs", 0)])
+def test_an_ordinary_loop_launches_graphs(disabled, wanted, path):
+    case = model_zoo.make("minilm", small=True)
+    model = runtime.load(save(case.export(), path), device="cuda", disabled_passes=disabled)
+    counts = ctypes.CDLL(None).fake_cuda_counts
+    counts.restype = ctypes.POINTER(Counts)
+    for turn in range(16):
+        if turn == 6:
+            launches, graphs = counts()[0].launches, counts()[0].graph_launches
+        result = model(*(from_torch(x[:, :4].contiguous(), "cuda") for x in case.inputs))
+    assert result.is_cuda and counts()[0].graph_launches - graphs == wanted
+    assert (counts()[0].launches == launches) == (wanted > 0)
 
 
 def test_random_numbers_differ_from_run_to_run(path):

@@ -154,6 +154,13 @@ def test_a_folder_that_takes_nothing_costs_only_speed(network, tmp_path):
     assert all(p.suffix == ".weight" and p.stat().st_size < 1000 for p in tmp_path.iterdir())
 
 
+def test_an_empty_name_is_no_cache_and_a_tilde_is_home(network, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert run(network, cache_dir="") == run(network, cache_dir="~/cache")
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
 def test_a_model_outlives_its_cache(network, tmp_path):
     model = runtime.load(network, cache_dir=tmp_path)
     expected = model(IDS)

@@ -239,6 +239,12 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle) {
   return cudaSuccess;
 }
 
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const std::lock_guard lock(state().mutex);
+  const bool has_passed = event->stream == nullptr || event->stream->finished >= event->position;
+  return has_passed ? cudaSuccess : cudaErrorNotReady;
+}
+
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   const std::lock_guard lock(state().mutex);
   if (find(stream).spoil()) return cudaErrorStreamCaptureIsolation;
