@@ -235,9 +235,9 @@ TEST(CustomGenerator, ServesEveryFormOfEveryDistribution) {
       draws_only_in_training |= argument.marks_training();
     }
     if (!is_random || draws_only_in_training) continue;
-    if (op->id() == at::OpId::_missing) continue;  // It stands for any operator, and never runs.
-    if (std::string_view(op->schema().text).starts_with("aten::multinomial.out"))
-      stack.back() = at::empty({2}, at::kLong);
+    const std::string_view schema = op->schema().text;
+    if (schema.starts_with("aten::_missing")) continue;  // It stands for others, and never runs.
+    if (schema.starts_with("aten::multinomial.out")) stack.back() = at::empty({2}, at::kLong);
     const Values before = values(generator.get_state());
     op->call_boxed(stack);
     EXPECT_NE(values(generator.get_state()), before) << op->schema().text;
