@@ -14,6 +14,7 @@
   dispatch: {CPU: bmm_cpu, CUDA: bmm_cuda}
   autogen: [functional]
   variants: function, method
+  needs: [mm]
 
 - func: addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   structured: True

@@ -296,7 +296,8 @@ def test_the_package_has_no_hook_that_slows_every_lookup():
 
 
 def test_public_names_are_pytorchs():
-    own = {"Activity", "get_cpu_capability", "has_xnnpack", "integrations", "runtime"}
+    own = {"Activity", "get_cpu_capability", "has_xnnpack"}
+    own |= {"integrations", "runtime", "safetensors"}
     pairs = [(am, torch), (am.Tensor, torch.Tensor), (am.nn.functional, torch.nn.functional)]
     pairs += [(am.linalg, torch.linalg), (am.return_types, torch.return_types)]
     for ours, theirs in pairs:

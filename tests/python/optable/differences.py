@@ -93,9 +93,18 @@ def _conjugated_copy(case):
     return Outcome(arguments, operands, torch.conj_physical(arguments["self"]))
 
 
+def _product_of_integers(case):
+    """On a CPU with VNNI, PyTorch leaves the result unwritten for some strides."""
+    outcome = reference(case)
+    if not outcome.error:
+        outcome.returned.copy_(outcome.arguments["self"].int() @ outcome.arguments["mat2"].int())
+    return outcome
+
+
 _DIFFERENCES = {
     **dict.fromkeys(("conj.default", "_conj.default"), _conjugated_copy),
     **{f"{name}.dtype": _product_in_dtype for name in ("mm", "bmm", "addmm", "baddbmm")},
+    "_int_mm.default": _product_of_integers,
     "native_dropout.default": _dropout_with_bool_mask,
     "sort.default": _stable_sort,
     "argsort.default": _stable_sort,

@@ -154,4 +154,4 @@ def test_branches_and_loops(check_steady, path):
 
     with torch.no_grad():
         # The first run's plans take some of the blocks that its values left in the pools.
-        check_steady(export(path, forward, (torch.ones(32, 32),)), warm_up=4)
+        check_steady(export(path, forward, (torch.ones(32, 32),)), warm_up=2)

@@ -105,10 +105,15 @@ int main(int argc, char** argv) try {
   }
   for (int run = 2; run < argc; ++run) {
     std::optional<at::ActivityScope> scope;
-    if (run == 2 || std::stoi(argv[run]) == std::stoi(argv[run - 1])) scope.emplace();
+    if (run == 2) scope.emplace();
     const int64_t before = allocations;
     session.run(inputs[run], outputs);
     const int64_t count = allocations - before;
+    // A scope allocates for its own records, so it watches a run of its own.
+    if (run > 2 && std::stoi(argv[run]) == std::stoi(argv[run - 1])) {
+      scope.emplace();
+      session.run(inputs[run], outputs);
+    }
     std::printf("%ld %zu\n", count, scope ? scope->kernels().size() : 0);
   }
   const at::runtime::Report report = session.report();
