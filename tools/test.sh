@@ -4,7 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if ! echo '#include <gtest/gtest.h>' | "${CXX:-c++}" -std=c++20 -E -x c++ - >/dev/null 2>&1; then
+# pip would call the same compiler g++, and the cache would then not serve the other builds.
+export CXX=${CXX:-c++}
+
+if ! echo '#include <gtest/gtest.h>' | "$CXX" -std=c++20 -E -x c++ - >/dev/null 2>&1; then
   if ! command -v apt-get >/dev/null; then
     echo "GoogleTest is missing: install it with your system's package manager." >&2
     exit 1
