@@ -121,7 +121,8 @@ set_source_files_properties(
 
 # Parsing these is half the time of a small file. A compiler cache does better without the help.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(common_headers optional string string_view tuple vector)
+  set(common_headers algorithm atomic string tuple aten_mini/Tensor.h aten_mini/core/make_tensor.h
+      aten_mini/core/parallel.h aten_mini/dispatch/backend.h aten_mini/structured/meta_base.h)
   list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   target_precompile_headers(aten_mini PRIVATE ${common_headers})
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)

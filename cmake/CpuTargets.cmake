@@ -32,7 +32,7 @@ function(aten_mini_add_cpu_loops target)
       # optimisations. See also Note [Exact floating point].
       target_compile_options(${loops} PRIVATE
         $<TARGET_PROPERTY:${target},COMPILE_OPTIONS>
-        $<$<CONFIG:Sanitized>:-Og>
+        "$<$<CONFIG:Sanitized>:-Og;-DAT_CPU_SANITIZED>"
         $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>
         $<$<CXX_COMPILER_ID:GNU>:-fexpensive-optimizations>
         "SHELL:-fno-fast-math -ffp-contract=off -fno-math-errno" ${${instruction_set}_options})

@@ -7,6 +7,9 @@ if(ATEN_MINI_SANITIZER STREQUAL address)
   # A null pointer crashes without help. The other two need type information that is hidden.
   set(sanitizer_options -fsanitize=address,undefined -fno-sanitize=null,object-size,vptr
                         $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+  # Checks that are calls compile a quarter faster.
+  list(APPEND sanitizer_options
+       $<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-outline-instrumentation>)
 elseif(ATEN_MINI_SANITIZER STREQUAL thread)
   set(sanitizer_options -fsanitize=thread)
 elseif(ATEN_MINI_SANITIZER)

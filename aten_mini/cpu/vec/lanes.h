@@ -4,8 +4,13 @@
 
 // For loops that keep a small matrix of vectors in registers.
 
-/// Unrolls a loop of constant length, so that the arrays that it indexes stay in registers.
+/// Unrolls a loop of constant length, so that the arrays that it indexes stay in registers. Under
+/// a sanitizer, that would only multiply the checks to compile.
+#ifdef AT_CPU_SANITIZED
+#define AT_UNROLL
+#else
 #define AT_UNROLL _Pragma("GCC unroll 64")
+#endif
 
 namespace at::inline mini::cpu::inline AT_CPU_NAMESPACE {
 
