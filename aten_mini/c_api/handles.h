@@ -30,7 +30,7 @@ inline std::string_view text_of(const char* text, const char* name) { return &gi
 
 template <class Handle>
 Handle& handle_of(Handle* handle, const char* name) {
-  Tag tag = {};
+  Tag tag = Handle::kTag;
   __builtin_memcpy(&tag, static_cast<const void*>(&given(handle, name)), sizeof tag);
   check<TypeError>(tag == Handle::kTag, name, " is no handle of that kind");
   return *handle;

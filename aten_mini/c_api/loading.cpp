@@ -35,11 +35,10 @@ ArrayRef<char> bytes_of(const void* bytes, size_t nbytes) {
 
 int whole_number(std::string_view name, std::string_view text, int least, int most) {
   int number = 0;
-  const char* end = text.data() + text.size();
-  const auto read = std::from_chars(text.data(), end, number);
-  check<ValueError>(read.ec == std::errc() && read.ptr == end && number >= least && number <= most,
-                    name, " must be a whole number from ", least, " to ", most, ", got '", text,
-                    "'");
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  check<ValueError>(
+      error == std::errc() && end == text.data() + text.size() && number >= least && number <= most,
+      name, " must be a whole number from ", least, " to ", most, ", got '", text, "'");
   return number;
 }
 

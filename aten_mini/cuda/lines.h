@@ -1,7 +1,7 @@
 #pragma once
 
-#include <aten_mini/cuda/walk.h>
 #include <aten_mini/cuda/operand.h>
+#include <aten_mini/cuda/walk.h>
 
 namespace at::inline mini::detail::gpu {
 
@@ -12,7 +12,8 @@ inline Operand operand_of(const TensorBase& tensor, ScalarType compute) {
 }
 
 /// The lines along one dimension of N tensors, which have the first one's size along each other
-/// dimension, or 1. They are numbered in row-major order. With a `dim` of -1, each element is a line.
+/// dimension, or 1. They are numbered in row-major order. With a `dim` of -1, each element is a
+/// line.
 template <int N>
 struct Lines : Walk<N> {
   Lines(const TensorBase* const (&tensors)[N], int64_t dim) : Walk<N>(tensors, dim, true) {}

@@ -64,8 +64,11 @@ void run_pointwise(const PointwiseCall& call, const PointwiseKernels& kernels) {
   const auto dtype = static_cast<int>(call.common);
   DensePlan dense;
   if (try_plan_dense(call, kernels.is_predicate ? kBool : call.common, dense)) {
-    if (kernels.flat_halves != nullptr && isReducedFloatingType(call.common) && nest.depth == 1 && dense.tail == 0 && dense.repeats == 0) {
-      return launch(kernels.flat_halves, &dense, divide_up(dense.packs, int64_t{kFlatPacks} * kBlockThreads) * kBlockThreads, call.device);
+    if (kernels.flat_halves != nullptr && isReducedFloatingType(call.common) && nest.depth == 1 &&
+        dense.tail == 0 && dense.repeats == 0) {
+      return launch(kernels.flat_halves, &dense,
+                    divide_up(dense.packs, int64_t{kFlatPacks} * kBlockThreads) * kBlockThreads,
+                    call.device);
     }
     return launch(kernels.dense[dtype], &dense, dense.packs, call.device);
   }

@@ -160,7 +160,8 @@ struct FlatHalvesBody {
     for (int turn = 0; turn < kFlatPacks * F::kInputs; ++turn) {
       const int64_t pack = first + turn / F::kInputs * kBlockThreads;
       const char* data = plan.operands[turn % F::kInputs + 1].data;
-      if (data != nullptr && pack < plan.packs) inputs[turn / F::kInputs][turn % F::kInputs] = load_pack(data + pack * kPackBytes);
+      if (data != nullptr && pack < plan.packs)
+        inputs[turn / F::kInputs][turn % F::kInputs] = load_pack(data + pack * kPackBytes);
     }
     AT_UNROLL
     for (int turn = 0; turn < kFlatPacks; ++turn) {
@@ -169,7 +170,8 @@ struct FlatHalvesBody {
       Pack output = {};
       AT_UNROLL
       for (int pair = 0; pair < 4; ++pair) {
-        output.set(pair, narrow_pair(apply<Dtype>(plan, inputs[turn], 2 * pair), apply<Dtype>(plan, inputs[turn], 2 * pair + 1), Dtype));
+        output.set(pair, narrow_pair(apply<Dtype>(plan, inputs[turn], 2 * pair),
+                                     apply<Dtype>(plan, inputs[turn], 2 * pair + 1), Dtype));
       }
       store_pack(plan.operands[0].data + pack * kPackBytes, output);
     }
@@ -182,7 +184,9 @@ struct FlatHalvesBody {
     for (int i = 0; i < F::kArity; ++i) {
       const Operand& operand = plan.operands[i + 1];
       const bool is_number = i >= F::kInputs || operand.data == nullptr;
-      arguments[i] = is_number ? from_bits<float>(operand.bits) : widen(inputs[i < F::kInputs ? i : 0].template get<uint16_t>(lane), Dtype);
+      arguments[i] =
+          is_number ? from_bits<float>(operand.bits)
+                    : widen(inputs[i < F::kInputs ? i : 0].template get<uint16_t>(lane), Dtype);
     }
     return F::apply(arguments);
   }
@@ -195,7 +199,8 @@ void add_kernels(PointwiseKernels& kernels) {
     using F = Signature<Formula, T>;
     kernels.dense[static_cast<int>(Dtype)] = start<DenseBody<Formula, T>>;
     kernels.general[static_cast<int>(Dtype)] = start<GeneralBody<Formula, T>>;
-    if constexpr (Dtype == kBFloat16 && std::is_base_of_v<formula::Algebraic, Formula> && !F::kIsPredicate)
+    if constexpr (Dtype == kBFloat16 && std::is_base_of_v<formula::Algebraic, Formula> &&
+                  !F::kIsPredicate)
       kernels.flat_halves = start<FlatHalvesBody<Formula>>;
     kernels.arity = F::kArity;
     kernels.constants = F::kConstants;

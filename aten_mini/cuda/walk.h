@@ -20,7 +20,7 @@ struct Walk {
   static constexpr int kMostLoops = 16;
 
   /// If it `is_row_major`, the order is that, and dimensions are matched from the first on.
- Walk(const TensorBase* const (&tensors)[N], int64_t row, bool is_row_major = false) {
+  Walk(const TensorBase* const (&tensors)[N], int64_t row, bool is_row_major = false) {
     struct Loop {
       int64_t size;
       int64_t strides[N];
@@ -31,7 +31,7 @@ struct Walk {
       for (int i = 0; i < N; ++i) {
         if (tensors[i] == nullptr || !tensors[i]->defined()) continue;
         const int64_t own = is_row_major ? d : d - first.dim() + tensors[i]->dim();
- if (own >= 0 && own < tensors[i]->dim() && tensors[i]->sizes()[own] > 1)
+        if (own >= 0 && own < tensors[i]->dim() && tensors[i]->sizes()[own] > 1)
           loop.strides[i] = tensors[i]->strides()[own] * tensors[i]->element_size();
       }
       return loop;
@@ -41,8 +41,9 @@ struct Walk {
       if (d != row && first.sizes()[d] != 1) order.push_back(d);
       if (d != row) count *= first.sizes()[d];
     }
-    std::sort(order.begin(), order.end(),
-              [&](int64_t a, int64_t b) { return is_row_major ? a > b : first.strides()[a] < first.strides()[b]; });
+    std::sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+      return is_row_major ? a > b : first.strides()[a] < first.strides()[b];
+    });
     Loop loops[kMostLoops + 1];
     int depth = 0;
     for (size_t next = 0; count > 0 && next < order.size(); ++next) {

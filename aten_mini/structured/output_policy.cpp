@@ -89,8 +89,9 @@ AT_INLINE void OutputPolicy::check_devices(Inputs inputs) const {
 AT_COLD void OutputPolicy::check_complex(const char* name, ScalarType dtype) const {
   check<NotImplementedError>(has(MetaBase::kTakesComplex), name, " must have a real dtype, got ",
                              dtype, "; this operator does not take complex tensors");
-  check<NotImplementedError>(!device_.is_cuda() || has(MetaBase::kTakesComplexOnCuda), name, " has dtype ",
-                             dtype, ", but there is no kernel for CUDA that takes complex tensors");
+  check<NotImplementedError>(!device_.is_cuda() || has(MetaBase::kTakesComplexOnCuda), name,
+                             " has dtype ", dtype,
+                             ", but there is no kernel for CUDA that takes complex tensors");
 }
 
 AT_INLINE void OutputPolicy::check_given(OutputSlot& slot, Inputs inputs) const {

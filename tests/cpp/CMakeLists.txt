@@ -19,7 +19,8 @@ foreach(property IN ITEMS INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTION
   get_target_property(value aten_mini_tests ${property})
   set_property(TARGET aten_mini_failed_allocations PROPERTY ${property} ${value})
 endforeach()
-gtest_discover_tests(aten_mini_failed_allocations DISCOVERY_MODE PRE_TEST)
+# They take longest, so they start first.
+gtest_discover_tests(aten_mini_failed_allocations DISCOVERY_MODE PRE_TEST PROPERTIES COST 100)
 
 include(cpu/CpuTests.cmake OPTIONAL)
 include(cuda/CudaTests.cmake)

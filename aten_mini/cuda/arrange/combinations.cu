@@ -60,8 +60,8 @@ void combinations_cuda::impl(const TensorBase& self, int64_t r, bool with_replac
   const int64_t size = out.element_size();
   const int64_t gap = with_replacement ? 0 : 1;
   launch_each(FindCombination{out.raw_data(), self.raw_data(), size,
-                          self.numel() > 1 ? self.stride(0) * size : 0, out.size(0), r, gap,
-                          self.numel() - 1 - gap * (r - 1)},
+                              self.numel() > 1 ? self.stride(0) * size : 0, out.size(0), r, gap,
+                              self.numel() - 1 - gap * (r - 1)},
               out.size(0), out.device());
 }
 

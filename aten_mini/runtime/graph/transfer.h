@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aten_mini/Tensor.h>
 #include <aten_mini/core/make_tensor.h>
 #include <aten_mini/cpu/copy/copy.h>
 #include <aten_mini/structured/output_policy.h>

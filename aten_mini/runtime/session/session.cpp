@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <aten_mini/core/error.h>
 #include <aten_mini/core/geometry.h>
 #include <aten_mini/core/host_blocks.h>
 #include <aten_mini/core/make_tensor.h>
