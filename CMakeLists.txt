@@ -12,7 +12,7 @@ option(ATEN_MINI_SHARED "Build a shared library, not a static one" ON)
 option(ATEN_MINI_XNNPACK "Run float32 hardswish on the system's XNNPACK" OFF)
 option(ATEN_MINI_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(ATEN_MINI_TESTS "Build the C++ tests, which need GoogleTest" ${tests_by_default})
-option(ATEN_MINI_WERROR "Make compiler warnings errors" OFF)
+option(ATEN_MINI_WERROR "Look for compiler warnings, and make them errors" OFF)
 
 if(ATEN_MINI_PYTHON AND NOT ATEN_MINI_SHARED)
   message(FATAL_ERROR "The Python module needs ATEN_MINI_SHARED=ON.")

@@ -63,10 +63,6 @@ set_source_files_properties(core/make_tensor.cpp core/storage.cpp core/tensor_im
                             PROPERTIES UNITY_GROUP allocation)
 set_target_properties(aten_mini PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
-# Boxing and registration are never hot, and their templates are slow to optimise.
-file(GLOB cold_sources dispatch/*.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-
 # The runtime's files are small beside the templates that they share, so they are compiled together.
 # Names in their unnamed namespaces must differ.
 file(GLOB reader_sources CONFIGURE_DEPENDS runtime/archive/*.cpp runtime/graph/*.cpp)
@@ -81,14 +77,14 @@ list(FILTER planner_sources EXCLUDE REGEX "${hot}")
 foreach(part IN ITEMS reader planner running)
   set(target aten_mini_${part})
   add_library(${target} OBJECT ${${part}_sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:aten_mini,INCLUDE_DIRECTORIES>)
   target_sources(aten_mini PRIVATE $<TARGET_OBJECTS:${target}>)
   # The others are a third of a small program. Built for size, they have GCC lose track of which
   # optionals hold a value.
   if(NOT part STREQUAL "running")
     target_compile_options(${target} PRIVATE
-      "$<$<CONFIG:Release>:-Os;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>>")
+      "$<$<CONFIG:Release>:-Os;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-fno-tree-pta>>")
   endif()
 endforeach()
 
@@ -119,18 +115,6 @@ set_source_files_properties(
   cpu/order/unique.cpp cpu/product/narrow_formats.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
-# Parsing these is half the time of a small file. A compiler cache does better without the help.
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(common_headers algorithm atomic string tuple aten_mini/Tensor.h aten_mini/core/make_tensor.h
-      aten_mini/core/parallel.h aten_mini/dispatch/backend.h aten_mini/structured/meta_base.h)
-  list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
-  target_precompile_headers(aten_mini PRIVATE ${common_headers})
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    # It refuses them at another level of optimisation, with a warning.
-    set_source_files_properties(${cold_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-  endif()
-endif()
-
 if(ATEN_MINI_XNNPACK)
   include(../cmake/Xnnpack.cmake)
   target_sources(aten_mini PRIVATE cpu/xnnpack/hardswish.cpp)
@@ -158,3 +142,20 @@ endif()
 _aten_mini_selection_arguments(selection)
 _aten_mini_generate(aten_mini "${CMAKE_CURRENT_SOURCE_DIR}/operators" aten
                     "${ATEN_MINI_GENERATED_DIR}" "${backends}" ${selection})
+
+# These only pass calls on, in thousands of small functions that further optimisation does not help.
+file(GLOB glue dispatch/*.cpp c_api/*.cpp "${ATEN_MINI_GENERATED_DIR}/sources/*.cpp")
+set_source_files_properties(${glue} PROPERTIES COMPILE_OPTIONS
+  "$<$<CONFIG:Release>:-O1;-foptimize-sibling-calls;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-pta>>")
+
+# Parsing these is half the time of a small file. A compiler cache does better without the help.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(common_headers algorithm atomic string tuple aten_mini/Tensor.h aten_mini/core/make_tensor.h
+      aten_mini/core/parallel.h aten_mini/dispatch/backend.h aten_mini/structured/meta_base.h)
+  list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(aten_mini PRIVATE ${common_headers})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It refuses them at another level of optimisation, with a warning.
+    set_source_files_properties(${glue} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endif()

@@ -9,6 +9,8 @@ function(aten_mini_add_cpu_loops target)
   set(instruction_sets baseline)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     list(APPEND instruction_sets avx2 avx512)
+    # Few machines lack AVX2, so these loops are built for a short build.
+    set(baseline_options "$<$<CONFIG:Release>:-O1$<SEMICOLON>-ftree-vectorize>")
   endif()
   # aten_mini/cpu/target.cpp asks the CPU for the same features.
   set(avx2_options -mavx2 -mfma -mf16c -mtune=haswell -DAT_CPU_TARGET_AVX2)

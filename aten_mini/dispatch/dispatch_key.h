@@ -32,6 +32,18 @@ AT_API const char* toString(DispatchKey key);
 
 constexpr DispatchKey key_of(DeviceType type) { return static_cast<DispatchKey>(type); }
 
+namespace detail {
+
+template <class T>
+inline constexpr bool kBringsKeys =
+    std::is_same_v<T, Tensor> || std::is_same_v<T, Device> || std::is_same_v<T, Generator>;
+template <class T>
+inline constexpr bool kBringsKeys<std::optional<T>> = kBringsKeys<T>;
+template <class T>
+inline constexpr bool kBringsKeys<ArrayRef<T>> = kBringsKeys<T>;
+
+}  // namespace detail
+
 /// The keys that a call's arguments bring.
 class DispatchKeySet {
  public:
@@ -58,6 +70,12 @@ class DispatchKeySet {
   template <class T>
   void add(ArrayRef<T> values) {
     for (const T& value : values) add(value);
+  }
+
+  /// For any argument of a kernel. Tensors, devices and generators bring keys.
+  template <class T>
+  AT_INLINE void add_if_keyed(const T& argument) {
+    if constexpr (detail::kBringsKeys<T>) add(argument);
   }
 
   constexpr bool has(DispatchKey key) const {

@@ -202,7 +202,10 @@ class TypedOperator<R(Args...)> : public Operator {
     for (const DispatchKey key : keys) kernels_[static_cast<int>(key)] = kernel;
   }
 
-  AT_INLINE R call(DispatchKeySet keys, Args... args) const {
+  /// Out of line, so that all the functions and methods of one signature share it.
+  [[gnu::noinline]] R call(Args... args) const {
+    DispatchKeySet keys;
+    (keys.add_if_keyed(args), ...);
     const DispatchKey key = select(keys);
     if (const Kernel found = kernel(key)) [[likely]] {
       return found(Backend(key), args...);

@@ -40,9 +40,9 @@ Tensor detail::copy_values(const void* values, size_t count, ScalarType dtype,
                            TensorOptions options) {
   const Tensor source = from_blob(const_cast<void*>(values), static_cast<int64_t>(count), dtype);
   // A selective build sees this spelling of the call, and would not see a method's.
-  return ops::to_dtype_layout.call(DispatchKeySet(source, options.device_opt()), source,
-                                   options.dtype_opt(), options.layout_opt(), options.device_opt(),
-                                   options.pinned_memory_opt(), /*non_blocking=*/false,
+  return ops::to_dtype_layout.call(source, options.dtype_opt(), options.layout_opt(),
+                                   options.device_opt(), options.pinned_memory_opt(),
+                                   /*non_blocking=*/false,
                                    /*copy=*/true, std::nullopt);
 }
 

@@ -7,7 +7,7 @@ namespace at::inline mini {
 
 Tensor Tensor::contiguous(MemoryFormat memory_format) const {
   if (defined() && is_contiguous(memory_format)) return *this;
-  return ops::contiguous.call(DispatchKeySet(*this), *this, memory_format);
+  return ops::contiguous.call(*this, memory_format);
 }
 
 Tensor Generator::get_state() const {

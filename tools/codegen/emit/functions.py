@@ -64,6 +64,4 @@ def _synonym(synonym: Synonym, is_method: bool) -> str:
 
 
 def _dispatch(function: Function, signature: Signature) -> str:
-    keys = cpp_signatures.dispatch_keys(function.schema, signature.arguments)
-    head = f"return ops::{identifier(function.schema)}.call"
-    return cpp_text.call(head, [keys, *signature.arguments])
+    return cpp_text.call(f"return ops::{identifier(function.schema)}.call", signature.arguments)
