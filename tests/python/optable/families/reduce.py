@@ -195,15 +195,16 @@ OPERATORS = {
         ((1, LARGE[1]),),
     ),
     **dict.fromkeys(("trapezoid", "trapz", "cumulative_trapezoid"), INTEGRALS),
-    "cov": reduction(
+    "cov": Op(
         [
             *OBSERVATIONS,
             Call(TABLE, correction=0),
             *(Call(TABLE, fweights=counts, aweights=shares) for counts, shares in WEIGHTS),
         ],
-        (),
+        # With hundreds of observations, PyTorch's own result is further from the exact one than the
+        # tolerance, by an amount that depends on the CPU.
+        [Call(T(523, 67, values="any"))],
         rounds=True,
-        values="any",
     ),
     "corrcoef": reduction(OBSERVATIONS, (), rounds=True, values="any"),
 }
